@@ -1,0 +1,92 @@
+//! The control-flow graph of a body, as it was when this was made.
+
+use crate::{Block, Body, EntityRef};
+use std::{marker::PhantomData, ops::Index};
+
+/// A list for each key, all in one allocation.
+pub struct Lists<K, V> {
+    starts: Vec<u32>,
+    items: Vec<V>,
+    key: PhantomData<K>,
+}
+
+impl<K: EntityRef, V: Copy> Lists<K, V> {
+    /// Groups `pairs` by key, and keeps their order within each group.
+    pub fn new(key_count: usize, pairs: &[(K, V)]) -> Self {
+        let mut starts = vec![0u32; key_count + 2];
+        pairs.iter().for_each(|(key, _)| starts[key.index() + 2] += 1);
+        (2..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+        let mut items: Vec<V> = pairs.iter().map(|pair| pair.1).collect();
+        for (key, item) in pairs {
+            let next = &mut starts[key.index() + 1];
+            items[*next as usize] = *item;
+            *next += 1;
+        }
+        Lists { starts, items, key: PhantomData }
+    }
+}
+
+impl<K: EntityRef, V> Index<K> for Lists<K, V> {
+    type Output = [V];
+
+    /// Keys that were made later have empty lists.
+    fn index(&self, key: K) -> &[V] {
+        match self.starts.get(key.index()..key.index() + 2) {
+            Some(&[start, end]) => &self.items[start as usize..end as usize],
+            _ => &[],
+        }
+    }
+}
+
+const UNREACHABLE: u32 = u32::MAX;
+
+pub struct Cfg {
+    predecessors: Lists<Block, Block>,
+    order: Vec<Block>,
+    ranks: Vec<u32>,
+    /// Reachable blocks in the order that a depth-first search meets them, each with its parent's position here.
+    pub(crate) preorder: Vec<(Block, u32)>,
+}
+
+impl Cfg {
+    pub fn new(body: &Body) -> Cfg {
+        let edges: Vec<_> = body.blocks().flat_map(|from| body.successors(from).map(move |to| (to, from))).collect();
+        let mut ranks = vec![UNREACHABLE; body.block_capacity()];
+        let (mut order, mut preorder) = (Vec::new(), vec![(body.entry(), 0)]);
+        // Visiting the last successor first makes the order follow the source: `then` before `else`.
+        let mut stack = vec![(body.entry(), 0, body.successors(body.entry()).rev())];
+        ranks[body.entry().index()] = 0;
+        while let Some((block, position, successors)) = stack.last_mut() {
+            if let Some(next) = successors.find(|next| ranks[next.index()] == UNREACHABLE) {
+                ranks[next.index()] = 0;
+                preorder.push((next, *position));
+                stack.push((next, preorder.len() as u32 - 1, body.successors(next).rev()));
+            } else {
+                order.push(*block);
+                stack.pop();
+            }
+        }
+        order.reverse();
+        order.iter().zip(0..).for_each(|(block, rank)| ranks[block.index()] = rank);
+        Cfg { predecessors: Lists::new(body.block_capacity(), &edges), order, ranks, preorder }
+    }
+
+    /// Once for each edge, unreachable blocks included.
+    pub fn predecessors(&self, block: Block) -> &[Block] {
+        &self.predecessors[block]
+    }
+
+    /// The reachable blocks in reverse postorder: every edge but a back edge goes forward.
+    pub fn order(&self) -> &[Block] {
+        &self.order
+    }
+
+    /// The block's position in [`Cfg::order`].
+    pub fn rank(&self, block: Block) -> u32 {
+        self.ranks[block.index()]
+    }
+
+    pub fn is_reachable(&self, block: Block) -> bool {
+        self.ranks.get(block.index()).is_some_and(|&rank| rank != UNREACHABLE)
+    }
+}

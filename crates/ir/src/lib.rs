@@ -1,0 +1,50 @@
+//! LLVM IR in flat tables: the data structures, a reader and printer for the text form, a builder and a verifier.
+//!
+//! Everything is a typed `u32` index. Types, constants and names are interned in the [`Module`], so equal ids mean
+//! equal things. Instructions and blocks live in their function's [`Body`].
+
+pub mod arith;
+mod attribute;
+mod body;
+mod builder;
+mod cfg;
+mod constant;
+mod diagnostic;
+mod dominators;
+mod global;
+mod inst;
+mod intern;
+mod intrinsic;
+mod layout;
+pub mod limits;
+mod list;
+mod listing;
+mod metadata;
+mod module;
+mod span;
+mod symbol;
+pub mod text;
+mod types;
+mod value;
+mod verify;
+
+pub use attribute::{AttrList, AttrSet, AttrValue, Attribute, Attributes};
+pub use body::{BlockData, Body, Param};
+pub use builder::{Builder, Position};
+pub use cfg::{Cfg, Lists};
+pub use constant::{Const, ConstData, ConstExpr, ConstKind, Constants, InlineAsm};
+pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+pub use diagnostic::{Diagnostic, Label, Result, Severity};
+pub use dominators::Dominators;
+pub use global::{Comdat, Function, Global, GlobalId, GlobalKind, Linkage, Variable};
+pub use inst::*;
+pub use intrinsic::{Axis, GridQuery, Intrinsic, Reduction};
+pub use layout::{DataLayout, Layout};
+pub use listing::Listing;
+pub use metadata::{Attachments, Md, MdField, MdNode, MdOperand, Metadata};
+pub use module::{GepTerms, Module};
+pub use span::{LineIndex, Span};
+pub use symbol::{Symbol, Symbols};
+pub use types::{AddressSpace, FloatKind, Signature, StructBody, Type, TypeData, Types};
+pub use value::{Block, Inst, Value, ValueKind};
+pub use verify::verify;

@@ -1,0 +1,10 @@
+//! Bounds on input, so that nothing a user writes can exhaust the stack or the id space.
+
+/// Bytes of source text.
+pub const SOURCE_BYTES: usize = 16 << 20;
+/// How deeply types, constants and inline metadata may nest.
+pub const NESTING: usize = 64;
+/// Bits of the widest integer type, as in LLVM.
+pub const INTEGER_BITS: u32 = 1 << 23;
+/// Errors that one verification reports.
+pub const ERRORS: usize = 20;

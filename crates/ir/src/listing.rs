@@ -1,0 +1,42 @@
+//! Output text that remembers where each line came from.
+
+use crate::Span;
+use std::fmt::{self, Write};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Listing {
+    pub text: String,
+    /// For each line of `text`, the input that it was made from.
+    pub origins: Vec<Span>,
+}
+
+impl Listing {
+    /// Adds to the line that is being written.
+    pub fn push(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
+    /// Makes `write!` work without a `Result`: a `String` takes anything.
+    pub fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) {
+        let _ = self.text.write_fmt(arguments);
+    }
+
+    pub fn end_line(&mut self, origin: Span) {
+        self.text.push('\n');
+        self.origins.push(origin);
+    }
+
+    pub fn line(&mut self, origin: Span, text: impl fmt::Display) {
+        write!(self, "{text}");
+        self.end_line(origin);
+    }
+
+    pub fn blank_line(&mut self) {
+        self.end_line(Span::NONE);
+    }
+
+    pub fn append(&mut self, other: &Listing) {
+        self.text.push_str(&other.text);
+        self.origins.extend_from_slice(&other.origins);
+    }
+}

@@ -1,0 +1,52 @@
+//! Interned names and strings.
+//!
+//! LLVM's strings are bytes. We keep each in one canonical spelling, with `\XX` for quotes, backslashes, control
+//! characters and bytes that are not UTF-8, so a symbol is always one harmless line of text.
+
+use crate::{id, intern::Interner};
+use std::{fmt::Write, ops::Index};
+
+id!(pub struct Symbol);
+
+#[derive(Clone, Default)]
+pub struct Symbols(Interner<Symbol, Box<str>>);
+
+impl Symbols {
+    /// `text` must be in canonical spelling already.
+    pub fn intern(&mut self, text: &str) -> Symbol {
+        self.0.find(text).unwrap_or_else(|| self.0.intern(text.into()))
+    }
+
+    pub fn intern_bytes(&mut self, bytes: &[u8]) -> Symbol {
+        let mut text = String::with_capacity(bytes.len());
+        for chunk in bytes.utf8_chunks() {
+            for character in chunk.valid().chars() {
+                if character.is_control() || matches!(character, '"' | '\\' | '\u{2028}' | '\u{2029}') {
+                    escape(character.encode_utf8(&mut [0; 4]).as_bytes(), &mut text);
+                } else {
+                    text.push(character);
+                }
+            }
+            escape(chunk.invalid(), &mut text);
+        }
+        self.intern(&text)
+    }
+
+    pub fn find(&self, text: &str) -> Option<Symbol> {
+        self.0.find(text)
+    }
+}
+
+pub(crate) fn escape(bytes: &[u8], text: &mut String) {
+    for byte in bytes {
+        let _ = write!(text, "\\{byte:02X}");
+    }
+}
+
+impl Index<Symbol> for Symbols {
+    type Output = str;
+
+    fn index(&self, symbol: Symbol) -> &str {
+        &self.0[symbol]
+    }
+}

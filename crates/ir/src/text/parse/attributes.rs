@@ -1,0 +1,209 @@
+//! Attributes and attribute groups.
+
+use super::Parser;
+use crate::text::lexer::Token;
+use crate::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+#[derive(Default)]
+pub(super) struct Groups {
+    defined: FxHashMap<u32, Vec<Attribute>>,
+    /// Each distinct mix of attributes and group numbers that stood after a function or a call.
+    uses: FxHashMap<(AttrSet, SmallVec<[u32; 2]>), AttrSet>,
+}
+
+enum Form {
+    Flag,
+    Int,
+    Type,
+    /// Any text in brackets, which `uwtable` may leave out.
+    Arguments,
+}
+
+fn form_of(word: &str) -> Option<Form> {
+    Some(match word {
+        "align" | "alignstack" | "dereferenceable" | "dereferenceable_or_null" => Form::Int,
+        "byref" | "byval" | "elementtype" | "inalloca" | "preallocated" | "sret" => Form::Type,
+        "allockind" | "allocsize" | "captures" | "denormal_fpenv" | "initializes" | "memory" | "nofpclass"
+        | "range" | "uwtable" | "vscale_range" => Form::Arguments,
+        "allocalign"
+        | "allocptr"
+        | "alwaysinline"
+        | "argmemonly"
+        | "builtin"
+        | "cold"
+        | "convergent"
+        | "coro_elide_safe"
+        | "coro_only_destroy_when_complete"
+        | "dead_on_return"
+        | "dead_on_unwind"
+        | "disable_sanitizer_instrumentation"
+        | "fn_ret_thunk_extern"
+        | "hot"
+        | "hybrid_patchable"
+        | "immarg"
+        | "inaccessiblemem_or_argmemonly"
+        | "inaccessiblememonly"
+        | "inlinehint"
+        | "inreg"
+        | "jumptable"
+        | "minsize"
+        | "mustprogress"
+        | "naked"
+        | "nest"
+        | "noalias"
+        | "nobuiltin"
+        | "nocallback"
+        | "nocapture"
+        | "nocf_check"
+        | "nocreateundeforpoison"
+        | "nodivergencesource"
+        | "noduplicate"
+        | "noext"
+        | "nofree"
+        | "noimplicitfloat"
+        | "noinline"
+        | "nomerge"
+        | "nonlazybind"
+        | "nonnull"
+        | "noprofile"
+        | "norecurse"
+        | "noredzone"
+        | "noreturn"
+        | "nosanitize_bounds"
+        | "nosanitize_coverage"
+        | "nosync"
+        | "noundef"
+        | "nounwind"
+        | "null_pointer_is_valid"
+        | "optdebug"
+        | "optforfuzzing"
+        | "optnone"
+        | "optsize"
+        | "presplitcoroutine"
+        | "readnone"
+        | "readonly"
+        | "returned"
+        | "returns_twice"
+        | "safestack"
+        | "sanitize_address"
+        | "sanitize_alloc_token"
+        | "sanitize_hwaddress"
+        | "sanitize_memory"
+        | "sanitize_memtag"
+        | "sanitize_numerical_stability"
+        | "sanitize_realtime"
+        | "sanitize_realtime_blocking"
+        | "sanitize_thread"
+        | "sanitize_type"
+        | "shadowcallstack"
+        | "signext"
+        | "skipprofile"
+        | "speculatable"
+        | "speculative_load_hardening"
+        | "ssp"
+        | "sspreq"
+        | "sspstrong"
+        | "strictfp"
+        | "swiftasync"
+        | "swifterror"
+        | "swiftself"
+        | "willreturn"
+        | "writable"
+        | "writeonly"
+        | "zeroext" => Form::Flag,
+        _ => return None,
+    })
+}
+
+impl Parser<'_> {
+    fn attribute(&mut self) -> Result<Option<Attribute>> {
+        if self.token == Token::String {
+            let key = self.string()?;
+            let value = if self.eat(Token::Equals) { Some(self.string()?) } else { None };
+            return Ok(Some(Attribute { key, value: AttrValue::String(value) }));
+        }
+        let Some(form) = form_of(self.word()) else { return Ok(None) };
+        let key = self.take_symbol();
+        let has_brackets = self.token == Token::OpenParen;
+        let value = match form {
+            Form::Int if has_brackets => AttrValue::Int(self.parenthesised(|parser| parser.unsigned("a number"))?),
+            Form::Int => {
+                self.eat(Token::Equals);
+                AttrValue::Int(self.alignment()?.bytes())
+            }
+            Form::Type => AttrValue::Type(self.parenthesised(Self::any_type)?),
+            Form::Arguments if has_brackets || &self.module.symbols[key] != "uwtable" => {
+                let text = self.bracketed_text()?;
+                AttrValue::Arguments(self.module.symbols.intern(&text))
+            }
+            Form::Flag | Form::Arguments => AttrValue::Flag,
+        };
+        Ok(Some(Attribute { key, value }))
+    }
+
+    /// The number after `align`.
+    pub(super) fn alignment(&mut self) -> Result<Align> {
+        let bytes: u64 = self.unsigned("an alignment")?;
+        if Align::dividing(bytes).bytes() == bytes {
+            return Ok(Align::dividing(bytes));
+        }
+        Err(Diagnostic::error("memory-operand", self.previous, "an alignment is a power of two, at most 2^32"))
+    }
+
+    /// The attributes of a parameter, an argument or a result.
+    pub(super) fn attributes(&mut self) -> Result<AttrSet> {
+        let mut attributes = SmallVec::<[Attribute; 8]>::new();
+        while let Some(attribute) = self.attribute()? {
+            attributes.push(attribute);
+        }
+        Ok(self.module.attributes.intern(&attributes))
+    }
+
+    /// The attributes of a function, a call or a variable, which may name groups.
+    pub(super) fn function_attributes(&mut self) -> Result<AttrSet> {
+        let (mut attributes, mut groups) = (Vec::new(), SmallVec::new());
+        while self.word() != "align" {
+            if self.token == Token::AttributeGroup {
+                groups.push(self.group_number()?);
+            } else if let Some(attribute) = self.attribute()? {
+                attributes.push(attribute);
+            } else {
+                break;
+            }
+        }
+        let own = self.module.attributes.intern(&attributes);
+        if groups.is_empty() {
+            return Ok(own);
+        }
+        Ok(*self.groups.uses.entry((own, groups)).or_insert_with(|| self.module.attributes.reserve()))
+    }
+
+    fn group_number(&mut self) -> Result<u32> {
+        let number = (self.token == Token::AttributeGroup).then(|| self.slice()[1..].parse().ok()).flatten();
+        number.ok_or_else(|| self.expected("an attribute group such as `#0`")).inspect(|_| _ = self.advance())
+    }
+
+    /// `attributes #0 = { … }`
+    pub(super) fn attribute_group(&mut self) -> Result<()> {
+        self.advance();
+        let number = self.group_number()?;
+        self.expect(Token::Equals)?;
+        self.expect(Token::OpenBrace)?;
+        while !self.eat(Token::CloseBrace) {
+            let attribute = self.attribute()?.ok_or_else(|| self.expected("an attribute or `}`"))?;
+            self.groups.defined.entry(number).or_default().push(attribute);
+        }
+        Ok(())
+    }
+
+    /// As in LLVM, a group that is never defined is empty.
+    pub(super) fn finish_attribute_groups(&mut self) {
+        for ((own, numbers), &set) in &self.groups.uses {
+            let from_groups = numbers.iter().filter_map(|number| self.groups.defined.get(number)).flatten();
+            let all: Vec<_> = self.module.attributes[*own].iter().chain(from_groups).copied().collect();
+            self.module.attributes.fill(set, &all);
+        }
+    }
+}

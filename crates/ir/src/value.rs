@@ -1,0 +1,84 @@
+//! What an operand can be.
+
+use crate::{Const, EntityRef, id};
+
+id!(pub struct Inst);
+id!(pub struct Block);
+
+/// An instruction's result, a parameter, a constant or a block, packed into 32 bits.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueKind {
+    Inst(Inst),
+    Param(usize),
+    Const(Const),
+    Block(Block),
+}
+
+const TAG_SHIFT: u32 = 30;
+
+impl Value {
+    #[inline]
+    fn pack(tag: u32, index: usize) -> Value {
+        Value(tag << TAG_SHIFT | index as u32)
+    }
+
+    pub fn param(index: usize) -> Value {
+        Value::pack(1, index)
+    }
+
+    #[inline]
+    pub fn kind(self) -> ValueKind {
+        let index = (self.0 & ((1 << TAG_SHIFT) - 1)) as usize;
+        match self.0 >> TAG_SHIFT {
+            0 => ValueKind::Inst(Inst::new(index)),
+            1 => ValueKind::Param(index),
+            2 => ValueKind::Const(Const::new(index)),
+            _ => ValueKind::Block(Block::new(index)),
+        }
+    }
+
+    #[inline]
+    pub fn as_inst(self) -> Option<Inst> {
+        if let ValueKind::Inst(inst) = self.kind() { Some(inst) } else { None }
+    }
+
+    #[inline]
+    pub fn as_const(self) -> Option<Const> {
+        if let ValueKind::Const(constant) = self.kind() { Some(constant) } else { None }
+    }
+
+    #[inline]
+    pub fn as_block(self) -> Option<Block> {
+        if let ValueKind::Block(block) = self.kind() { Some(block) } else { None }
+    }
+}
+
+impl From<Inst> for Value {
+    #[inline]
+    fn from(inst: Inst) -> Value {
+        Value::pack(0, inst.index())
+    }
+}
+
+impl From<Const> for Value {
+    #[inline]
+    fn from(constant: Const) -> Value {
+        Value::pack(2, constant.index())
+    }
+}
+
+impl From<Block> for Value {
+    #[inline]
+    fn from(block: Block) -> Value {
+        Value::pack(3, block.index())
+    }
+}
+
+impl std::fmt::Debug for Value {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.kind().fmt(formatter)
+    }
+}
