@@ -78,15 +78,24 @@ impl Module {
         self.by_name.retain(|_, id| keep(*id));
     }
 
-    /// Lends out a function's body for editing. Meanwhile the function appears to have an empty one.
-    pub fn edit_body<T>(&mut self, id: GlobalId, edit: impl FnOnce(&mut Module, &mut Body) -> T) -> T {
-        fn slot(module: &mut Module, id: GlobalId) -> &mut Body {
-            module[id].function_mut().and_then(|function| function.body.as_mut()).expect("a function with a body")
+    /// Lends out a function's body, so that it and the module can be edited together. Until it is returned, the
+    /// function appears to have an empty one.
+    pub fn take_body(&mut self, id: GlobalId) -> Body {
+        self[id].function_mut().and_then(|function| function.body.as_mut()).map(std::mem::take).unwrap_or_default()
+    }
+
+    pub fn return_body(&mut self, id: GlobalId, body: Body) {
+        if let Some(function) = self[id].function_mut() {
+            function.body = Some(body);
         }
-        let mut body = std::mem::take(slot(self, id));
+    }
+
+    /// Takes a body, edits it, commits its replacements and returns it.
+    pub fn edit_body<T>(&mut self, id: GlobalId, edit: impl FnOnce(&mut Module, &mut Body) -> T) -> T {
+        let mut body = self.take_body(id);
         let result = edit(self, &mut body);
         body.commit_replacements();
-        *slot(self, id) = body;
+        self.return_body(id, body);
         result
     }
 

@@ -1,0 +1,21 @@
+//! The users of each instruction.
+
+use warpglass_ir::*;
+
+pub struct Uses(Lists<Inst, Inst>);
+
+impl Uses {
+    /// Debug records do not count as users.
+    pub fn new(body: &Body) -> Uses {
+        let mut pairs = Vec::with_capacity(2 * body.inst_capacity());
+        for user in body.all_insts().filter(|&user| !body[user].op.is_debug()) {
+            pairs.extend(body[user].operands.iter().filter_map(|operand| Some((operand.as_inst()?, user))));
+        }
+        Uses(Lists::new(body.inst_capacity(), &pairs))
+    }
+
+    /// Once for each use, in the order of the body.
+    pub fn users(&self, inst: Inst) -> &[Inst] {
+        &self.0[inst]
+    }
+}

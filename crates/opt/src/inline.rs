@@ -1,0 +1,271 @@
+//! Inlining, callees first, so that each body is copied in its final form.
+
+use crate::{Pass, RemarkKind, Remarks, Run};
+use warpglass_ir::text::describe_global;
+use warpglass_ir::*;
+
+pub static INLINE: Pass = Pass {
+    name: "inline",
+    summary: "Replaces calls to small functions by their bodies",
+    run: Run::Module(|module, remarks| Inliner::new(module, remarks, false).run()),
+};
+
+/// A callee of at most this many instructions is worth inlining.
+const SMALL: usize = 250;
+/// How many instructions inlining may add to a module: a few lines can ask for exponentially many.
+const GROWTH: usize = 1 << 20;
+
+/// Inlines every call to a defined function, or fails at the first that cannot be.
+pub fn inline_everything(module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
+    Inliner::new(module, remarks, true).run()
+}
+
+struct Inliner<'a> {
+    module: &'a mut Module,
+    remarks: &'a mut Remarks,
+    everything: bool,
+    /// For each function that is finished, its size, or why it cannot be inlined.
+    finished: SecondaryMap<GlobalId, Option<std::result::Result<usize, &'static str>>>,
+    added: usize,
+}
+
+fn calls_in(module: &Module, body: &Body) -> Vec<(Inst, GlobalId)> {
+    let call = |inst: Inst| {
+        let callee = module.callee(&body[inst]).filter(|&callee| module[callee].body().is_some())?;
+        matches!(body[inst].op, Op::Call(_)).then_some((inst, callee))
+    };
+    body.all_insts().filter_map(call).collect()
+}
+
+impl<'a> Inliner<'a> {
+    fn new(module: &'a mut Module, remarks: &'a mut Remarks, everything: bool) -> Self {
+        Inliner { module, remarks, everything, finished: SecondaryMap::new(), added: 0 }
+    }
+
+    fn run(&mut self) -> Result<bool> {
+        let mut entered = SecondaryMap::<GlobalId, bool>::new();
+        let mut stack: Vec<_> = self.module.definitions().into_iter().rev().map(|id| (id, None)).collect();
+        while let Some((id, calls)) = stack.pop() {
+            if let Some(calls) = calls {
+                self.finish(id, calls)?;
+            } else if let (false, Some(body)) = (std::mem::replace(&mut entered[id], true), self.module[id].body()) {
+                let calls = calls_in(self.module, body);
+                let callees: Vec<_> = calls.iter().map(|call| (call.1, None)).collect();
+                stack.push((id, Some(calls)));
+                stack.extend(callees);
+            }
+        }
+        Ok(self.added > 0)
+    }
+
+    fn finish(&mut self, caller: GlobalId, calls: Vec<(Inst, GlobalId)>) -> Result<()> {
+        // Last call first: splitting a block moves what follows the call, and that way nothing is moved twice.
+        for (call, callee) in calls.into_iter().rev() {
+            let Some(data) = self.module[caller].body().map(|body| &body[call]) else { continue };
+            let (span, verdict) = (data.span, self.decide(data, callee));
+            let name = || describe_global(self.module, callee);
+            match verdict {
+                Ok(size) => {
+                    self.remarks.add(RemarkKind::Applied, "inlined", span, || format!("inlined `{}`", name()));
+                    self.added += size;
+                    inline_call(self.module, caller, call, callee);
+                }
+                Err(reason) if self.everything => {
+                    return Err(Diagnostic::unsupported(span, format!("this call to `{}`", name()))
+                        .with_help(format!("GPU code is made by inlining every call, but {reason}")));
+                }
+                Err(reason) => {
+                    self.remarks.add(RemarkKind::Missed, "not-inlined", span, || {
+                        format!("`{}` is not inlined: {reason}", name())
+                    });
+                }
+            }
+        }
+        self.module.edit_body(caller, |_, body| body.commit_replacements());
+        self.finished[caller] = Some(measure(self.module, caller));
+        Ok(())
+    }
+
+    fn decide(&self, call: &InstData, callee: GlobalId) -> std::result::Result<usize, &'static str> {
+        let size = self.finished[callee].unwrap_or(Err("it is recursive"))?;
+        let has = |key: &str| self.module.function_attribute(callee, key).is_some();
+        let info = call.op.call().map(|info| &self.module.calls[info]);
+        if info.is_some_and(|info| !info.bundles.is_empty() || info.tail == Some(TailKind::MustTail)) {
+            Err("the call has operand bundles or is `musttail`")
+        } else if self.added + size > GROWTH {
+            Err("inlining has added a million instructions already")
+        } else if self.everything || has("alwaysinline") {
+            Ok(size)
+        } else if has("noinline") && !has("optnone") {
+            Err("it is marked `noinline`")
+        } else if self.module[callee].linkage.is_interposable() {
+            Err("the linker may replace its definition")
+        } else if size > SMALL {
+            Err("it is too large")
+        } else {
+            Ok(size)
+        }
+    }
+}
+
+fn measure(module: &Module, id: GlobalId) -> std::result::Result<usize, &'static str> {
+    let (function, body) = module[id].function().zip(module[id].body()).ok_or("it has no body")?;
+    if module.types.signature(module[id].value_type).is_some_and(|signature| signature.variadic) {
+        return Err("it is variadic");
+    }
+    if !body.has_plain_control_flow() || function.gc.is_some() {
+        return Err("it handles exceptions, collects garbage or computes jumps");
+    }
+    let passes_frame = |index| {
+        ["inalloca", "preallocated", "swifterror"].iter().any(|key| module.param_attribute(id, index, key).is_some())
+    };
+    let needs_own_frame = |inst: Inst| match body[inst].op {
+        Op::Alloca { .. } => {
+            body.block_of(inst) != body.entry() || body[inst].operands.iter().any(|it| it.as_const().is_none())
+        }
+        Op::Call(call) => {
+            let name = module.callee(&body[inst]).map_or("", |callee| module.name(callee));
+            module.calls[call].tail == Some(TailKind::MustTail)
+                || ["llvm.localescape", "llvm.experimental.convergence", "llvm.experimental.deopt", "llvm.coro"]
+                    .iter()
+                    .any(|it| name.starts_with(it))
+        }
+        _ => false,
+    };
+    if (0..body.params.len()).any(passes_frame) || body.all_insts().any(needs_own_frame) {
+        return Err("it needs a stack frame of its own");
+    }
+    Ok(body.all_insts().filter(|&inst| !body[inst].op.is_debug()).count())
+}
+
+fn inline_call(module: &mut Module, caller: GlobalId, call: Inst, callee: GlobalId) {
+    let (mut into, from) = (module.take_body(caller), module.take_body(callee));
+    let mut builder = Builder::before(module, &mut into, call);
+    let arguments = builder.module.arguments(&builder.body[call]).to_vec();
+    let arguments = arguments.into_iter().enumerate().map(|(index, it)| pass_argument(&mut builder, callee, index, it));
+    let arguments = arguments.collect();
+    Splice { builder, call, from: &from, arguments, insts: SecondaryMap::new(), blocks: SecondaryMap::new() }
+        .run(callee);
+    module.return_body(caller, into);
+    module.return_body(callee, from);
+}
+
+/// A `byval` argument is the callee's own copy.
+fn pass_argument(builder: &mut Builder<'_>, callee: GlobalId, index: usize, argument: Value) -> Value {
+    let Some(AttrValue::Type(ty)) = builder.module.param_attribute(callee, index, "byval") else { return argument };
+    let align = match builder.module.param_attribute(callee, index, "align") {
+        Some(AttrValue::Int(bytes)) => Some(Align::dividing(bytes.max(builder.module.types.align_of(ty)))),
+        _ => None,
+    };
+    let copy = builder.alloca(ty, align, builder.module.types.data_layout().alloca_space).into();
+    let (size, volatile) =
+        (builder.module.number(Type::I64, builder.module.types.size_of(ty)), builder.module.bool(false));
+    builder.intrinsic(Intrinsic::MemCpy, Type::VOID, &[copy, argument, size, volatile]);
+    let pointer = builder.type_of(argument);
+    if builder.type_of(copy) == pointer { copy } else { builder.cast(CastOp::AddrSpaceCast, copy, pointer) }
+}
+
+/// One callee's body on its way into a caller.
+struct Splice<'a> {
+    builder: Builder<'a>,
+    call: Inst,
+    from: &'a Body,
+    arguments: Vec<Value>,
+    insts: SecondaryMap<Inst, Option<Inst>>,
+    blocks: SecondaryMap<Block, Option<Block>>,
+}
+
+impl Splice<'_> {
+    fn run(mut self, callee: GlobalId) {
+        let (from, call, head) = (self.from, self.call, self.builder.block());
+        // A callee of one block, as most wrappers are, goes in without splitting the caller's.
+        let is_straight = from[from.terminator(from.entry())].op == Op::Ret && from.next_block(from.entry()).is_none();
+        let tail = (!is_straight).then(|| {
+            let name = format!("{}.exit", self.builder.module.name(callee));
+            self.builder.body.split_block(call, Some(self.builder.module.symbols.intern(&name)))
+        });
+        let (mut copies, mut results) = (Vec::new(), Vec::new());
+        for block in from.blocks() {
+            let copy = if block == from.entry() {
+                head
+            } else {
+                self.builder.body.add_block(from[block].name, from[block].span, tail)
+            };
+            self.blocks[block] = Some(copy);
+            self.builder.position = if is_straight { Position::Before(call) } else { Position::End(copy) };
+            for inst in from.insts(block).filter(|&inst| !from[inst].op.is_debug()) {
+                if from[inst].op == Op::Ret {
+                    results.extend(from[inst].operands.first().map(|&value| (value, copy)));
+                    self.builder.span = from[inst].span;
+                    tail.map(|tail| self.builder.br(tail));
+                } else {
+                    copies.push(self.copy(inst, callee));
+                }
+            }
+        }
+        for copy in copies {
+            self.builder.body[copy].operands =
+                self.builder.body[copy].operands.iter().map(|&it| self.map(it)).collect();
+        }
+        let (ty, span) = (self.builder.body[call].ty, self.builder.body[call].span);
+        self.builder.span = span;
+        let result = match (&results[..], tail) {
+            _ if ty == Type::VOID => return self.builder.body.remove(call),
+            (&[(value, _)], _) => self.map(value),
+            ([_, ..], Some(tail)) => {
+                let phi = self.builder.phi(tail, ty);
+                self.builder.body[phi].operands = results.iter().flat_map(|it| [self.map(it.0), it.1.into()]).collect();
+                phi.into()
+            }
+            _ => self.builder.module.poison(ty),
+        };
+        // In unreachable code a call may be its own argument.
+        let is_circular = self.builder.body.resolve(result) == call.into();
+        let result = if is_circular { self.builder.module.poison(ty) } else { result };
+        self.builder.replace(call, result);
+    }
+
+    fn copy(&mut self, inst: Inst, callee: GlobalId) -> Inst {
+        let Builder { module, body, .. } = &mut self.builder;
+        let mut data = self.from[inst].clone();
+        data.metadata = inlined_metadata(module, data.metadata, body[self.call].metadata, callee);
+        // `tail` promises not to touch the caller's stack, and the caller is now another function.
+        if let Some(call) = data.op.call().filter(|&call| module.calls[call].tail == Some(TailKind::Tail)) {
+            data.op = Op::Call(module.calls.intern(CallInfo { tail: None, ..module.calls[call].clone() }));
+        }
+        let copy = self.builder.insert(data);
+        let body = &mut *self.builder.body;
+        if let (Op::Alloca { .. }, Some(first)) =
+            (body[copy].op, body.first_inst(body.entry()).filter(|&it| it != copy))
+        {
+            body.place_before(copy, first);
+        }
+        self.insts[inst] = Some(copy);
+        copy
+    }
+
+    fn map(&self, value: Value) -> Value {
+        match value.kind() {
+            ValueKind::Inst(inst) => self.insts[inst].map_or(value, Value::from),
+            ValueKind::Block(block) => self.blocks[block].map_or(value, Value::from),
+            ValueKind::Param(index) => self.arguments[index],
+            ValueKind::Const(_) => value,
+        }
+    }
+}
+
+/// Inlined code takes the call's debug location, and drops what held only within one run of the callee.
+fn inlined_metadata(module: &mut Module, own: Attachments, call: Attachments, callee: GlobalId) -> Attachments {
+    if own == Attachments::NONE && call == Attachments::NONE {
+        return own;
+    }
+    let kind = |pair: &(Symbol, Md)| &module.symbols[pair.0];
+    let loops_name_scopes = module[callee].metadata != Attachments::NONE;
+    let survives = |pair: &&(Symbol, Md)| match kind(pair) {
+        "dbg" | "DIAssignID" | "noalias" | "alias.scope" => false,
+        other => other != "llvm.loop" || !loops_name_scopes,
+    };
+    let location = module.metadata[call].iter().filter(|pair| kind(pair) == "dbg");
+    let pairs: Vec<_> = location.chain(module.metadata[own].iter().filter(survives)).copied().collect();
+    module.metadata.attach(&pairs)
+}

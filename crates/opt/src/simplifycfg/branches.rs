@@ -1,0 +1,140 @@
+//! Branches whose outcome is known, and blocks that only pass control on.
+
+use super::Graph;
+use warpglass_analysis::Uses;
+use warpglass_ir::*;
+
+/// Beyond this many predecessors, the rules that would search a block's phis for each of them leave it alone.
+const CROWDED: usize = 64;
+
+/// Where a conditional branch or a switch goes when its condition is the constant `value`.
+fn target_for(module: &Module, branch: &InstData, value: Value) -> Option<Block> {
+    let bits = module.as_int(value)?;
+    match branch.op {
+        Op::CondBr => branch.operands[2 - bits as usize].as_block(),
+        Op::Switch => branch.cases().find(|case| case.0 == value).map(|case| case.1).or(branch.operands[1].as_block()),
+        _ => None,
+    }
+}
+
+impl Graph<'_> {
+    fn is_dead_end(&self, block: Block) -> bool {
+        self.body[self.body.terminator(block)].op == Op::Unreachable && self.work_in(block).next().is_none()
+    }
+
+    pub(super) fn fold_terminator(&mut self, block: Block) -> bool {
+        let branch = self.terminator(block);
+        if !matches!(branch.op, Op::CondBr | Op::Switch) {
+            return false;
+        }
+        let mut possible = branch.successors().filter(|&target| !self.is_dead_end(target));
+        let only = possible.next().filter(|&first| possible.all(|other| other == first));
+        drop(possible);
+        if let Some(target) = target_for(self.module, &branch, branch.operands[0]).or(only) {
+            self.branch_only_to(block, target);
+            return true;
+        }
+        match (branch.op, &branch.operands[..]) {
+            (Op::Switch, &[selector, default, case, target]) => {
+                let end = self.body.terminator(block);
+                let condition = Builder::before(self.module, self.body, end).icmp(IntPredicate::Eq, selector, case);
+                self.set_terminator(block, Op::CondBr, &[condition, target, default]);
+            }
+            // The last case takes the place of a default that cannot happen.
+            (Op::Switch, &[selector, default, ref cases @ .., _, last]) => {
+                let Some(default) = default.as_block().filter(|&default| self.is_dead_end(default)) else {
+                    return false;
+                };
+                self.drop_edge(block, default);
+                self.set_terminator(block, Op::Switch, &[&[selector, last], cases].concat());
+            }
+            (Op::CondBr, &[condition, then, otherwise]) => {
+                let negation = self.body.definition(condition).filter(|data| data.op == Op::Binary(BinaryOp::Xor));
+                let Some(negation) = negation.filter(|data| self.module.as_int(data.operands[1]) == Some(1)) else {
+                    return false;
+                };
+                // Only in dead code can negations go round in a circle.
+                let inner = self.body.resolve(negation.operands[0]);
+                if self.body.definition(inner).is_some_and(|data| data.op == Op::Binary(BinaryOp::Xor)) {
+                    return false;
+                }
+                self.set_terminator(block, Op::CondBr, &[inner, otherwise, then]);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Appends the block's only successor to it, if nothing else leads there.
+    pub(super) fn absorb_successor(&mut self, block: Block) -> bool {
+        let branch = self.body.terminator(block);
+        let is_private =
+            |&next: &Block| self.body[branch].op == Op::Br && next != block && self.predecessors[next].len() == 1;
+        let Some(next) = self.body.successors(block).next().filter(is_private) else { return false };
+        self.body.remove(branch);
+        while let Some(inst) = self.body.first_inst(next) {
+            if self.body[inst].op != Op::Phi {
+                self.body.place(inst, block, None);
+            } else if self.body.resolve(self.body[inst].operands[0]) == inst.into() {
+                self.body.replace(inst, self.module.poison(self.body[inst].ty));
+            } else {
+                self.body.replace(inst, self.body[inst].operands[0]);
+            }
+        }
+        self.body.remove_block(next);
+        self.body.inherit_edges(block, next);
+        for target in self.body.successors(block) {
+            self.predecessors[target].iter_mut().find(|from| **from == next).into_iter().for_each(|from| *from = block);
+        }
+        true
+    }
+
+    /// Lets the predecessors of a block that only branches go straight to its target.
+    pub(super) fn bypass_empty(&mut self, block: Block) -> bool {
+        let branch = self.terminator(block);
+        let Some(target) = branch.successors().next().filter(|&target| branch.op == Op::Br && target != block) else {
+            return false;
+        };
+        // The way into a loop and the way round it are left as blocks of their own, with their metadata.
+        let is_needed = block == self.body.entry() || self.is_loop_header[target] || self.has_phis(block);
+        if is_needed
+            || self.work_in(block).next().is_some()
+            || self.predecessors[target].len().max(self.predecessors[block].len()) > CROWDED
+        {
+            return false;
+        }
+        let sources = self.predecessors[block].clone();
+        if !sources.iter().all(|&from| self.can_add_edge_like(from, target, block)) {
+            return false;
+        }
+        sources.into_iter().for_each(|from| self.skip_over(from, block, target));
+        self.discard(block);
+        true
+    }
+
+    /// Where a block only branches on a phi, an edge that brings a constant can go straight to its outcome.
+    pub(super) fn thread_known_edges(&mut self, block: Block) -> bool {
+        let (phi, end) =
+            (self.body.first_inst(block).filter(|&it| self.body[it].op == Op::Phi), self.body.terminator(block));
+        let Some(phi) = phi.filter(|&phi| self.body.next_inst(phi) == Some(end)) else { return false };
+        let is_selector =
+            matches!(self.body[end].op, Op::CondBr | Op::Switch) && self.body[end].operands[0] == phi.into();
+        // Jumping past a header, or straight to one, could give a loop a second way in.
+        let touches_loop = self.is_loop_header[block] || self.body.successors(block).any(|it| self.is_loop_header[it]);
+        if !is_selector || touches_loop || self.predecessors[block].len() > CROWDED {
+            return false;
+        }
+        if self.uses.get_or_init(|| Uses::new(self.body)).users(phi) != [end] {
+            return false;
+        }
+        let mut changed = false;
+        for (value, from) in self.body[phi].incoming().collect::<Vec<_>>() {
+            let Some(target) = target_for(self.module, &self.body[end], value) else { continue };
+            if self.can_add_edge_like(from, target, block) {
+                self.skip_over(from, block, target);
+                changed = true;
+            }
+        }
+        changed
+    }
+}

@@ -1,0 +1,116 @@
+//! Simplifies control flow. No rule duplicates an instruction or moves one that has an effect, so barriers keep the
+//! threads that reach them.
+
+mod branches;
+mod edges;
+mod speculate;
+
+use crate::{Pass, Run};
+use smallvec::SmallVec;
+use warpglass_analysis::Uses;
+use warpglass_ir::*;
+
+pub static SIMPLIFYCFG: Pass = Pass {
+    name: "simplifycfg",
+    summary: "Removes dead blocks, merges straight lines, and turns small branches into selects",
+    run: Run::Function(|module, _, body, _| Ok(run(module, body))),
+};
+
+/// Bounds the sweeps over a function.
+const ROUNDS: usize = 8;
+
+/// A body whose predecessor lists are kept up to date while it is edited.
+struct Graph<'a> {
+    module: &'a mut Module,
+    body: &'a mut Body,
+    predecessors: SecondaryMap<Block, SmallVec<[Block; 2]>>,
+    is_loop_header: SecondaryMap<Block, bool>,
+    /// As it was when the sweep began.
+    uses: std::cell::OnceCell<Uses>,
+}
+
+fn run(module: &mut Module, body: &mut Body) -> bool {
+    if !body.has_plain_control_flow() {
+        return false;
+    }
+    let mut changed = false;
+    for round in 0..=ROUNDS {
+        let cfg = Cfg::new(body);
+        changed |= remove_unreachable_blocks(module, body, &cfg);
+        let (predecessors, is_loop_header, uses) = Default::default();
+        let mut graph = Graph { module, body, predecessors, is_loop_header, uses };
+        if round == ROUNDS || !graph.sweep(&cfg) {
+            break;
+        }
+        changed = true;
+    }
+    changed
+}
+
+pub fn remove_unreachable_blocks(module: &mut Module, body: &mut Body, cfg: &Cfg) -> bool {
+    let dead: Vec<_> = body.blocks().filter(|&block| !cfg.is_reachable(block)).collect();
+    if dead.is_empty() {
+        return false;
+    }
+    for &block in cfg.order().iter().filter(|&&block| cfg.predecessors(block).iter().any(|&it| !cfg.is_reachable(it))) {
+        body.edit_phis(block, |phi| phi.retain_incoming(|from| cfg.is_reachable(from)));
+    }
+    for inst in body.snapshot(dead.iter().copied()) {
+        if body[inst].ty != Type::VOID {
+            body.replace(inst, module.poison(body[inst].ty));
+        }
+    }
+    dead.into_iter().for_each(|block| body.remove_block(block));
+    body.commit_replacements();
+    true
+}
+
+impl Graph<'_> {
+    fn sweep(&mut self, cfg: &Cfg) -> bool {
+        for &block in cfg.order() {
+            self.predecessors[block] =
+                cfg.predecessors(block).iter().copied().filter(|&it| cfg.is_reachable(it)).collect();
+            self.is_loop_header[block] = self.predecessors[block].iter().any(|&from| cfg.rank(from) >= cfg.rank(block));
+        }
+        // Threading asks who uses a phi, so it goes before the rules that change the answer.
+        let mut changed = cfg.order().iter().filter(|&&block| self.thread_known_edges(block)).count() > 0;
+        for &block in cfg.order() {
+            while self.is_live(block) && (self.fold_terminator(block) || self.absorb_successor(block)) {
+                changed = true;
+            }
+        }
+        // Inner branches first, since flattening one can make the one around it small.
+        for &block in cfg.order().iter().rev() {
+            while self.is_live(block) && (self.flatten(block) || self.join_conditions(block)) {
+                self.absorb_successor(block);
+                changed = true;
+            }
+            changed |= self.is_live(block) && self.bypass_empty(block);
+        }
+        self.body.commit_replacements();
+        changed
+    }
+
+    fn is_live(&self, block: Block) -> bool {
+        self.body.contains_block(block) && (block == self.body.entry() || !self.predecessors[block].is_empty())
+    }
+
+    /// A block's terminator, with its operands up to date.
+    fn terminator(&mut self, block: Block) -> InstData {
+        let inst = self.body.terminator(block);
+        self.body.resolve_operands(inst);
+        self.body[inst].clone()
+    }
+
+    /// The instructions between a block's phis and its terminator, without debug records.
+    fn work_in(&self, block: Block) -> impl Iterator<Item = Inst> + '_ {
+        self.body.insts(block).filter(|&inst| {
+            let op = self.body[inst].op;
+            op != Op::Phi && !op.is_debug() && !op.is_terminator()
+        })
+    }
+
+    fn has_phis(&self, block: Block) -> bool {
+        self.body.phis(block).next().is_some()
+    }
+}
