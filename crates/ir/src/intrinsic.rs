@@ -87,6 +87,8 @@ pub enum Intrinsic {
     Grid(GridQuery, Axis),
     /// Waits for the block's threads, and orders their accesses to shared and global memory.
     Barrier,
+    /// A barrier that also tells every thread whether any thread's argument was true.
+    BarrierAny,
     /// The upper half of the unsigned product.
     MulHigh,
 }
@@ -169,6 +171,7 @@ const NAMES: &[(&str, Intrinsic)] = &[
     ("gpu.grid.dim.y", Grid(GridQuery::GridDim, Axis::Y)),
     ("gpu.grid.dim.z", Grid(GridQuery::GridDim, Axis::Z)),
     ("gpu.barrier", Barrier),
+    ("gpu.barrier.any", BarrierAny),
     ("gpu.mul.high", MulHigh),
 ];
 
@@ -201,13 +204,13 @@ impl Intrinsic {
 
     /// Whether the result depends on the arguments and the thread alone, and there is no other effect.
     pub fn is_pure(self) -> bool {
-        !self.is_hint() && !matches!(self, Trap | MemCpy | MemMove | MemSet | Barrier)
+        !self.is_hint() && !matches!(self, Trap | MemCpy | MemMove | MemSet | Barrier | BarrierAny)
     }
 
     /// The types that the name's suffix spells.
     pub(crate) fn overloaded_types(self, result: Type, params: &[Type]) -> Vec<Type> {
         match self {
-            Assume | NoAliasScope | DoNothing | Trap | Grid(..) | Barrier => Vec::new(),
+            Assume | NoAliasScope | DoNothing | Trap | Grid(..) | Barrier | BarrierAny => Vec::new(),
             MemCpy | MemMove => params[..3].to_vec(),
             MemSet => vec![params[0], params[2]],
             SCmp | UCmp => vec![result, params[0]],
@@ -230,6 +233,7 @@ impl Intrinsic {
             Assume => void && params == [Type::I1],
             NoAliasScope => void && params == [Type::METADATA],
             DoNothing | Trap | Barrier => void && params.is_empty(),
+            BarrierAny => result == Type::I1 && closed(1),
             Grid(..) => result == Type::I32 && params.is_empty(),
             LifetimeStart | LifetimeEnd => void && matches!(*params, [ptr] | [Type::I64, ptr] if is_ptr(ptr)),
             MemCpy | MemMove | MemSet => {

@@ -9,6 +9,7 @@ mod body;
 mod builder;
 mod cfg;
 mod constant;
+mod data;
 mod diagnostic;
 mod dominators;
 mod global;

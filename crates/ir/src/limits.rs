@@ -8,3 +8,5 @@ pub const NESTING: usize = 64;
 pub const INTEGER_BITS: u32 = 1 << 23;
 /// Errors that one verification reports.
 pub const ERRORS: usize = 20;
+/// Bytes of one global variable that is compiled or run. Until then a type of any size is only a type.
+pub const VARIABLE_BYTES: u64 = 16 << 20;

@@ -117,7 +117,7 @@ impl Module {
         }
         // LLVM supplies the attributes of its own intrinsics, but has to be told about ours.
         let attributes: &[&str] = match intrinsic {
-            Intrinsic::Barrier => &["convergent", "nounwind"],
+            Intrinsic::Barrier | Intrinsic::BarrierAny => &["convergent", "nounwind"],
             Intrinsic::Grid(..) | Intrinsic::MulHigh => &["nounwind", "readnone", "speculatable", "willreturn"],
             _ => &[],
         };
@@ -221,6 +221,12 @@ impl Module {
     pub fn address_of(&mut self, id: GlobalId) -> Value {
         let ty = self.types.ptr(self[id].space);
         self.constant(ty, ConstKind::Global(id)).into()
+    }
+
+    /// A global's address, if anything has ever used it.
+    pub fn known_address_of(&self, id: GlobalId) -> Option<Value> {
+        let ty = self.types.find(&TypeData::Ptr(self[id].space))?;
+        self.constants.find(&ConstData { ty, kind: ConstKind::Global(id) }).map(Value::from)
     }
 
     #[inline]

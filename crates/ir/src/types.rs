@@ -155,6 +155,10 @@ impl Types {
         ty
     }
 
+    pub(crate) fn find(&self, data: &TypeData) -> Option<Type> {
+        self.table.find(data)
+    }
+
     pub(crate) fn all(&self) -> impl Iterator<Item = Type> + use<> {
         self.table.keys()
     }

@@ -1,0 +1,100 @@
+//! From NVVM and AMDGPU flavoured IR to the neutral form. What has no neutral form is left for others to refuse.
+
+mod hidden_arguments;
+mod vendor;
+
+use crate::{Scope, rewrite_each};
+use vendor::Meaning;
+use warpglass_ir::*;
+use warpglass_opt::{Pass, Run, remove_dead_code, remove_unreachable_blocks};
+
+pub static GPU_DIALECT: Pass = Pass {
+    name: "gpu-dialect",
+    summary: "Replaces the vendors' intrinsics by target-neutral ones",
+    run: Run::Module(|module, _| run(module)),
+};
+
+fn run(module: &mut Module) -> Result<bool> {
+    require_known_flavour(module)?;
+    let mut meanings = SecondaryMap::<GlobalId, Option<Meaning>>::new();
+    module.globals().iter().for_each(|&id| meanings[id] = vendor::meaning(module, id));
+    let mut changed = false;
+    for id in module.definitions() {
+        changed |= module.edit_body(id, |module, body| lower_body(module, body, &meanings))?;
+    }
+    let kernels = crate::kernels(module)?;
+    Ok(crate::keep_only(module, &kernels) | changed)
+}
+
+fn require_known_flavour(module: &Module) -> Result<()> {
+    let layout = module.types.data_layout();
+    let opencl_kernel = module.globals().iter().find(|&&id| module.convention(id) == "spir_kernel");
+    if opencl_kernel.is_some() || module.triple().starts_with("spir") {
+        let span = opencl_kernel.map_or(module.target_span, |&id| module[id].span);
+        return Err(Diagnostic::unsupported(span, "SPIR flavoured IR").with_help("NVVM and AMDGPU flavoured IR is"));
+    }
+    let has_usual_pointers = [0, 1, 4].iter().all(|&space| layout.pointer_bits(AddressSpace(space)) == 64)
+        && [3, 5].iter().all(|&space| matches!(layout.pointer_bits(AddressSpace(space)), 32 | 64));
+    if layout.big_endian || !has_usual_pointers {
+        return Err(Diagnostic::unsupported(
+            module.target_span,
+            "a target that is not little-endian with 64-bit pointers",
+        ));
+    }
+    Ok(())
+}
+
+fn lower_body(
+    module: &mut Module,
+    body: &mut Body,
+    meanings: &SecondaryMap<GlobalId, Option<Meaning>>,
+) -> Result<bool> {
+    let mut changed = remove_unreachable_blocks(module, body, &Cfg::new(body));
+    let wanted = |_: &Module, _: &Body, data: &InstData| {
+        matches!(data.op, Op::Call(_) | Op::Load(_) | Op::Debug { .. } | Op::Alloca { .. } | Op::AtomicRmw(..))
+    };
+    changed |= rewrite_each(module, body, wanted, |builder, inst, data| {
+        Ok(match data.op {
+            _ if data.op.is_debug() || builder.module.intrinsic(data).is_some_and(Intrinsic::is_hint) => {
+                builder.body.remove(inst);
+                None
+            }
+            Op::Alloca { .. } if data.ty == Type::PTR => {
+                let ty = builder.module.types.ptr(AddressSpace::PRIVATE);
+                let slot = builder.insert(InstData { ty, ..data.clone() });
+                Some(builder.cast(CastOp::AddrSpaceCast, slot.into(), Type::PTR))
+            }
+            // Clang spells CUDA's atomics, which order nothing, `seq_cst`, and LLVM's NVPTX back end relaxes them again.
+            Op::AtomicRmw(op, access)
+                if access.ordering == Some(Ordering::SeqCst)
+                    && access.scope.is_none()
+                    && builder.module.triple().starts_with("nvptx") =>
+            {
+                let scope = Some(builder.module.symbols.intern("device"));
+                builder.body[inst].op =
+                    Op::AtomicRmw(op, Access { ordering: Some(Ordering::Monotonic), scope, ..access });
+                None
+            }
+            Op::Load(_) => hidden_arguments::lower_load(builder, data),
+            _ => builder
+                .module
+                .callee(data)
+                .and_then(|callee| meanings[callee])
+                .and_then(|it| it.build(builder, inst, data)),
+        })
+    })?;
+    for fence in body.snapshot(body.blocks()) {
+        if is_implied_by_barrier(module, body, fence) {
+            body.remove(fence);
+        }
+    }
+    Ok(remove_dead_code(module, body) | changed)
+}
+
+/// HIP's `__syncthreads()` is a barrier between two fences, and ours includes them.
+fn is_implied_by_barrier(module: &Module, body: &Body, inst: Inst) -> bool {
+    let Op::Fence(access) = body[inst].op else { return false };
+    let mut neighbours = [body.previous_inst(inst), body.next_inst(inst)].into_iter().flatten();
+    Scope::of(module, access) == Scope::Block
+        && neighbours.any(|it| module.intrinsic(&body[it]) == Some(Intrinsic::Barrier))
+}

@@ -1,0 +1,133 @@
+//! Finding a module's kernels, and cutting the module down to what they reach.
+
+use rustc_hash::FxHashSet;
+use warpglass_analysis::reached_globals;
+use warpglass_ir::*;
+use warpglass_opt::{Pass, Run, inline_everything};
+
+pub static GPU_KERNELS: Pass = Pass {
+    name: "gpu-kernels",
+    summary: "Marks the kernels, and drops all that none of them reaches",
+    run: Run::Module(|module, _| {
+        let kernels = kernels(module)?;
+        Ok(keep_only(module, &kernels))
+    }),
+};
+
+pub(crate) static GPU_INLINE: Pass = Pass {
+    name: "gpu-inline",
+    summary: "Inlines every call into the kernels",
+    run: Run::Module(|module, remarks| {
+        let (changed, kernels) = (inline_everything(module, remarks)?, kernels(module)?);
+        Ok(keep_only(module, &kernels) | changed)
+    }),
+};
+
+/// The entries of `!nvvm.annotations`, by which clang before 20 marks kernels and their bounds.
+fn annotations(module: &Module) -> impl Iterator<Item = (GlobalId, &str, u64)> {
+    let lists = module.metadata.named.iter().filter(|entry| &module.symbols[entry.0] == "nvvm.annotations");
+    let entries = lists.flat_map(|entry| &entry.1).filter_map(|&node| {
+        let (MdField { value: MdOperand::Const(subject), .. }, pairs) = module.metadata[node].fields.split_first()?
+        else {
+            return None;
+        };
+        Some((module.as_global((*subject).into())?, pairs))
+    });
+    entries.flat_map(move |(id, pairs)| {
+        pairs.chunks_exact(2).filter_map(move |pair| match (pair[0].value, pair[1].value) {
+            (MdOperand::String(key), MdOperand::Const(value)) => {
+                Some((id, &module.symbols[key], module.as_int(value.into())?))
+            }
+            _ => None,
+        })
+    })
+}
+
+/// The module's kernels, of which there must be one.
+pub fn kernels(module: &Module) -> Result<Vec<GlobalId>> {
+    let annotated: FxHashSet<_> =
+        annotations(module).filter(|it| it.1 == "kernel" && it.2 == 1).map(|it| it.0).collect();
+    let definitions = module.definitions();
+    let kernels: Vec<_> =
+        definitions.iter().copied().filter(|&id| module.is_kernel(id) || annotated.contains(&id)).collect();
+    if !kernels.is_empty() {
+        return Ok(kernels);
+    }
+    let is_host_side = definitions.iter().any(|&id| module.name(id).contains("__device_stub__"));
+    let help = match is_host_side {
+        true => "this is the host side of a CUDA or HIP program; give clang `--cuda-device-only` for the kernels",
+        false => "a kernel is defined with `ptx_kernel` or `amdgpu_kernel`, as in `define ptx_kernel void @name(…)`",
+    };
+    let span = definitions.first().map_or(module.target_span, |&id| module[id].span);
+    Err(Diagnostic::error("no-kernel", span, "the module has no kernel").with_help(help))
+}
+
+/// Makes `kernels` kernels by calling convention, and drops all that they do not reach.
+pub fn keep_only(module: &mut Module, kernels: &[GlobalId]) -> bool {
+    let (before, convention) = (module.globals().len(), module.symbols.intern("ptx_kernel"));
+    let unmarked: Vec<_> = kernels.iter().copied().filter(|&id| !module.is_kernel(id)).collect();
+    unmarked
+        .iter()
+        .for_each(|&id| module[id].function_mut().into_iter().for_each(|it| it.convention = Some(convention)));
+    let reached: FxHashSet<_> = reached_globals(module, kernels.iter().copied()).into_iter().collect();
+    module.retain_globals(|id| reached.contains(&id));
+    let comdats: FxHashSet<_> = reached.iter().filter_map(|&id| module[id].comdat).collect();
+    module.comdats.retain(|comdat| comdats.contains(&comdat.name));
+    module.globals().len() < before || !unmarked.is_empty()
+}
+
+/// What a kernel's attributes say about the blocks that it is launched in.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BlockBounds {
+    pub required: Option<[u32; 3]>,
+    pub most_threads: Option<u32>,
+}
+
+pub fn block_bounds(module: &Module, kernel: GlobalId) -> BlockBounds {
+    let shape = |sizes: Vec<u32>| {
+        let shape = [0, 1, 2].map(|axis| sizes.get(axis).copied().unwrap_or(1));
+        let threads = shape.iter().try_fold(1u32, |product, &size| product.checked_mul(size));
+        (!sizes.is_empty() && matches!(threads, Some(1..=1024))).then_some(shape)
+    };
+    let listed = |key: &str| {
+        module.string_attribute(kernel, key)?.split(',').map(|it| it.trim().parse().ok()).collect::<Option<Vec<u32>>>()
+    };
+    let attached = module
+        .symbols
+        .find("reqd_work_group_size")
+        .and_then(|kind| module.metadata.attached(module[kernel].metadata, kind));
+    let attached = attached.and_then(|node| {
+        let size = |field: &MdField| {
+            if let MdOperand::Const(size) = field.value { module.as_int(size.into())?.try_into().ok() } else { None }
+        };
+        module.metadata[node].fields.iter().map(size).collect()
+    });
+    let flat = listed("amdgpu-flat-work-group-size").and_then(|range| Some(vec![*range.get(1)?]));
+    BlockBounds {
+        required: listed("nvvm.reqntid").or(attached).and_then(shape),
+        most_threads: listed("nvvm.maxntid").or(flat).and_then(shape).map(|shape| shape.iter().product()),
+    }
+}
+
+/// The name in the source of a function or a static variable, which C++ will have mangled.
+pub fn source_name(name: &str) -> &str {
+    /// A length and that many bytes.
+    fn component(text: &str) -> Option<(&str, &str)> {
+        let (digits, rest) = text.split_at(text.find(|character: char| !character.is_ascii_digit())?);
+        rest.split_at_checked(digits.parse().ok()?)
+    }
+    let Some(mangled) = name.strip_prefix("_Z") else { return name };
+    if mangled.starts_with('Z') {
+        let ends_name = |(at, _): (usize, &str)| {
+            component(&mangled[at + 1..]).filter(|it| it.1.is_empty() || it.1.starts_with('_'))
+        };
+        return mangled.rmatch_indices('E').find_map(ends_name).map_or(name, |it| it.0);
+    }
+    let mut last = component(mangled.trim_start_matches(['N', 'L']));
+    while let Some(next) =
+        last.filter(|_| mangled.starts_with('N')).and_then(|it| component(it.1.trim_start_matches('L')))
+    {
+        last = Some(next);
+    }
+    last.map(|it| it.0).filter(|found| !found.is_empty()).unwrap_or(name)
+}

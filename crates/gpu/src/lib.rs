@@ -1,0 +1,66 @@
+//! What the GPU targets share: the way from any vendor's IR to one small, neutral form.
+//!
+//! After [`LOWERING`] a module holds only kernels, variables and declarations, and in a kernel:
+//!
+//! - Values are `i1`, `i32`, `i64`, `float` or pointers. `i8` and `i16` remain only next to memory and parameters,
+//!   with a `zext` or `trunc` between them and all else. `cmpxchg` keeps its pair, of which only the first is used.
+//! - Accesses are naturally aligned, and atomic ones are 32 bits wide.
+//! - Terminators are `br`, `ret` and `unreachable`.
+//! - Calls are to `gpu.*`, to `llvm.trap`, and to the 32-bit intrinsics that [`expand_intrinsics`] leaves.
+//! - Constants are numbers, null, undefined, or the address of a variable.
+//!
+//! The other passes here are steps that only some targets need.
+
+mod addresses;
+mod atomics;
+mod control;
+mod dialect;
+mod division;
+mod expand_intrinsics;
+mod expand_memory;
+mod fuse;
+mod kernels;
+mod legalize_integers;
+mod lower_switch;
+mod names;
+mod rewrite;
+mod scalarize;
+mod scope;
+mod structurize;
+mod support;
+mod variables;
+mod wide;
+
+pub use addresses::{LOWER_ADDRESSES, is_narrow, split_offset};
+pub use atomics::expand_atomics;
+pub use control::branch_around;
+pub use dialect::GPU_DIALECT;
+pub use division::EXPAND_DIVISION;
+pub use fuse::FUSE;
+pub use kernels::{BlockBounds, GPU_KERNELS, block_bounds, keep_only, kernels, source_name};
+pub use legalize_integers::LEGALIZE_INTEGERS;
+pub use names::AssemblyNames;
+pub use rewrite::rewrite_each;
+pub use scope::Scope;
+pub use structurize::{STRUCTURIZE, structurize};
+pub use variables::{Frame, is_dynamic_shared, variable_align, variables_of};
+pub use wide::{EXPAND_WIDE, halves, join_halves, mul_high_by_halves};
+
+use warpglass_opt::{INFER_ADDRESS_SPACES, Pass, SROA};
+
+/// What every back end runs first.
+pub const LOWERING: &[&Pass] = &[
+    &GPU_KERNELS,
+    &kernels::GPU_INLINE,
+    &SROA,
+    &GPU_DIALECT,
+    &support::GPU_CHECK,
+    &scalarize::SCALARIZER,
+    &expand_memory::EXPAND_MEMORY,
+    &expand_intrinsics::EXPAND_INTRINSICS,
+    // Copies of whole structs and arrays are now plain loads and stores.
+    &SROA,
+    &INFER_ADDRESS_SPACES,
+    &lower_switch::LOWER_SWITCH,
+    &LEGALIZE_INTEGERS,
+];

@@ -1,0 +1,31 @@
+//! The loop that most lowering passes are made of.
+
+use warpglass_ir::*;
+
+/// Offers each instruction to `rewrite`, definitions before their uses, with a builder just ahead of it. A value
+/// that comes back takes the instruction's place; `rewrite` may also remove or edit the instruction itself.
+pub fn rewrite_each(
+    module: &mut Module,
+    body: &mut Body,
+    wanted: impl Fn(&Module, &Body, &InstData) -> bool,
+    mut rewrite: impl FnMut(&mut Builder<'_>, Inst, &InstData) -> Result<Option<Value>>,
+) -> Result<bool> {
+    if !body.all_insts().any(|inst| wanted(module, body, &body[inst])) {
+        return Ok(false);
+    }
+    let mut changed = false;
+    for inst in body.snapshot(Cfg::new(body).order().iter().copied()) {
+        body.resolve_operands(inst);
+        if body.parent(inst).is_none() || !wanted(module, body, &body[inst]) {
+            continue;
+        }
+        let data = body[inst].clone();
+        let mut builder = Builder::before(module, body, inst);
+        if let Some(value) = rewrite(&mut builder, inst, &data)? {
+            builder.replace(inst, value);
+        }
+        changed |= body.parent(inst).is_none() || body[inst].op != data.op || body[inst].operands != data.operands;
+    }
+    body.commit_replacements();
+    Ok(changed)
+}

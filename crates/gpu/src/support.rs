@@ -1,0 +1,150 @@
+//! The one place that says what the back ends take. Whatever passes here, the rest of the lowering can handle.
+
+use warpglass_ir::text::{describe_global, describe_type};
+use warpglass_ir::*;
+use warpglass_opt::{Pass, Run};
+
+pub(crate) static GPU_CHECK: Pass = Pass {
+    name: "gpu-check",
+    summary: "Refuses what the back ends cannot compile",
+    run: Run::Function(|module, id, body, _| check(module, id, body).map(|()| false)),
+};
+
+/// The most scalars that one vector, struct or array value may hold.
+const SCALARS: u64 = 1024;
+
+/// How many scalars a value holds, if we can compute with all of them.
+fn scalar_count(types: &Types, ty: Type) -> Option<u64> {
+    let count = match types[ty] {
+        TypeData::Void | TypeData::Label | TypeData::Int(..=64) | TypeData::Float(FloatKind::Float) => 1,
+        TypeData::Ptr(AddressSpace(0 | 1 | 3..=5)) => 1,
+        TypeData::Array { element, .. } | TypeData::Vector { element, .. } => {
+            types.member_count(ty)?.max(1).checked_mul(scalar_count(types, element)?)?
+        }
+        _ => types
+            .struct_body(ty)?
+            .fields
+            .iter()
+            .try_fold(1, |sum, &field| Some(sum + scalar_count(types, field)?).filter(|&it| it <= SCALARS))?,
+    };
+    (count <= SCALARS).then_some(count)
+}
+
+fn check(module: &Module, id: GlobalId, body: &Body) -> Result<()> {
+    if module.types.signature(module[id].value_type).is_some_and(|signature| signature.result != Type::VOID) {
+        return Err(Diagnostic::unsupported(module[id].span, "a kernel that returns a value"));
+    }
+    for inst in body.all_insts() {
+        let data = &body[inst];
+        check_operation(module, body, inst).map_err(|what| Diagnostic::unsupported(data.span, what))?;
+        check_type(module, data.ty, data.span)?;
+        for &operand in &data.operands[usize::from(data.op.call().is_some())..] {
+            match operand.as_const() {
+                Some(constant) => check_constant(module, constant, data.span)?,
+                None => check_type(module, module.type_of(body, operand), data.span)?,
+            }
+        }
+    }
+    for (index, param) in body.params.iter().enumerate() {
+        let is_indirect = ["byval", "byref"].iter().any(|key| module.param_attribute(id, index, key).is_some());
+        let is_number = matches!(param.ty, Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64 | Type::F32);
+        let is_buffer = matches!(module.types.address_space(param.ty), Some(AddressSpace(0 | 1 | 4)));
+        if is_indirect || !(is_number || is_buffer) {
+            let what = if is_indirect {
+                "passed by value in memory".into()
+            } else {
+                format!("of type `{}`", describe_type(module, param.ty))
+            };
+            return Err(Diagnostic::unsupported(param.span, format!("a kernel parameter {what}")));
+        }
+    }
+    Ok(())
+}
+
+fn check_type(module: &Module, ty: Type, span: Span) -> Result<()> {
+    scalar_count(&module.types, ty).map(drop).ok_or_else(|| {
+        Diagnostic::unsupported(span, format!("a value of type `{}`", describe_type(module, ty))).with_help(format!(
+            "the back ends take integers of up to 64 bits, `float`, pointers, and vectors and aggregates of up to {SCALARS} of those"
+        ))
+    })
+}
+
+fn check_constant(module: &Module, constant: Const, span: Span) -> Result<()> {
+    let ConstData { ty, kind } = &module.constants[constant];
+    check_type(module, *ty, span)?;
+    let what = match *kind {
+        ConstKind::Global(id) if module[id].variable().is_none() => {
+            format!("taking the address of `{}`", describe_global(module, id))
+        }
+        ConstKind::Global(id) if module[id].is_declaration() && module[id].space != AddressSpace::SHARED => {
+            format!("using `{}`, which is defined in another module,", describe_global(module, id))
+        }
+        ConstKind::Global(id) if module[id].space == AddressSpace::PRIVATE => "a global in private memory".into(),
+        ConstKind::BlockAddress(_) | ConstKind::Qualified(..) | ConstKind::PtrAuth(_) | ConstKind::InlineAsm(_) => {
+            "this constant".into()
+        }
+        ConstKind::Expr(ref expr)
+            if module.types.shape(*ty).is_some()
+                || expr.op == Op::ExtractElement
+                || expr.operands.iter().any(|&it| module.types.shape(module.constants[it].ty).is_some()) =>
+        {
+            "a constant expression on vectors".into()
+        }
+        _ => return kind.operands().iter().try_for_each(|&operand| check_constant(module, operand, span)),
+    };
+    Err(Diagnostic::unsupported(span, what))
+}
+
+/// Fails with a description of the operation.
+fn check_operation(module: &Module, body: &Body, inst: Inst) -> std::result::Result<(), String> {
+    let data = &body[inst];
+    let atomic_type = match data.op {
+        Op::Call(_) => return check_call(module, data),
+        Op::Binary(BinaryOp::FRem) => return Err("`frem`".into()),
+        Op::Alloca { .. }
+            if body.block_of(inst) != body.entry()
+                || data.operands.iter().any(|&count| module.as_int(count).is_none()) =>
+        {
+            return Err("an `alloca` that is outside the entry block or has no fixed size".into());
+        }
+        Op::Alloca { .. } if module.types.address_space(data.ty) != Some(AddressSpace::PRIVATE) => {
+            return Err("an `alloca` outside private memory".into());
+        }
+        Op::AtomicRmw(op @ (RmwOp::FMaximum | RmwOp::FMinimum), _) => {
+            return Err(format!("`atomicrmw {}`", op.keyword()));
+        }
+        Op::Load(access) if access.ordering.is_some() => data.ty,
+        Op::Store(access) if access.ordering.is_some() => module.type_of(body, data.operands[0]),
+        Op::AtomicRmw(..) | Op::CmpXchg { .. } => module.type_of(body, data.operands[1]),
+        Op::Load(_) | Op::Store(_) | Op::Fence(_) | Op::Alloca { .. } | Op::Phi => return Ok(()),
+        op if op.is_pure() || op.is_plain_terminator() => return Ok(()),
+        op => return Err(format!("`{}`", op.mnemonic())),
+    };
+    let is_aligned =
+        data.op.memory_access().is_some_and(|(_, access)| module.align_of_access(access, atomic_type).bytes() >= 4);
+    match atomic_type {
+        Type::I32 | Type::F32 if is_aligned => Ok(()),
+        Type::I32 | Type::F32 => Err("a misaligned atomic access".into()),
+        other => Err(format!("an atomic access to `{}`", describe_type(module, other))),
+    }
+}
+
+fn check_call(module: &Module, data: &InstData) -> std::result::Result<(), String> {
+    let arguments = module.arguments(data);
+    match (module.intrinsic(data), module.const_kind(data.operands[0])) {
+        (Some(Intrinsic::WithOverflow { .. }), _) if module.types.member(data.ty, 1) != Some(Type::I1) => {
+            Err("overflow checking on vectors".into())
+        }
+        (Some(Intrinsic::IsFpClass), _) if module.as_int(arguments[1]).is_none() => {
+            Err("a class test that is not constant".into())
+        }
+        (Some(Intrinsic::BarrierAny), _) => Err("a barrier that takes a vote".into()),
+        (Some(_), _) => Ok(()),
+        (_, Some(ConstKind::InlineAsm(_))) => Err("inline assembly".into()),
+        (_, Some(&ConstKind::Global(id))) if module.callee(data).is_none() => {
+            Err(format!("calling `{}` with another type than its own", describe_global(module, id)))
+        }
+        (_, Some(&ConstKind::Global(id))) => Err(format!("calling `{}`", describe_global(module, id))),
+        _ => Err("an indirect call".into()),
+    }
+}

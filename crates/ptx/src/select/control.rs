@@ -1,0 +1,70 @@
+//! Branches, and the copies that stand for phis.
+
+use super::Selector;
+use crate::code::{Instruction, Label, Operand};
+use warpglass_ir::*;
+
+pub(super) fn drop_unused_labels(instructions: &mut Vec<Instruction>) {
+    let mut is_target = SecondaryMap::<Block, bool>::new();
+    for branch in instructions.iter().filter(|instruction| !instruction.parts.is_empty()) {
+        if let [Operand::Label(Label::Block(block))] = branch.operands[..] {
+            is_target[block] = true;
+        }
+    }
+    instructions.retain(|it| !matches!(it.operands[..], [Operand::Label(Label::Block(block))] if !is_target[block]));
+}
+
+impl Selector<'_> {
+    pub(super) fn label(&mut self, label: Label) {
+        self.emit(&[], &[Operand::Label(label)]);
+    }
+
+    pub(super) fn terminator(&mut self, inst: Inst, next: Option<Block>) -> Option<()> {
+        let (data, block) = (&self.body[inst], self.body.block_of(inst));
+        match (data.op, &data.successors().collect::<Vec<_>>()[..]) {
+            (Op::Ret, _) => _ = self.emit(&["ret"], &[]),
+            (Op::Unreachable, _) => _ = self.emit(&["exit"], &[]),
+            (Op::Br, &[target]) => self.edge(block, target, next),
+            (Op::CondBr, &[then, otherwise]) => {
+                let condition = self.register(data.operands[0]);
+                // The guarded branch takes an edge that needs no copies, and that cannot fall through.
+                let cost = |target: Block| (self.body.phis(target).next().is_some(), Some(target) == next);
+                let (taken, other, when) =
+                    if cost(then) <= cost(otherwise) { (then, otherwise, true) } else { (otherwise, then, false) };
+                let has_copies = cost(taken).0;
+                let label = if has_copies { Label::Edge(block) } else { Label::Block(taken) };
+                self.emit(&["bra"], &[Operand::Label(label)]).guard = Some((condition, when));
+                self.edge(block, other, next.filter(|_| !has_copies));
+                if has_copies {
+                    self.label(label);
+                    self.edge(block, taken, next);
+                }
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn edge(&mut self, from: Block, to: Block, next: Option<Block>) {
+        let (body, mut copies) = (self.body, Vec::new());
+        for phi in body.phis(to) {
+            let Some(value) = body[phi].incoming_from(from).filter(|&value| !self.module.is_undefined(value)) else {
+                continue;
+            };
+            let (class, mut source) = (self.class(value), self.operand(value));
+            let target = Operand::Register(phi.index(), class);
+            // The phis of a block take their values all at once, so one that feeds another is saved first.
+            let is_sibling = |inst: Inst| body[inst].op == Op::Phi && body.block_of(inst) == to;
+            if source != target && self.original(value).as_inst().is_some_and(is_sibling) {
+                source = self.compute(class, &["mov", class.bits()], &[source]);
+            }
+            copies.push((class, target, source, body[phi].span));
+        }
+        for (class, target, source, span) in copies.into_iter().filter(|copy| copy.1 != copy.2) {
+            self.emit(&["mov", class.bits()], &[target, source]).span = span;
+        }
+        if Some(to) != next {
+            self.emit(&["bra"], &[Operand::Label(Label::Block(to))]);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Instruction selection. A kernel is walked backwards, so that a value which all of its users have folded into
+//! themselves is known to be unneeded by the time that it is reached.
+
+mod arithmetic;
+mod control;
+mod memory;
+
+pub use memory::{atomic_name, memory_type};
+
+use crate::Program;
+use crate::code::{Class, Instruction, Kernel, Label, Operand};
+use warpglass_analysis::{Uses, effects::is_removable};
+use warpglass_gpu::Frame;
+use warpglass_ir::*;
+
+/// The limits of `sm_80` and later, for static allocations.
+const SHARED_BYTES: u32 = 48 << 10;
+const LOCAL_BYTES: u32 = 512 << 10;
+
+struct Selector<'a> {
+    program: &'a Program<'a>,
+    module: &'a Module,
+    body: &'a Body,
+    uses: Uses,
+    depot: Frame,
+    /// For each register, whether anything reads it.
+    needed: Vec<bool>,
+    /// The code of the IR instruction at hand, in order.
+    current: Vec<Instruction>,
+    span: Span,
+}
+
+pub fn kernel(program: &Program<'_>, body: &Body) -> Result<Kernel> {
+    let module = program.module;
+    Frame::shared(module, body, SHARED_BYTES)?;
+    let (depot, needed) =
+        (Frame::private(module, body, LOCAL_BYTES)?, vec![false; body.inst_capacity() + body.params.len()]);
+    let mut selector =
+        Selector { program, module, body, uses: Uses::new(body), depot, needed, current: Vec::new(), span: Span::NONE };
+    let cfg = Cfg::new(body);
+    let mut backwards = Vec::new();
+    for (position, &block) in cfg.order().iter().enumerate().rev() {
+        let next = cfg.order().get(position + 1).copied();
+        for inst in std::iter::successors(body.last_inst(block), |&inst| body.previous_inst(inst)) {
+            if selector.needed[inst.index()] || !is_removable(module, &body[inst]) {
+                selector.span = body[inst].span;
+                selector.instruction(inst, next)?;
+                backwards.extend(selector.current.drain(..).rev());
+            }
+        }
+        if position > 0 {
+            selector.span = body[block].span;
+            selector.label(Label::Block(block));
+            backwards.append(&mut selector.current);
+        }
+    }
+    selector.parameters();
+    let mut instructions = selector.current;
+    instructions.extend(backwards.into_iter().rev());
+    control::drop_unused_labels(&mut instructions);
+    Ok(Kernel { instructions, register_count: selector.needed.len(), depot: selector.depot })
+}
+
+impl Selector<'_> {
+    fn instruction(&mut self, inst: Inst, next_block: Option<Block>) -> Result<()> {
+        let data = &self.body[inst];
+        let result = Operand::Register(inst.index(), Class::of(self.module, data.ty));
+        match data.op {
+            op if op.is_terminator() => self.terminator(inst, next_block),
+            Op::Phi => Some(()),
+            Op::Alloca { .. } | Op::Fence(_) => self.memory(inst, result),
+            op if op.memory_access().is_some() => self.memory(inst, result),
+            _ => self.arithmetic(data, result),
+        }
+        .ok_or_else(|| Diagnostic::unsupported(data.span, format!("this form of `{}` in PTX", data.op.mnemonic())))
+    }
+
+    fn emit(&mut self, parts: &[&'static str], operands: &[Operand]) -> &mut Instruction {
+        let instruction =
+            Instruction { parts: parts.into(), operands: operands.into(), span: self.span, ..Instruction::default() };
+        self.current.push_mut(instruction)
+    }
+
+    /// Emits an instruction into a new register.
+    fn compute(&mut self, class: Class, parts: &[&'static str], inputs: &[Operand]) -> Operand {
+        let result = self.temporary(class);
+        self.emit(parts, &[&[result], inputs].concat());
+        result
+    }
+
+    fn temporary(&mut self, class: Class) -> Operand {
+        self.needed.push(true);
+        Operand::Register(self.needed.len() - 1, class)
+    }
+
+    fn class(&self, value: Value) -> Class {
+        Class::of(self.module, self.module.type_of(self.body, value))
+    }
+
+    /// The value that `value` merely renames.
+    fn original(&self, mut value: Value) -> Value {
+        while let Some(data) = self.body.definition(value) {
+            let is_loaded = |inner: Value| self.body.definition(inner).is_none_or(|it| matches!(it.op, Op::Load(_)));
+            let is_alias = match data.op {
+                Op::Freeze | Op::ExtractValue(_) => true,
+                Op::Cast(CastOp::Trunc | CastOp::Bitcast | CastOp::PtrToInt | CastOp::IntToPtr) => true,
+                Op::Cast(CastOp::ZExt) => is_loaded(data.operands[0]),
+                _ => false,
+            };
+            if !is_alias || self.class(data.operands[0]) != self.class(value) {
+                break;
+            }
+            value = data.operands[0];
+        }
+        value
+    }
+
+    /// A register or an immediate.
+    fn operand(&mut self, value: Value) -> Operand {
+        let (class, value) = (self.class(value), self.original(value));
+        let index = match (value.kind(), self.module.as_global(value)) {
+            (ValueKind::Inst(inst), _) => inst.index(),
+            (ValueKind::Param(index), _) => self.body.inst_capacity() + index,
+            (_, Some(id)) => return self.address_of(id, class),
+            _ if class == Class::Float => return Operand::Float(self.module.as_bits(value).unwrap_or(0) as u32),
+            _ => return Operand::Integer(self.module.as_signed(value).unwrap_or(0)),
+        };
+        self.needed[index] = true;
+        Operand::Register(index, class)
+    }
+
+    fn register(&mut self, value: Value) -> Operand {
+        match (self.operand(value), self.class(value)) {
+            (register @ Operand::Register(..), _) => register,
+            (immediate, class) => self.compute(class, &["mov", class.bits()], &[immediate]),
+        }
+    }
+
+    fn address_of(&mut self, id: GlobalId, class: Class) -> Operand {
+        let opcode = if self.module[id].space == AddressSpace::GENERIC { "cvta.global" } else { "mov" };
+        self.compute(class, &[opcode, class.unsigned()], &[Operand::Variable(id)])
+    }
+
+    /// The operands of `value`, if it is an `op`.
+    fn operands_of(&self, value: Value, op: Op) -> Option<&[Value]> {
+        self.body.definition(value).filter(|data| data.op == op).map(|data| &data.operands[..])
+    }
+}

@@ -1,0 +1,105 @@
+//! From structured IR to SPIR-V. Integers are `u32` throughout, and are cast only around the signed operations.
+
+mod arithmetic;
+mod control;
+mod interface;
+mod memory;
+mod writer;
+
+pub use interface::VOTE;
+pub use memory::atomic_opcode;
+
+use crate::resources::Resources;
+use crate::{Shape, Spirv};
+use interface::Interface;
+use rspirv::spirv::{Op as Opcode, Word};
+use warpglass_analysis::Structure;
+use warpglass_gpu::AssemblyNames;
+use warpglass_ir::*;
+use warpglass_opt::Remarks;
+use writer::{Kind, Writer};
+
+struct Emitter<'a> {
+    module: &'a Module,
+    body: &'a Body,
+    out: &'a mut Writer,
+    interface: Interface,
+    ids: SecondaryMap<Inst, Option<Word>>,
+}
+
+pub fn module(module: &Module, shape: Shape, remarks: &mut Remarks) -> Result<Spirv> {
+    let (mut out, names, mut kernels) = (Writer::new(), AssemblyNames::new(module, |_| false), Vec::new());
+    for id in module.definitions() {
+        let Some(body) = module[id].body() else { continue };
+        let structure = Structure::new(body)?;
+        out.span = module[id].span;
+        let function = out.begin_function()?;
+        let context = interface::Context { module, id, body, names: &names, resources: Resources::new(module, body) };
+        let interface = Interface::declare(&context, function, shape, &mut out, remarks)?;
+        let mut emitter = Emitter { module, body, out: &mut out, interface, ids: SecondaryMap::new() };
+        emitter.function(&structure)?;
+        kernels.push(emitter.interface.layout);
+    }
+    let (module, origins) = out.finish();
+    Ok(Spirv { module, origins, kernels })
+}
+
+impl Emitter<'_> {
+    fn block(&mut self, block: Block) -> Result<()> {
+        for inst in self.body.insts(block).filter(|&inst| !self.body[inst].op.is_terminator()) {
+            let data = &self.body[inst];
+            self.out.span = data.span;
+            self.ids[inst] = match data.op {
+                Op::Phi => continue,
+                // These have no value of their own: their users look through them.
+                Op::Alloca { .. } | Op::Gep { .. } => None,
+                _ if data.ty == Type::I64 => None,
+                Op::Fence(_) => {
+                    return Err(Diagnostic::unsupported(data.span, "in SPIR-V, a fence without a barrier")
+                        .with_help("WebGPU has none"));
+                }
+                op if op.memory_access().is_some() => self.access(data)?,
+                op => Some(self.arithmetic(data).ok_or_else(|| {
+                    Diagnostic::unsupported(data.span, format!("this form of `{}` in SPIR-V", op.mnemonic()))
+                })?),
+            };
+        }
+        Ok(())
+    }
+
+    fn kind(&self, value: Value) -> Kind {
+        Kind::of(self.module.type_of(self.body, value))
+    }
+
+    /// Undefined values read as zero.
+    fn value(&mut self, value: Value) -> Word {
+        match value.kind() {
+            ValueKind::Inst(inst) => self.ids[inst].unwrap_or(0),
+            ValueKind::Param(index) => self.interface.numbers[index][0],
+            _ => {
+                let (kind, bits) = (self.kind(value), self.module.as_bits(value).unwrap_or(0) as u32);
+                let float = f32::from_bits(bits);
+                // WGSL has no literal for the others, or naga writes it wrongly.
+                let is_ordinary = bits == 0 || (float.is_normal() && float.abs() < f32::MAX);
+                if kind == Kind::Float && !is_ordinary { self.opaque(value) } else { self.out.constant(kind, bits) }
+            }
+        }
+    }
+
+    /// A value that WGSL cannot see to be constant. It refuses constant expressions that overflow or divide by zero.
+    fn opaque(&mut self, value: Value) -> Word {
+        if value.as_const().is_none() || self.kind(value) == Kind::Bool {
+            return self.value(value);
+        }
+        let hidden = self.hide(self.module.as_bits(value).unwrap_or(0) as u32);
+        self.out.convert(hidden, Kind::Unsigned, self.kind(value))
+    }
+
+    fn hide(&mut self, bits: u32) -> Word {
+        let (zero, bits) = (
+            self.out.compute(Opcode::Load, Kind::Unsigned, &[self.interface.zero]),
+            self.out.constant(Kind::Unsigned, bits),
+        );
+        self.out.compute(Opcode::BitwiseOr, Kind::Unsigned, &[zero, bits])
+    }
+}

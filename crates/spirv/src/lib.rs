@@ -1,0 +1,80 @@
+//! The SPIR-V back end, for Vulkan 1.1, and WGSL from it for WebGPU.
+//!
+//! The SPIR-V is limited to what WebGPU can take and naga translates rightly: 32-bit types, no switches, and memory
+//! as arrays of words. `docs/targets.md` gives the binding layout.
+
+mod barriers;
+mod emit;
+mod logical;
+mod resources;
+mod split;
+mod wgsl;
+
+pub use resources::{Binding, KernelLayout};
+pub use wgsl::to_wgsl;
+
+use resources::Resources;
+use rspirv::binary::{Assemble, Disassemble};
+use warpglass_gpu::{EXPAND_WIDE, LEGALIZE_INTEGERS, STRUCTURIZE, expand_atomics};
+use warpglass_ir::*;
+use warpglass_opt::{EARLY_CSE, INSTCOMBINE, Pass, Remarks, Run};
+
+/// What runs between [`warpglass_gpu::LOWERING`] and [`emit`].
+pub const PASSES: &[&Pass] = &[
+    &EXPAND_WIDE,
+    &logical::LOGICAL_POINTERS,
+    &LEGALIZE_INTEGERS,
+    &EXPAND_ATOMICS,
+    &split::SPLIT_I64,
+    &INSTCOMBINE,
+    &EARLY_CSE,
+    &STRUCTURIZE,
+    &barriers::UNIFORM_BARRIERS,
+];
+
+static EXPAND_ATOMICS: Pass = Pass {
+    name: "atomic-expand",
+    summary: "Turns the atomic operations that WebGPU lacks into loops",
+    run: Run::Function(|module, _, body, _| {
+        let resources = Resources::new(module, body);
+        expand_atomics(module, body, |_, body, op, pointer| match op {
+            // An array's type decides whether it compares as signed, so it can serve only one kind.
+            RmwOp::Min | RmwOp::Max => resources.of_pointer(body, pointer).is_some_and(|it| it.compares_unsigned),
+            op => emit::atomic_opcode(op).is_none(),
+        })
+    }),
+};
+
+/// The parts of a launch that SPIR-V has to know in advance.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shape {
+    pub block: Option<[u32; 3]>,
+    pub dynamic_shared_bytes: Option<u32>,
+}
+
+/// A module with an entry point for each kernel.
+pub struct Spirv {
+    module: rspirv::dr::Module,
+    /// The origin of each instruction in the functions, which end the module.
+    origins: Vec<Span>,
+    pub kernels: Vec<KernelLayout>,
+}
+
+/// SPIR-V for a module that has been through [`PASSES`].
+pub fn emit(module: &Module, shape: Shape, remarks: &mut Remarks) -> Result<Spirv> {
+    remarks.begin("spirv");
+    emit::module(module, shape, remarks)
+}
+
+impl Spirv {
+    pub fn words(&self) -> Vec<u32> {
+        self.module.assemble()
+    }
+
+    pub fn listing(&self) -> Listing {
+        let text = self.module.disassemble() + "\n";
+        let mut origins = vec![Span::NONE; text.lines().count().saturating_sub(self.origins.len())];
+        origins.extend(&self.origins);
+        Listing { text, origins }
+    }
+}
