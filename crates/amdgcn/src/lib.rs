@@ -17,7 +17,7 @@ use warpglass_gpu::{AssemblyNames, EXPAND_DIVISION, EXPAND_WIDE, FUSE, LOWER_ADD
 use warpglass_ir::*;
 use warpglass_opt::{EARLY_CSE, INSTCOMBINE, Pass, RemarkKind, Remarks, Run};
 
-/// What runs between [`warpglass_gpu::LOWERING`] and [`emit`].
+/// What runs between [`warpglass_gpu::LEGALIZE`] and [`emit`].
 pub const PASSES: &[&Pass] =
     &[&EXPAND_ATOMICS, &EXPAND_WIDE, &EXPAND_DIVISION, &LOWER_ADDRESSES, &INSTCOMBINE, &EARLY_CSE, &STRUCTURIZE, &FUSE];
 

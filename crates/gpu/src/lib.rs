@@ -1,12 +1,12 @@
 //! What the GPU targets share: the way from any vendor's IR to one small, neutral form.
 //!
-//! After [`LOWERING`] a module holds only kernels, variables and declarations, and in a kernel:
+//! After [`LEGALIZE`] a module holds only kernels, variables and declarations, and in a kernel:
 //!
 //! - Values are `i1`, `i32`, `i64`, `float` or pointers. `i8` and `i16` remain only next to memory and parameters,
 //!   with a `zext` or `trunc` between them and all else. `cmpxchg` keeps its pair, of which only the first is used.
 //! - Accesses are naturally aligned, and atomic ones are 32 bits wide.
 //! - Terminators are `br`, `ret` and `unreachable`.
-//! - Calls are to `gpu.*`, to `llvm.trap`, and to the 32-bit intrinsics that [`expand_intrinsics`] leaves.
+//! - Calls are to `gpu.*`, to `llvm.trap`, and to the 32-bit intrinsics that `expand-intrinsics` leaves.
 //! - Constants are numbers, null, undefined, or the address of a variable.
 //!
 //! The other passes here are steps that only some targets need.
@@ -48,12 +48,11 @@ pub use wide::{EXPAND_WIDE, halves, join_halves, mul_high_by_halves};
 
 use warpglass_opt::{INFER_ADDRESS_SPACES, Pass, SROA};
 
-/// What every back end runs first.
-pub const LOWERING: &[&Pass] = &[
-    &GPU_KERNELS,
-    &kernels::GPU_INLINE,
-    &SROA,
-    &GPU_DIALECT,
+/// Leaves each kernel as one function in the neutral form.
+pub const TO_NEUTRAL: &[&Pass] = &[&GPU_KERNELS, &kernels::GPU_INLINE, &SROA, &GPU_DIALECT];
+
+/// What every back end runs after [`TO_NEUTRAL`].
+pub const LEGALIZE: &[&Pass] = &[
     &support::GPU_CHECK,
     &scalarize::SCALARIZER,
     &expand_memory::EXPAND_MEMORY,

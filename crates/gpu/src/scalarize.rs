@@ -185,16 +185,10 @@ fn choose_if_lane(builder: &mut Builder<'_>, index: Value, lane: u64, value: Val
 }
 
 fn reduce(builder: &mut Builder<'_>, reduction: Reduction, left: Value, right: Value) -> Value {
-    let intrinsic = match reduction {
-        Reduction::Binary(op) => return builder.binary(op, left, right),
-        Reduction::SMin => Intrinsic::SMin,
-        Reduction::SMax => Intrinsic::SMax,
-        Reduction::UMin => Intrinsic::UMin,
-        Reduction::UMax => Intrinsic::UMax,
-        Reduction::FMin => Intrinsic::MinNum,
-        Reduction::FMax => Intrinsic::MaxNum,
-    };
-    builder.intrinsic(intrinsic, builder.type_of(left), &[left, right])
+    match reduction {
+        Reduction::Binary(op) => builder.binary(op, left, right),
+        Reduction::Extremum(&intrinsic) => builder.intrinsic(intrinsic, builder.type_of(left), &[left, right]),
+    }
 }
 
 /// The type, address and access for each scalar of a value in memory.

@@ -46,7 +46,7 @@ fn check(module: &Module, id: GlobalId, body: &Body) -> Result<()> {
         }
     }
     for (index, param) in body.params.iter().enumerate() {
-        let is_indirect = ["byval", "byref"].iter().any(|key| module.param_attribute(id, index, key).is_some());
+        let is_indirect = module.passed_by_value(id, index).is_some();
         let is_number = matches!(param.ty, Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64 | Type::F32);
         let is_buffer = matches!(module.types.address_space(param.ty), Some(AddressSpace(0 | 1 | 4)));
         if is_indirect || !(is_number || is_buffer) {

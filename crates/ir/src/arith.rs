@@ -198,6 +198,7 @@ pub fn intrinsic(intrinsic: Intrinsic, ty: Scalar, arguments: &[u64]) -> Option<
         Intrinsic::MulHigh => ((u128::from(a) * u128::from(b)) >> width) as u64,
         Intrinsic::FAbs => a & !ty.sign_bit(),
         Intrinsic::CopySign => a & !ty.sign_bit() | b & ty.sign_bit(),
+        Intrinsic::IsFpClass => b >> float_class(ty, a) & 1,
         Intrinsic::Sqrt => float(libm::sqrt),
         Intrinsic::Floor => float(libm::floor),
         Intrinsic::Ceil => float(libm::ceil),
@@ -215,6 +216,17 @@ pub fn intrinsic(intrinsic: Intrinsic, ty: Scalar, arguments: &[u64]) -> Option<
         }
         _ => return None,
     })
+}
+
+/// The number of a float's class in `llvm.is.fpclass`: the two kinds of NaN, and then from -∞ up to +∞.
+fn float_class(ty: Scalar, bits: u64) -> u64 {
+    let (magnitude, infinity) = (bits & !ty.sign_bit(), ty.encode(f64::INFINITY));
+    let smallest_normal = 1 << infinity.trailing_zeros();
+    if magnitude > infinity {
+        return u64::from(magnitude & smallest_normal >> 1 != 0);
+    }
+    let rank = [1, smallest_normal, infinity].into_iter().filter(|&bound| magnitude >= bound).count() as u64;
+    if magnitude == bits { 6 + rank } else { 5 - rank }
 }
 
 /// What an `atomicrmw` leaves in memory.

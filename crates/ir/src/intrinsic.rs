@@ -29,12 +29,7 @@ pub enum GridQuery {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reduction {
     Binary(BinaryOp),
-    SMin,
-    SMax,
-    UMin,
-    UMax,
-    FMin,
-    FMax,
+    Extremum(&'static Intrinsic),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -152,12 +147,12 @@ const NAMES: &[(&str, Intrinsic)] = &[
     ("llvm.vector.reduce.xor", Reduce(Reduction::Binary(BinaryOp::Xor))),
     ("llvm.vector.reduce.fadd", Reduce(Reduction::Binary(BinaryOp::FAdd))),
     ("llvm.vector.reduce.fmul", Reduce(Reduction::Binary(BinaryOp::FMul))),
-    ("llvm.vector.reduce.smin", Reduce(Reduction::SMin)),
-    ("llvm.vector.reduce.smax", Reduce(Reduction::SMax)),
-    ("llvm.vector.reduce.umin", Reduce(Reduction::UMin)),
-    ("llvm.vector.reduce.umax", Reduce(Reduction::UMax)),
-    ("llvm.vector.reduce.fmin", Reduce(Reduction::FMin)),
-    ("llvm.vector.reduce.fmax", Reduce(Reduction::FMax)),
+    ("llvm.vector.reduce.smin", Reduce(Reduction::Extremum(&SMin))),
+    ("llvm.vector.reduce.smax", Reduce(Reduction::Extremum(&SMax))),
+    ("llvm.vector.reduce.umin", Reduce(Reduction::Extremum(&UMin))),
+    ("llvm.vector.reduce.umax", Reduce(Reduction::Extremum(&UMax))),
+    ("llvm.vector.reduce.fmin", Reduce(Reduction::Extremum(&MinNum))),
+    ("llvm.vector.reduce.fmax", Reduce(Reduction::Extremum(&MaxNum))),
     ("gpu.thread.id.x", Grid(GridQuery::ThreadId, Axis::X)),
     ("gpu.thread.id.y", Grid(GridQuery::ThreadId, Axis::Y)),
     ("gpu.thread.id.z", Grid(GridQuery::ThreadId, Axis::Z)),
@@ -259,7 +254,7 @@ impl Intrinsic {
             IsFpClass => matches!(*params, [value, Type::I32] if is_float(value) && is_mask_for(result, value)),
             Reduce(reduction) => {
                 let has_start = matches!(reduction, Reduction::Binary(op) if op.is_float());
-                let on_floats = has_start || matches!(reduction, Reduction::FMin | Reduction::FMax);
+                let on_floats = has_start || matches!(reduction, Reduction::Extremum(MinNum | MaxNum));
                 params.split_last().is_some_and(|(&vector, start)| {
                     matches!(types[vector], TypeData::Vector { element, .. } if element == result)
                         && (if has_start { start == [result] } else { start.is_empty() })

@@ -173,6 +173,12 @@ impl Module {
         self.attribute(self[id].function()?.attributes.param(index), key)
     }
 
+    /// The type of what a pointer parameter points to, if the caller passes that and not the pointer.
+    pub fn passed_by_value(&self, id: GlobalId, index: usize) -> Option<Type> {
+        let attribute = ["byval", "byref"].iter().find_map(|key| self.param_attribute(id, index, key));
+        if let Some(AttrValue::Type(ty)) = attribute { Some(ty) } else { None }
+    }
+
     /// The value of a function's `"key"="value"` attribute.
     pub fn string_attribute(&self, id: GlobalId, key: &str) -> Option<&str> {
         let AttrValue::String(Some(value)) = self.function_attribute(id, key)? else { return None };

@@ -50,9 +50,9 @@ fn run(module: &mut Module, id: GlobalId, body: &mut Body) -> bool {
     {
         return false;
     }
-    let by_value = |index| module.param_attribute(id, index, "byval").or(module.param_attribute(id, index, "byref"));
-    let is_global =
-        |index: usize| module.is_kernel(id) && body.params[index].ty == Type::PTR && by_value(index).is_none();
+    let is_global = |index: usize| {
+        module.is_kernel(id) && body.params[index].ty == Type::PTR && module.passed_by_value(id, index).is_none()
+    };
     let global_params = (0..body.params.len()).map(|index| is_global(index).then_some(None)).collect();
     let mut inference = Inference { module, body, spaces: SecondaryMap::new(), global_params };
     let all = inference.body.snapshot(inference.body.blocks());

@@ -14,7 +14,7 @@ pub enum Arch {
     Sm90,
 }
 
-/// What runs between [`warpglass_gpu::LOWERING`] and [`emit`].
+/// What runs between [`warpglass_gpu::LEGALIZE`] and [`emit`].
 pub const PASSES: &[&Pass] = &[&EXPAND_ATOMICS, &LOWER_ADDRESSES, &INSTCOMBINE, &EARLY_CSE, &FUSE];
 
 static EXPAND_ATOMICS: Pass = Pass {

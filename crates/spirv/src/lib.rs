@@ -19,7 +19,7 @@ use warpglass_gpu::{EXPAND_WIDE, LEGALIZE_INTEGERS, STRUCTURIZE, expand_atomics}
 use warpglass_ir::*;
 use warpglass_opt::{EARLY_CSE, INSTCOMBINE, Pass, Remarks, Run};
 
-/// What runs between [`warpglass_gpu::LOWERING`] and [`emit`].
+/// What runs between [`warpglass_gpu::LEGALIZE`] and [`emit`].
 pub const PASSES: &[&Pass] = &[
     &EXPAND_WIDE,
     &logical::LOGICAL_POINTERS,

@@ -1,0 +1,146 @@
+//! The command line's grammar and its help.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use std::path::PathBuf;
+use warpglass::{Engine, Language, Target};
+
+const EXAMPLES: &str = "\
+Examples:
+  clang++ --cuda-gpu-arch=sm_80 --cuda-device-only -S -emit-llvm saxpy.cu -o saxpy.ll
+  warpglass opt saxpy.ll --passes mem2reg,instcombine
+  warpglass compile saxpy.ll --target amdgcn -o saxpy.s
+  warpglass run saxpy.ll --launch launch.json
+
+Exit status: 0 done; 1 the input has errors or the run found a fault; 2 wrong usage.";
+
+const LAUNCH: &str = r#"A launch file gives the kernel, its grid and block, and its arguments by position:
+
+  {"kernel": "saxpy", "grid": [2], "block": [128], "args": [
+    {"name": "n", "type": "i32", "value": 256},
+    {"name": "a", "type": "f32", "value": 2.5},
+    {"name": "x", "type": "f32", "len": 256, "fill": "iota"},
+    {"name": "y", "type": "f32", "len": 256}]}"#;
+
+/// A GPU compiler: LLVM IR to PTX, AMDGCN, SPIR-V and WGSL, with a simulator
+#[derive(Parser)]
+#[command(name = "warpglass", version, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+fn one_of<T: std::str::FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static>(
+    names: &'static [&'static str],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
+}
+
+fn pass_list() -> String {
+    let lines: Vec<_> =
+        warpglass::playground::passes().map(|(name, summary)| format!("  {name:22}{summary}")).collect();
+    format!("Passes:\n{}", lines.join("\n"))
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check that a file is valid LLVM IR
+    Verify {
+        #[command(flatten)]
+        input: Input,
+    },
+    /// Run passes and print LLVM IR; by default, run none
+    #[command(after_help = pass_list())]
+    Opt {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        options: Options,
+        #[command(flatten)]
+        outputs: Outputs,
+    },
+    /// Compile kernels for a GPU; by default at -O2
+    #[command(after_help = pass_list())]
+    Compile {
+        #[command(flatten)]
+        input: Input,
+        /// What to make; with -o, spirv is the binary
+        #[arg(long, value_parser = one_of::<Target>(&["ptx", "amdgcn", "spirv", "wgsl"]))]
+        target: Target,
+        #[command(flatten)]
+        options: Options,
+        #[command(flatten)]
+        launch: Launch,
+        #[command(flatten)]
+        outputs: Outputs,
+    },
+    /// Run a launch in the simulator; by default at -O0, as IR
+    #[command(after_help = LAUNCH)]
+    Run {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        launch: Launch,
+        /// The form in which the kernel runs; an assembly file runs as it is
+        #[arg(long, default_value = "ir", value_parser = one_of::<Engine>(&["ir", "ptx", "amdgcn"]))]
+        on: Engine,
+        #[command(flatten)]
+        options: Options,
+        /// Print the whole result as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a link that opens a file in the playground
+    Link {
+        #[command(flatten)]
+        input: Input,
+        /// A launch file to put in the link
+        #[arg(long, value_name = "L.json")]
+        launch: Option<PathBuf>,
+        /// Where the playground is served
+        #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
+        base: String,
+    },
+}
+
+#[derive(Args)]
+pub struct Input {
+    /// LLVM IR (.ll), or for `run` also PTX (.ptx) or AMDGCN (.s); `-` is standard input
+    pub file: PathBuf,
+    /// The file's language, if its name does not tell
+    #[arg(long, value_parser = one_of::<Language>(&["ll", "ptx", "amdgcn"]))]
+    pub language: Option<Language>,
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// The optimisation level
+    #[arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "2"], conflicts_with = "passes")]
+    pub level: Option<String>,
+    /// The passes to run, in order
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
+    pub passes: Option<Vec<String>>,
+    /// sm_80 (the default) or sm_90 for PTX; gfx90a for AMDGCN
+    #[arg(long)]
+    pub arch: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Launch {
+    /// Only this kernel, by its name in the IR or in the source
+    #[arg(long)]
+    pub kernel: Option<String>,
+    /// A launch file; it gives SPIR-V its workgroup size
+    #[arg(long, value_name = "L.json")]
+    pub launch: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Outputs {
+    /// Write here instead of to standard output
+    #[arg(short, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// Write what the passes did and did not do here, as JSON
+    #[arg(long, value_name = "OUT.json")]
+    pub remarks: Option<PathBuf>,
+}

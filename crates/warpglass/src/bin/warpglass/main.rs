@@ -1,0 +1,132 @@
+//! The `warpglass` command.
+
+mod arguments;
+mod files;
+mod render;
+
+use anstream::eprintln;
+use arguments::{Arguments, Command, Input, Options, Outputs};
+use clap::Parser;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use warpglass::{Failure, Language, Output, Request, permalink};
+
+/// Why a command ends early.
+pub enum Stop {
+    Failed(String),
+    /// The reason has been printed; this is the exit status.
+    Reported(u8),
+}
+
+fn main() -> ExitCode {
+    match execute(Arguments::parse().command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Stop::Reported(status)) => ExitCode::from(status),
+        Err(Stop::Failed(message)) => {
+            eprintln!("error: {message}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn execute(command: Command) -> Result<(), Stop> {
+    match command {
+        Command::Verify { input } => {
+            let job = Job::new(&input, None)?;
+            job.report(warpglass::verify(&job.request)).map(drop)
+        }
+        Command::Opt { input, options, outputs } => {
+            let job = Job::new(&input, None)?.with(options, None, outputs.remarks.is_some());
+            write_output(&outputs, job.report(warpglass::optimize(&job.request))?)
+        }
+        Command::Compile { input, target, options, launch, outputs } => {
+            let job = Job::new(&input, launch.launch)?.with(options, launch.kernel, outputs.remarks.is_some());
+            write_output(&outputs, job.report(warpglass::compile(&job.request, target))?)
+        }
+        Command::Run { input, launch, on, options, json } => {
+            let job = Job::new(&input, launch.launch)?.with(options, launch.kernel, false);
+            let result = job.report(warpglass::run(&job.request, on))?;
+            files::write(None, if json { result.to_json() + "\n" } else { render::summary(&result) }.as_bytes())?;
+            for finding in &result.findings {
+                eprintln!("{}:{}:1: {}: {}", job.source_name, finding.line, finding.kind, finding.message);
+            }
+            if result.findings.is_empty() { Ok(()) } else { Err(Stop::Reported(1)) }
+        }
+        Command::Link { input, launch, base } => {
+            let (Request { source, launch, .. }, mut state) =
+                (Job::new(&input, launch)?.request, permalink::State::default());
+            (state.source, state.shows_run, state.launch) = (source, launch.is_some(), launch);
+            let fragment = permalink::encode(&state).map_err(|error| Stop::Failed(error.to_string()))?;
+            files::write(None, format!("{}#{fragment}\n", base.split('#').next().unwrap_or_default()).as_bytes())
+        }
+    }
+}
+
+fn write_output(outputs: &Outputs, output: Output) -> Result<(), Stop> {
+    if let Some(path) = &outputs.remarks {
+        files::write(
+            Some(path),
+            (serde_json::to_string_pretty(&output.remarks).unwrap_or_default() + "\n").as_bytes(),
+        )?;
+    }
+    let binary = output.binary.filter(|_| outputs.output.is_some());
+    files::write(outputs.output.as_deref(), &binary.unwrap_or(output.listing.text.into_bytes()))
+}
+
+/// A request, and the names of the files that it came from.
+struct Job {
+    request: Request,
+    source_name: String,
+    launch_name: String,
+}
+
+fn language_of(file: &Path) -> Result<Language, Stop> {
+    match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("ptx") => Ok(Language::Ptx),
+        Some("s") => Ok(Language::Amdgcn),
+        Some("c" | "cu" | "hip" | "cpp") => Err(Stop::Failed(format!(
+            "{}:1:1: C, CUDA and HIP source is not supported; `clang --cuda-device-only -S -emit-llvm` makes IR of it",
+            file.display()
+        ))),
+        _ => Ok(Language::Ll),
+    }
+}
+
+impl Job {
+    fn new(input: &Input, launch: Option<PathBuf>) -> Result<Job, Stop> {
+        let mut request = Request::new(files::read_text(&input.file)?);
+        request.language = input.language.map_or_else(|| language_of(&input.file), Ok)?;
+        request.launch = launch.as_deref().map(files::read_text).transpose()?;
+        Ok(Job {
+            request,
+            source_name: files::display_name(&input.file),
+            launch_name: files::display_name(&launch.unwrap_or_default()),
+        })
+    }
+
+    fn with(mut self, options: Options, kernel: Option<String>, remarks: bool) -> Job {
+        self.request.passes = options.level.map(|level| vec![format!("O{level}")]).or(options.passes);
+        (self.request.arch, self.request.kernel, self.request.remarks) = (options.arch, kernel, remarks);
+        self
+    }
+
+    fn report<T>(&self, outcome: Result<T, Failure>) -> Result<T, Stop> {
+        outcome.map_err(|failure| {
+            for diagnostic in &failure.diagnostics {
+                let file = match diagnostic.input {
+                    warpglass::Input::Source => Some((&self.source_name[..], &self.request.source[..])),
+                    warpglass::Input::Launch => {
+                        self.request.launch.as_deref().map(|text| (&self.launch_name[..], text))
+                    }
+                    _ => None,
+                };
+                eprintln!("{}", render::diagnostic(diagnostic, file));
+            }
+            Stop::Reported(if failure.diagnostics.iter().all(|it| it.input == warpglass::Input::Options) {
+                2
+            } else {
+                1
+            })
+        })
+    }
+}

@@ -1,0 +1,53 @@
+//! Verifying, optimising and compiling.
+
+use crate::launch::Launch;
+use crate::pipeline::{Emitted, Pipeline, check_arch, chosen_passes, lowering};
+use crate::{Diagnostic, Failure, Listing, Remark, Request, Target};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Output {
+    /// For SPIR-V, its disassembly.
+    pub listing: Listing,
+    /// For SPIR-V, the module itself.
+    #[serde(with = "serde_bytes")]
+    pub binary: Option<Vec<u8>>,
+    /// Warnings.
+    pub diagnostics: Vec<Diagnostic>,
+    pub remarks: Vec<Remark>,
+}
+
+/// Checks that the source is valid LLVM IR, and gives any warnings.
+pub fn verify(request: &Request) -> Result<Vec<Diagnostic>, Failure> {
+    Pipeline::new(request).map(|_| Vec::new())
+}
+
+/// Runs the request's passes, and gives LLVM IR.
+pub fn optimize(request: &Request) -> Result<Output, Failure> {
+    check_arch(request, None)?;
+    let passes = chosen_passes(request, &[])?;
+    let mut pipeline = Pipeline::new(request)?;
+    pipeline.apply_all(&passes)?;
+    Ok(Output { listing: pipeline.print(), binary: None, diagnostics: Vec::new(), remarks: pipeline.take_remarks() })
+}
+
+/// Compiles every kernel, or the one that the request or its launch is about.
+pub fn compile(request: &Request, target: Target) -> Result<Output, Failure> {
+    check_arch(request, Some(target))?;
+    let (passes, mut launch) = (chosen_passes(request, warpglass_opt::O2)?, Launch::of(request)?);
+    let mut pipeline = Pipeline::new(request)?;
+    if request.kernel.is_some() || launch.is_some() {
+        pipeline.focus(launch.as_mut())?;
+    }
+    pipeline.apply_all(&[passes, lowering(target)].concat())?;
+    let emitted = pipeline.emit(target, launch.as_ref())?;
+    let binary = match &emitted {
+        Emitted::Spirv(spirv) if target == Target::Spirv => {
+            Some(spirv.words().into_iter().flat_map(u32::to_le_bytes).collect())
+        }
+        _ => None,
+    };
+    let listing = pipeline.listing(pipeline.text(target, emitted)?);
+    Ok(Output { listing, binary, diagnostics: Vec::new(), remarks: pipeline.take_remarks() })
+}

@@ -1,0 +1,182 @@
+//! Launch files. `docs/formats.md` describes them.
+
+mod contents;
+mod fit;
+
+use crate::report::Locator;
+use crate::{Buffer, ElementType, Failure, Input, Request, RunResult, Stats};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use warpglass_ir::{Diagnostic, Result, Span};
+use warpglass_sim::{self as sim, Shape};
+
+const VERSION: u32 = 1;
+const BLOCK_THREADS: u32 = 1024;
+const DYNAMIC_SHARED_BYTES: u32 = 256 << 10;
+/// For all of a launch's buffers together.
+const BUFFER_BYTES: usize = 512 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Passing {
+    Number,
+    Buffer,
+    /// An aggregate, by value.
+    Bytes,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Argument {
+    pub passing: Passing,
+    /// Whatever the passing, the name, type and bytes.
+    pub contents: Buffer,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Launch {
+    pub kernel: Option<String>,
+    pub shape: Shape,
+    pub arguments: Vec<Argument>,
+    pub globals: Vec<(String, Vec<u8>)>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a launch")]
+struct File<'a> {
+    #[serde(rename = "version")]
+    _version: Option<u32>,
+    kernel: Option<String>,
+    #[serde(borrow)]
+    function: Option<&'a RawValue>,
+    #[serde(borrow)]
+    grid: Option<&'a RawValue>,
+    #[serde(borrow)]
+    block: Option<&'a RawValue>,
+    #[serde(borrow)]
+    shared_bytes: Option<&'a RawValue>,
+    #[serde(borrow, default)]
+    args: Vec<&'a RawValue>,
+    #[serde(borrow, default)]
+    globals: Vec<&'a RawValue>,
+}
+
+/// Reads parts of one file, and knows where in it each is.
+struct Reader<'a> {
+    text: &'a str,
+    bytes_left: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn span(&self, part: &str) -> Span {
+        let start = part.as_ptr() as usize - self.text.as_ptr() as usize;
+        Span::new(start..start + part.len())
+    }
+
+    fn error(&self, part: &RawValue, message: impl Into<String>) -> Box<Diagnostic> {
+        Diagnostic::error("launch", self.span(part.get()), message)
+    }
+
+    fn parse<T: Deserialize<'a>>(&self, part: &'a str) -> Result<T> {
+        serde_json::from_str(part).map_err(|error| {
+            let line_start: usize = part.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+            let at = part.floor_char_boundary(line_start + error.column().saturating_sub(1));
+            let message = error.to_string();
+            let message = message.rsplit_once(" at line ").map_or(&message[..], |parts| parts.0);
+            Diagnostic::error("launch", self.span(&part[at..part.ceil_char_boundary(at + 1)]), message)
+        })
+    }
+
+    /// One to three sizes, or a bare one.
+    fn dimensions(&self, part: Option<&'a RawValue>) -> Result<[u32; 3]> {
+        let Some(part) = part else { return Ok([1; 3]) };
+        let sizes: Vec<u32> =
+            if part.get().starts_with('[') { self.parse(part.get())? } else { vec![self.parse(part.get())?] };
+        if !(1..=3).contains(&sizes.len()) || sizes.contains(&0) {
+            return Err(self.error(part, "a grid or block has one to three sizes, each at least 1"));
+        }
+        Ok([0, 1, 2].map(|axis| sizes.get(axis).copied().unwrap_or(1)))
+    }
+
+    fn shape(&self, file: &File<'a>) -> Result<Shape> {
+        let (grid, block) = (self.dimensions(file.grid)?, self.dimensions(file.block)?);
+        let threads = block.iter().fold(1u32, |threads, &size| threads.saturating_mul(size));
+        if let Some(part) = file.block.filter(|_| threads > BLOCK_THREADS) {
+            return Err(self.error(part, format!("a block has at most {BLOCK_THREADS} threads")));
+        }
+        let dynamic_shared_bytes = file.shared_bytes.map_or(Ok(0), |part| self.parse(part.get()))?;
+        if let Some(part) = file.shared_bytes.filter(|_| dynamic_shared_bytes > DYNAMIC_SHARED_BYTES) {
+            return Err(
+                self.error(part, format!("a block has at most {DYNAMIC_SHARED_BYTES} bytes of dynamic shared memory"))
+            );
+        }
+        Ok(Shape { grid, block, dynamic_shared_bytes })
+    }
+
+    fn launch(&mut self) -> Result<Launch> {
+        #[derive(Deserialize)]
+        #[serde(expecting = "a launch")]
+        struct Versioned {
+            version: Option<u32>,
+        }
+        let text = self.text.trim_start_matches('\u{feff}');
+        if let Some(version) = self.parse::<Versioned>(text)?.version.filter(|&version| version > VERSION) {
+            return Err(Diagnostic::error(
+                "launch",
+                Span::NONE,
+                format!("this launch has version {version}, and needs a newer Warpglass"),
+            ));
+        }
+        let file: File<'a> = self.parse(text)?;
+        if let Some(part) = file.function {
+            return Err(Diagnostic::unsupported(self.span(part.get()), "launching a host function"));
+        }
+        let (shape, mut arguments) = (self.shape(&file)?, Vec::<Argument>::new());
+        for (index, &part) in file.args.iter().enumerate() {
+            let argument = self.argument(part, &format!("arg{index}"))?;
+            if arguments.iter().any(|other| other.contents.name == argument.contents.name) {
+                return Err(self.error(part, format!("two arguments are named `{}`", argument.contents.name)));
+            }
+            arguments.push(argument);
+        }
+        let fill = |part: &'a RawValue| self.argument(part, "").map(|it| (it.contents.name, it.contents.bytes));
+        let globals = file.globals.into_iter().map(fill).collect::<Result<_>>()?;
+        Ok(Launch { kernel: file.kernel, shape, arguments, globals })
+    }
+}
+
+impl Launch {
+    /// The request's launch, if it has one.
+    pub fn of(request: &Request) -> std::result::Result<Option<Launch>, Failure> {
+        let read = |text: &str| {
+            Reader { text, bytes_left: BUFFER_BYTES }.launch().map_err(|it| Locator::new(Input::Launch, text).fail(it))
+        };
+        request.launch.as_deref().map(read).transpose()
+    }
+
+    pub fn required(request: &Request) -> std::result::Result<Launch, Failure> {
+        Launch::of(request)?.ok_or_else(|| {
+            Failure::in_options("running a kernel needs a launch, which gives its grid, block and arguments")
+        })
+    }
+
+    /// The result of a run that has yet to change anything.
+    pub fn untouched_result(&self) -> RunResult {
+        let buffers =
+            self.arguments.iter().filter(|it| it.passing == Passing::Buffer).map(|it| it.contents.clone()).collect();
+        let stats = Stats { instructions: 0, threads: self.shape.threads() };
+        RunResult { buffers, launches: 1, stats, findings: Vec::new(), stdout: String::new() }
+    }
+
+    pub fn for_simulator(self) -> sim::Launch {
+        let convert = |Argument { passing, contents: Buffer { name, element_type, bytes } }| match passing {
+            Passing::Buffer => {
+                sim::Argument::Buffer { name, element_size: ElementType::size(element_type) as u64, bytes }
+            }
+            Passing::Number | Passing::Bytes => sim::Argument::Value(bytes),
+        };
+        sim::Launch {
+            shape: self.shape,
+            arguments: self.arguments.into_iter().map(convert).collect(),
+            globals: self.globals,
+        }
+    }
+}

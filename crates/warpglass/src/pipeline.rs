@@ -1,0 +1,192 @@
+//! A module on its way from source to output.
+
+use crate::launch::Launch;
+use crate::report::Locator;
+use crate::{Failure, Input, Language, Listing, Remark, Request, Target};
+use warpglass_gpu::source_name;
+use warpglass_ir::{self as ir, Diagnostic, GlobalId, Module, Span};
+use warpglass_opt::{Pass, Remarks};
+use warpglass_spirv::Spirv;
+
+pub(crate) type Passes = Vec<&'static Pass>;
+
+/// The passes that the request names, or else `default`.
+pub(crate) fn chosen_passes(request: &Request, default: &[&'static Pass]) -> Result<Passes, Failure> {
+    let Some(names) = &request.passes else { return Ok(default.to_vec()) };
+    let find = |name: &str| match name.trim_start_matches('-') {
+        "" | "O0" => Ok(&[][..]),
+        "O2" => Ok(warpglass_opt::O2),
+        _ => warpglass_opt::PASSES.iter().find(|pass| pass.name == name).map(std::slice::from_ref).ok_or_else(|| {
+            let known: Vec<_> = warpglass_opt::PASSES.iter().map(|pass| pass.name).collect();
+            Failure::in_options(format!("there is no pass `{name}`; there are O0, O2, {}", known.join(", ")))
+        }),
+    };
+    Ok(names.iter().map(|name| find(name.trim())).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+/// What a back end runs whatever the request says.
+pub(crate) fn lowering(target: Target) -> Passes {
+    let own = match target {
+        Target::Ptx => warpglass_ptx::PASSES,
+        Target::Amdgcn => warpglass_amdgcn::PASSES,
+        Target::Spirv | Target::Wgsl => warpglass_spirv::PASSES,
+    };
+    [warpglass_gpu::TO_NEUTRAL, warpglass_gpu::LEGALIZE, own].concat()
+}
+
+/// Refuses an architecture that the target, or without one every target, does not have.
+pub(crate) fn check_arch(request: &Request, target: Option<Target>) -> Result<(), Failure> {
+    let known: &[&str] = match target {
+        Some(Target::Ptx) => &["sm_80", "sm_90"],
+        Some(Target::Amdgcn) => &["gfx90a"],
+        _ => &["sm_80", "sm_90", "gfx90a"],
+    };
+    match request.arch.as_deref().filter(|arch| !known.contains(arch)) {
+        Some(arch) => Err(Failure::in_options(format!(
+            "the architecture `{arch}` is not supported here; use {}",
+            known.join(" or ")
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// The position among `names` of the kernel that is wanted, or of the only one. C++ names answer to their source's.
+pub(crate) fn choose_kernel(names: &[&str], wanted: Option<&str>, span: Span) -> ir::Result<usize> {
+    let matching =
+        |fits: &dyn Fn(&str) -> bool| (0..names.len()).filter(|&index| fits(names[index])).collect::<Vec<_>>();
+    let exact = matching(&|name| wanted.is_none_or(|wanted| wanted == name));
+    let found = if exact.is_empty() { matching(&|name| wanted == Some(source_name(name))) } else { exact };
+    let message = match (&found[..], wanted) {
+        (&[only], _) => return Ok(only),
+        ([], None) => "there is no kernel".to_owned(),
+        ([], Some(wanted)) => format!("there is no kernel named `{wanted}`"),
+        (_, None) => "there are several kernels, so one has to be named".to_owned(),
+        (_, Some(wanted)) => format!("several kernels are named `{wanted}` in the source; use the mangled name"),
+    };
+    Err(Diagnostic::error("kernel-name", span, message)
+        .with_help(format!("the kernels are: {}", names[..names.len().min(20)].join(", "))))
+}
+
+/// What a back end made.
+pub(crate) enum Emitted {
+    Assembly(ir::Listing),
+    Spirv(Box<Spirv>),
+}
+
+pub(crate) struct Pipeline<'a> {
+    pub request: &'a Request,
+    pub locator: Locator<'a>,
+    pub module: Module,
+    remarks: Remarks,
+}
+
+impl<'a> Pipeline<'a> {
+    /// Reads and verifies the source.
+    pub fn new(request: &'a Request) -> Result<Self, Failure> {
+        let mut pipeline = Pipeline::unverified(request)?;
+        pipeline.verify()?;
+        Ok(pipeline)
+    }
+
+    pub fn unverified(request: &'a Request) -> Result<Self, Failure> {
+        if request.language != Language::Ll {
+            return Err(Failure::in_options(
+                "assembly can only be run in the simulator; everything else needs LLVM IR",
+            ));
+        }
+        let locator = Locator::new(Input::Source, &request.source);
+        let module = ir::text::parse(&request.source).map_err(|error| locator.fail(error))?;
+        Ok(Pipeline { request, locator, module, remarks: Remarks::new(request.remarks) })
+    }
+
+    pub fn verify(&mut self) -> Result<(), Failure> {
+        let diagnostics: Vec<_> =
+            ir::verify(&self.module).into_iter().map(|error| self.locator.diagnostic(error)).collect();
+        if diagnostics.is_empty() { Ok(()) } else { Err(Failure { diagnostics }) }
+    }
+
+    pub fn locate<T>(&self, result: ir::Result<T>) -> Result<T, Failure> {
+        result.map_err(|error| self.locator.fail(error))
+    }
+
+    /// Says whether the pass changed anything.
+    pub fn apply(&mut self, pass: &Pass) -> Result<bool, Failure> {
+        let outcome = pass.apply(&mut self.module, &mut self.remarks);
+        self.locate(outcome)
+    }
+
+    pub fn apply_all(&mut self, passes: &[&Pass]) -> Result<(), Failure> {
+        passes.iter().try_for_each(|pass| self.apply(pass).map(drop))
+    }
+
+    /// The kernel that the request or the launch names, or the only one.
+    pub fn kernel(&self, launch: Option<&Launch>) -> Result<GlobalId, Failure> {
+        let kernels = self.locate(warpglass_gpu::kernels(&self.module))?;
+        let names: Vec<_> = kernels.iter().map(|&id| self.module.name(id)).collect();
+        let wanted = self.request.kernel.as_deref().or(launch.and_then(|launch| launch.kernel.as_deref()));
+        Ok(kernels[self.locate(choose_kernel(&names, wanted, self.module[kernels[0]].span))?])
+    }
+
+    /// Cuts the module down to one kernel, and makes it ready for the launch.
+    pub fn focus(&mut self, launch: Option<&mut Launch>) -> Result<GlobalId, Failure> {
+        let kernel = self.kernel(launch.as_deref())?;
+        if let Some(launch) = launch {
+            let blame = self.module[kernel].span;
+            let outcome =
+                launch.check_against(&self.module, kernel).and_then(|()| launch.fill_globals(&mut self.module, blame));
+            self.locate(outcome)?;
+        }
+        warpglass_gpu::keep_only(&mut self.module, &[kernel]);
+        Ok(kernel)
+    }
+
+    /// The module must have been through the target's [`lowering`].
+    pub fn emit(&mut self, target: Target, launch: Option<&Launch>) -> Result<Emitted, Failure> {
+        let outcome = match target {
+            Target::Ptx => {
+                let is_hopper = self.request.arch.as_deref() == Some("sm_90");
+                warpglass_ptx::emit(
+                    &self.module,
+                    if is_hopper { warpglass_ptx::Arch::Sm90 } else { warpglass_ptx::Arch::Sm80 },
+                )
+                .map(Emitted::Assembly)
+            }
+            Target::Amdgcn => warpglass_amdgcn::emit(&self.module, &mut self.remarks).map(Emitted::Assembly),
+            Target::Spirv | Target::Wgsl => {
+                return self.emit_spirv(launch).map(|spirv| Emitted::Spirv(Box::new(spirv)));
+            }
+        };
+        self.locate(outcome)
+    }
+
+    pub fn emit_spirv(&mut self, launch: Option<&Launch>) -> Result<Spirv, Failure> {
+        let shape = launch.map(|launch| launch.shape);
+        let shape = warpglass_spirv::Shape {
+            block: shape.map(|it| it.block),
+            dynamic_shared_bytes: shape.map(|it| it.dynamic_shared_bytes),
+        };
+        let outcome = warpglass_spirv::emit(&self.module, shape, &mut self.remarks);
+        self.locate(outcome)
+    }
+
+    /// The text of what a back end made.
+    pub fn text(&self, target: Target, emitted: Emitted) -> Result<ir::Listing, Failure> {
+        match emitted {
+            Emitted::Assembly(listing) => Ok(listing),
+            Emitted::Spirv(spirv) if target == Target::Wgsl => self.locate(warpglass_spirv::to_wgsl(&spirv)),
+            Emitted::Spirv(spirv) => Ok(spirv.listing()),
+        }
+    }
+
+    pub fn listing(&self, listing: ir::Listing) -> Listing {
+        self.locator.listing(self.request, listing)
+    }
+
+    pub fn print(&self) -> Listing {
+        self.listing(ir::text::print(&self.module))
+    }
+
+    pub fn take_remarks(&mut self) -> Vec<Remark> {
+        self.remarks.take().into_iter().map(|remark| self.locator.remark(remark)).collect()
+    }
+}

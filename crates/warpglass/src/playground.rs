@@ -1,0 +1,92 @@
+//! What the project's own page and benchmark ask for. Unlike the rest of this crate, it may change in any release.
+
+pub use crate::signature::{KernelInfo, ParameterInfo, suggest_launch};
+pub use crate::webgpu::{GpuJob, StorageBinding, prepare_gpu_job};
+
+use crate::launch::Launch;
+use crate::pipeline::{Pipeline, check_arch, chosen_passes, lowering};
+use crate::{Failure, Listing, Remark, Request, Target, signature};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stage {
+    pub name: String,
+    pub summary: String,
+    /// Whether the back end runs it, and not the request.
+    pub is_lowering: bool,
+    /// `None` if an error came first.
+    pub changed: Option<bool>,
+}
+
+/// One look at a valid source. A back end's refusal still leaves the stages before it to look at.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exploration {
+    pub kernels: Vec<KernelInfo>,
+    pub stages: Vec<Stage>,
+    /// The IR after the stage that was asked for, or after the last that succeeded.
+    pub ir: Listing,
+    pub shown_stage: usize,
+    pub output: Result<Listing, Failure>,
+    pub remarks: Vec<Remark>,
+}
+
+/// The passes that a request can name, each with its summary.
+pub fn passes() -> impl Iterator<Item = (&'static str, &'static str)> {
+    warpglass_opt::PASSES.iter().map(|pass| (pass.name, pass.summary))
+}
+
+/// Compiles, and keeps the IR after `stage` passes; without one, after those of the request. `finished` hears of each
+/// step as it ends.
+///
+/// A launch that does not fit is ignored, since it is only there to give SPIR-V its block size.
+pub fn explore(
+    request: &Request,
+    target: Target,
+    stage: Option<usize>,
+    finished: &mut dyn FnMut(&str),
+) -> Result<Exploration, Failure> {
+    check_arch(request, Some(target))?;
+    let chosen = chosen_passes(request, warpglass_opt::O2)?;
+    let passes = [chosen.clone(), lowering(target)].concat();
+    let mut pipeline = Pipeline::unverified(request)?;
+    finished("parse");
+    pipeline.verify()?;
+    finished("verify");
+    let kernels = warpglass_gpu::kernels(&pipeline.module).unwrap_or_default();
+    let kernels = kernels.into_iter().map(|id| signature::describe(&pipeline.module, id)).collect();
+    let describe = |(index, pass): (usize, &&warpglass_opt::Pass)| Stage {
+        name: pass.name.to_owned(),
+        summary: pass.summary.to_owned(),
+        is_lowering: index >= chosen.len(),
+        changed: None,
+    };
+    let mut stages: Vec<_> = passes.iter().enumerate().map(describe).collect();
+    let (shown_stage, mut ir, mut outcome) = (stage.unwrap_or(chosen.len()).min(passes.len()), None, Ok(()));
+    for done in 0..=passes.len() {
+        if done == shown_stage {
+            ir = Some(pipeline.print());
+            finished("print");
+        }
+        let Some(pass) = passes.get(done) else { break };
+        outcome = pipeline.apply(pass).map(|changed| stages[done].changed = Some(changed));
+        finished(pass.name);
+        if outcome.is_err() && ir.is_none() {
+            // The failed pass may have left the module half done.
+            return explore(request, target, Some(done), finished);
+        } else if outcome.is_err() {
+            break;
+        }
+    }
+    let launch = Launch::of(request).ok().flatten();
+    let emitted = outcome.and_then(|()| pipeline.emit(target, launch.as_ref()));
+    let output = emitted.and_then(|emitted| pipeline.text(target, emitted)).map(|listing| pipeline.listing(listing));
+    finished("emit");
+    Ok(Exploration {
+        kernels,
+        stages,
+        ir: ir.unwrap_or_default(),
+        shown_stage,
+        output,
+        remarks: pipeline.take_remarks(),
+    })
+}
