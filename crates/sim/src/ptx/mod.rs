@@ -1,9 +1,92 @@
-//! The PTX engine.
+//! The PTX engine. It reads text, and shares nothing with the back end that writes PTX.
+//!
+//! A kernel and the functions that it reaches are decoded once, an instruction to a step. Steps work on slots, where a
+//! slot holds one register, constant or special register for all 32 lanes. An instruction's family takes the modifiers
+//! that it knows, and any that is left over is an error.
 
-use crate::Kernel;
+mod collective;
+mod compare;
+mod control;
+mod convert;
+mod execute;
+mod float;
+mod floating;
+mod instruction;
+mod integer;
+mod lex;
+mod link;
+mod order;
+mod parse;
+mod program;
+mod special;
+mod state;
+mod syntax;
+mod transfer;
+mod types;
+
+use crate::{Kernel, Memory, Parameter, Place, Segment, Shape, Warp};
+use std::cell::Cell;
 use warpglass_ir::{Diagnostic, Result, Span};
 
+struct PtxKernel {
+    module: syntax::Module,
+    /// The kernel's position among the module's functions.
+    entry: usize,
+    program: program::Program,
+    tally: Cell<execute::Tally>,
+}
+
 /// Reads assembly text. `choose` gets the names of its kernels and answers with the position of the one to run.
-pub fn load(_text: &str, _choose: &dyn Fn(&[&str]) -> Result<usize>) -> Result<Box<dyn Kernel>> {
-    Err(Diagnostic::unsupported(Span::NONE, "running PTX"))
+pub fn load(text: &str, choose: &dyn Fn(&[&str]) -> Result<usize>) -> Result<Box<dyn Kernel>> {
+    let module = parse::module(text)?;
+    let (positions, names): (Vec<usize>, Vec<&str>) = (module.functions.iter().enumerate())
+        .filter(|(_, function)| function.is_kernel)
+        .map(|(position, function)| (position, function.name.as_str()))
+        .unzip();
+    let entry = *positions.get(choose(&names)?).ok_or_else(|| invalid(Span::NONE, "there is no such kernel"))?;
+    Ok(Box::new(PtxKernel { module, entry, program: Default::default(), tally: Default::default() }))
+}
+
+fn invalid(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
+    Diagnostic::error("ptx", span, message)
+}
+
+impl PtxKernel {
+    /// A GPU refuses a launch that breaks the kernel's `.reqntid` or `.maxntid`.
+    fn check_block(&self, shape: Shape) -> Result<()> {
+        let kernel = &self.module.functions[self.entry];
+        let threads = |axes: [u64; 3]| axes.into_iter().fold(1, u64::saturating_mul);
+        let block = shape.block.map(u64::from);
+        let broken = (kernel.required_block.filter(|(required, _)| *required != block))
+            .or(kernel.largest_block.filter(|(largest, _)| threads(*largest) < threads(block)));
+        broken.map_or(Ok(()), |(_, span)| {
+            Err(Diagnostic::error("launch", span, format!("this rules out the launch's block of {block:?}")))
+        })
+    }
+}
+
+impl Kernel for PtxKernel {
+    fn warp_width(&self) -> u32 {
+        program::WIDTH as u32
+    }
+
+    fn span(&self) -> Span {
+        self.module.functions[self.entry].span
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        let variables = self.module.functions[self.entry].parameters.iter().map(|&id| &self.module.variables[id]);
+        variables.map(|variable| Parameter { size: variable.size, span: variable.span }).collect()
+    }
+
+    fn prepare(&mut self, shape: Shape, arguments: &[Vec<u8>], memory: &mut Memory) -> Result<Segment> {
+        self.check_block(shape)?;
+        let (program, shared) = link::program(&self.module, self.entry, shape, arguments, memory)?;
+        self.program = program;
+        Ok(shared)
+    }
+
+    fn start(&self, place: Place) -> Box<dyn Warp + '_> {
+        Box::new(execute::PtxWarp::new(&self.program, &self.tally, place))
+    }
 }
