@@ -1,0 +1,86 @@
+//! The dependences that gfx90a does not interlock, and that need other instructions or an `s_nop` in between.
+
+use crate::amdgcn::instruction::*;
+
+/// No rule asks for more wait states.
+const LONGEST: u64 = 5;
+
+pub struct WaitStates {
+    /// Counts wait states.
+    now: u64,
+    /// For each register, the time just after the vector ALU last wrote it.
+    written: Vec<u64>,
+    /// The data of the previous instruction, if that was a store of more than 64 bits.
+    being_stored: std::ops::Range<Register>,
+}
+
+fn is_vector_alu(action: &Action) -> bool {
+    matches!(action, Action::Vector(_) | Action::ReadLane { .. } | Action::WriteLane { .. } | Action::Swap(..))
+}
+
+impl WaitStates {
+    pub fn new(registers: usize) -> Self {
+        WaitStates { now: LONGEST, written: vec![0; registers], being_stored: 0..0 }
+    }
+
+    /// Counts the instruction, or says why it comes too early.
+    pub fn issue(&mut self, instruction: &Instruction) -> Result<(), String> {
+        self.check_reads(instruction)?;
+        let being_stored = std::mem::replace(&mut self.being_stored, wide_store_data(instruction));
+        self.now += if let Action::Idle(states) = instruction.action { states.into() } else { 1 };
+        if is_vector_alu(&instruction.action) {
+            for &register in &instruction.writes {
+                if being_stored.contains(&register) {
+                    let name = register_name(register);
+                    return Err(format!("writes {name} right after a wide store of it, which needs 1 wait state"));
+                }
+                self.written[usize::from(register)] = self.now;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_reads(&self, instruction: &Instruction) -> Result<(), String> {
+        let reads = instruction.reads.iter().copied();
+        match &instruction.action {
+            Action::Access(access) if access.route != Route::Shared => {
+                self.require(reads.filter(|&register| register < FIRST_VGPR), 5, "in a vector memory instruction")
+            }
+            Action::Vector(alu) if alu.reads_vcc => self.require([VCC, VCC + 1], 4, "in `v_div_fmas`"),
+            Action::Vector(alu) if alu.shuffle.is_some() => {
+                self.require(reads.filter(|&register| register >= FIRST_VGPR), 2, "in a DPP instruction")?;
+                self.require([EXEC, EXEC + 1], 5, "in a DPP instruction")
+            }
+            &Action::ReadLane { lane: Some(Operand::Registers(register, _)), .. }
+            | &Action::WriteLane { lane: Operand::Registers(register, _), .. } => {
+                self.require([register], 4, "to select a lane")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn require(&self, registers: impl IntoIterator<Item = Register>, needed: u64, usage: &str) -> Result<(), String> {
+        for register in registers {
+            let passed = self.now - self.written[usize::from(register)];
+            if passed < needed {
+                let name = register_name(register);
+                return Err(format!(
+                    "uses {name} {usage} with {passed} of the {needed} wait states needed after the vector ALU writes it"
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn wide_store_data(instruction: &Instruction) -> std::ops::Range<Register> {
+    let Action::Access(access) = &instruction.action else { return 0..0 };
+    let words = match (access.route, access.scalar_address, access.transfer) {
+        (Route::Shared, ..) | (Route::Buffer(_), Operand::Registers(..), _) => 0,
+        (_, _, Transfer::Store { .. }) => access.bytes as u16 / 4,
+        (_, _, Transfer::Atomic { second: Operand::Registers(_, words), .. }) => 2 * words,
+        _ => 0,
+    };
+    let first = access.elements[0].1;
+    if words > 2 { first..first + words } else { 0..0 }
+}
