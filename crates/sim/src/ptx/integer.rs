@@ -71,7 +71,7 @@ pub fn arithmetic(it: &mut Instruction<'_, '_>) -> Result<Action> {
     let ty = it.ty(is_arithmetic)?;
     let floor = if ty == Type::S32 && matches!(it.name, "min" | "max") && it.flag("relu") { 0 } else { i128::MIN };
     match it.name {
-        "abs" if ty.is_signed() => it.compute(ty, &[ty], move |[a, ..]| ty.value(a).abs() as u64),
+        "abs" if ty.is_signed() => it.compute(ty, &[ty], move |[a, ..]| ty.value(a).unsigned_abs() as u64),
         "neg" if ty.is_signed() => it.compute(ty, &[ty], |[a, ..]| a.wrapping_neg()),
         "min" => it.compute(ty, &[ty; 2], move |[a, b, ..]| ty.value(a).min(ty.value(b)).max(floor) as u64),
         "max" => it.compute(ty, &[ty; 2], move |[a, b, ..]| ty.value(a).max(ty.value(b)).max(floor) as u64),
