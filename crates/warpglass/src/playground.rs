@@ -1,6 +1,6 @@
 //! What the project's own page and benchmark ask for. Unlike the rest of this crate, it may change in any release.
 
-pub use crate::signature::{KernelInfo, ParameterInfo, suggest_launch};
+pub use crate::signature::{KernelInfo, ParameterInfo, Suggestion, suggest_launch};
 pub use crate::webgpu::{GpuJob, StorageBinding, prepare_gpu_job};
 
 use crate::launch::Launch;
@@ -27,7 +27,9 @@ pub struct Exploration {
     pub ir: Listing,
     pub shown_stage: usize,
     pub output: Result<Listing, Failure>,
-    pub remarks: Vec<Remark>,
+    /// Each with the number of passes that had run when it was made.
+    pub remarks: Vec<(usize, Remark)>,
+    pub known_passes: Vec<String>,
 }
 
 /// The passes that a request can name, each with its summary.
@@ -62,6 +64,7 @@ pub fn explore(
     };
     let mut stages: Vec<_> = passes.iter().enumerate().map(describe).collect();
     let (shown_stage, mut ir, mut outcome) = (stage.unwrap_or(chosen.len()).min(passes.len()), None, Ok(()));
+    let mut remarks = Vec::new();
     for done in 0..=passes.len() {
         if done == shown_stage {
             ir = Some(pipeline.print());
@@ -69,6 +72,7 @@ pub fn explore(
         }
         let Some(pass) = passes.get(done) else { break };
         outcome = pipeline.apply(pass).map(|changed| stages[done].changed = Some(changed));
+        remarks.extend(pipeline.take_remarks().into_iter().map(|remark| (done + 1, remark)));
         finished(pass.name);
         if outcome.is_err() && ir.is_none() {
             // The failed pass may have left the module half done.
@@ -80,13 +84,8 @@ pub fn explore(
     let launch = Launch::of(request).ok().flatten();
     let emitted = outcome.and_then(|()| pipeline.emit(target, launch.as_ref()));
     let output = emitted.and_then(|emitted| pipeline.text(target, emitted)).map(|listing| pipeline.listing(listing));
+    remarks.extend(pipeline.take_remarks().into_iter().map(|remark| (passes.len(), remark)));
     finished("emit");
-    Ok(Exploration {
-        kernels,
-        stages,
-        ir: ir.unwrap_or_default(),
-        shown_stage,
-        output,
-        remarks: pipeline.take_remarks(),
-    })
+    let known_passes = self::passes().map(|pass| pass.0.to_owned()).collect();
+    Ok(Exploration { kernels, stages, ir: ir.unwrap_or_default(), shown_stage, output, remarks, known_passes })
 }

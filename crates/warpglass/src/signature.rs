@@ -99,8 +99,41 @@ fn gather_clues(module: &Module, body: &Body) -> Clues {
     clues
 }
 
-/// A launch file for the request's kernel. A few sizes are tried in the simulator, and the first that runs cleanly wins.
-pub fn suggest_launch(request: &Request) -> std::result::Result<String, Failure> {
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suggestion {
+    pub kernels: Vec<KernelInfo>,
+    /// The request's own launch, if that has the form of a kernel's parameters; otherwise one that is made up.
+    pub launch: String,
+    pub is_made_up: bool,
+}
+
+/// Whether a launch is meant for this kernel. Its numbers may still be wrong, and running it will say so.
+fn is_meant_for(launch: &serde_json::Value, kernel: &KernelInfo, is_only_kernel: bool) -> bool {
+    let is_named =
+        launch["kernel"].as_str().map_or(is_only_kernel, |name| name == kernel.name || name == kernel.source_name);
+    let is_buffer = |argument: &serde_json::Value| argument.get("len").or(argument.get("data")).is_some();
+    let arguments = launch["args"].as_array().into_iter().flatten();
+    is_named && arguments.map(is_buffer).eq(kernel.parameters.iter().map(|parameter| parameter.is_buffer))
+}
+
+/// A launch that the page can run at once: for the request's kernel, or else the first.
+pub fn suggest_launch(request: &Request) -> std::result::Result<Suggestion, Failure> {
+    let pipeline = Pipeline::new(request)?;
+    let kernels = pipeline.locate(warpglass_gpu::kernels(&pipeline.module))?;
+    let kernels: Vec<_> = kernels.into_iter().map(|id| describe(&pipeline.module, id)).collect();
+    let fits = |text: &String| {
+        let launch = serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+        kernels.iter().any(|kernel| is_meant_for(&launch, kernel, kernels.len() == 1))
+    };
+    let own = request.launch.clone().filter(fits);
+    let is_made_up = own.is_none();
+    let kernel = request.kernel.clone().or(Some(kernels[0].name.clone()));
+    let launch = own.map_or_else(|| make_up_launch(&Request { kernel, ..request.clone() }), Ok)?;
+    Ok(Suggestion { kernels, launch, is_made_up })
+}
+
+/// A few sizes are tried in the simulator, and the first that runs cleanly wins.
+fn make_up_launch(request: &Request) -> std::result::Result<String, Failure> {
     let mut pipeline = Pipeline::new(request)?;
     let kernel = pipeline.focus(None)?;
     let (info, bounds) = (describe(&pipeline.module, kernel), block_bounds(&pipeline.module, kernel));

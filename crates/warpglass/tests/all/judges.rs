@@ -1,0 +1,93 @@
+//! Other people's tools accept what we make: LLVM 22, ptxas and spirv-val. `./dev test` installs them.
+
+use crate::generator::generate;
+use crate::support::{data, kernel_files, read, request, seeds};
+use std::path::Path;
+use std::process::Command;
+use warpglass::playground::explore;
+use warpglass::{Request, Target};
+
+/// Runs a tool in `folder`, under its versioned name if there is one, and gives what it printed.
+fn judge(folder: &Path, command: &str, what: &str) -> String {
+    let (tool, arguments) = command.split_once(' ').unwrap();
+    let run = |name: &str| Command::new(name).args(arguments.split(' ')).current_dir(folder).output();
+    let output =
+        run(&format!("{tool}-22")).or_else(|_| run(tool)).unwrap_or_else(|error| panic!("cannot run {tool}: {error}"));
+    let complaints = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.success() && !complaints.contains("invalid debug info"),
+        "{tool} refuses {what}: {complaints}"
+    );
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The real kernels and some generated ones, each with a name.
+fn programs() -> impl Iterator<Item = (String, Request)> {
+    let real = kernel_files().into_iter().map(|file| (file.display().to_string(), Request::new(read(file))));
+    real.chain(seeds(25).map(|seed| (format!("seed {seed}"), Request::new(generate(seed).source))))
+}
+
+fn accept_all(target: Target, file: &str, commands: &[&str]) {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, request) in programs() {
+        let output = warpglass::compile(&request, target).unwrap_or_else(|failure| panic!("{name}: {failure}"));
+        std::fs::write(folder.path().join(file), output.binary.unwrap_or(output.listing.text.into_bytes())).unwrap();
+        commands.iter().for_each(|command| drop(judge(folder.path(), command, &name)));
+    }
+}
+
+#[test]
+fn ptxas_assembles_our_ptx() {
+    accept_all(Target::Ptx, "out.ptx", &["ptxas -O0 -arch=sm_80 out.ptx -o out.o"]);
+}
+
+#[test]
+fn llvm_assembles_and_links_our_amdgcn() {
+    let assemble = "llvm-mc -triple=amdgcn-amd-amdhsa -mcpu=gfx90a -filetype=obj out.s -o out.o";
+    accept_all(Target::Amdgcn, "out.s", &[assemble, "ld.lld -shared --no-undefined out.o -o out.hsaco"]);
+}
+
+#[test]
+fn our_spirv_is_valid_for_vulkan() {
+    accept_all(Target::Spirv, "out.spv", &["spirv-val --target-env vulkan1.1 out.spv"]);
+}
+
+fn as_llvm_prints_it(folder: &Path, text: &str, what: &str) -> String {
+    std::fs::write(folder.join("in.ll"), text).unwrap();
+    judge(folder, "llvm-as in.ll -o in.bc", what);
+    let printed = judge(folder, "llvm-dis in.bc -o -", what);
+    printed.lines().map(|line| line.split("; preds =").next().unwrap().trim_end()).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn reading_and_printing_loses_nothing_that_llvm_sees() {
+    let folder = tempfile::tempdir().unwrap();
+    for file in kernel_files().into_iter().chain([data("syntax.ll")]) {
+        let (source, name) = (read(&file), file.display().to_string());
+        let printed = warpglass::optimize(&Request::new(&source))
+            .unwrap_or_else(|failure| panic!("{name}: {failure}"))
+            .listing
+            .text;
+        assert_eq!(
+            as_llvm_prints_it(folder.path(), &printed, &name),
+            as_llvm_prints_it(folder.path(), &source, &name),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn llvm_accepts_the_ir_after_every_stage() {
+    let folder = tempfile::tempdir().unwrap();
+    for file in ["histogram/cuda.O2.g.ll", "histogram/hip.raw.ll", "histogram/cuda.O2.clang14.ll"] {
+        let request = request(&read(data("kernels").join(file)), None, &["O2"]);
+        for target in [Target::Amdgcn, Target::Spirv] {
+            let look = |stage: usize| explore(&request, target, Some(stage), &mut |_| {}).unwrap();
+            for (stage, done) in look(0).stages.into_iter().zip(1..).filter(|entry| entry.0.changed == Some(true)) {
+                as_llvm_prints_it(folder.path(), &look(done).ir.text, &format!("{file} after {}", stage.name));
+            }
+        }
+    }
+    let optimized = warpglass::optimize(&request(&read(data("syntax.ll")), None, &["O2"])).unwrap();
+    as_llvm_prints_it(folder.path(), &optimized.listing.text, "syntax.ll after -O2");
+}

@@ -1,0 +1,11 @@
+//! The tests of the library and the command, in one binary so that they are linked once.
+
+mod cases;
+mod command;
+mod damaged;
+mod formats;
+mod generated;
+mod generator;
+mod judges;
+mod kernels;
+mod support;

@@ -1,0 +1,93 @@
+// CodeMirror, as the page's Rust code sees it: one class for the source editor and the read-only listings.
+
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { syntaxHighlighting } from "@codemirror/language";
+import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { Annotation, Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { highlighting } from "./languages";
+import { markedLines, markLines } from "./marks";
+
+interface Problem {
+  severity: "error" | "warning";
+  message: string;
+  help?: string;
+  location: { line: number; column: number; end_line: number; end_column: number };
+}
+
+/** Set on changes that come from the page and not from the user. */
+const fromPage = Annotation.define<boolean>();
+
+/** The compiler counts characters, and CodeMirror counts UTF-16 units. */
+function offsetOf(doc: Text, line: number, column: number): number {
+  const { from, text } = doc.line(Math.min(Math.max(line, 1), doc.lines));
+  return from + [...text].slice(0, column - 1).join("").length;
+}
+
+export class CodeView {
+  readonly #view: EditorView;
+  readonly #language = new Compartment();
+  #languageName = "";
+
+  /** Without `onEdit` the view is read-only. */
+  constructor(parent: HTMLElement, label: string, onLine: (line: number) => void, onEdit?: (text: string) => void) {
+    const listen = ({ docChanged, selectionSet, state, transactions }: ViewUpdate): void => {
+      if (transactions.some((transaction) => transaction.annotation(fromPage))) return;
+      if (docChanged) onEdit?.(state.doc.toString());
+      if (selectionSet) onLine(state.doc.lineAt(state.selection.main.head).number);
+    };
+    // The page runs the kernel on this key.
+    const editingKeys = defaultKeymap.filter(({ key }) => key !== "Mod-Enter");
+    const editing: Extension = onEdit ? [history(), lintGutter()] : EditorState.readOnly.of(true);
+    const extensions = [
+      lineNumbers(),
+      editing,
+      markedLines,
+      this.#language.of([]),
+      syntaxHighlighting(classHighlighter),
+      keymap.of([...editingKeys, ...historyKeymap, ...searchKeymap]),
+      EditorView.contentAttributes.of({ "aria-label": label }),
+      EditorView.updateListener.of(listen),
+    ];
+    this.#view = new EditorView({ parent, extensions });
+  }
+
+  /** Replaces only the part that differs, which keeps the scroll position and the highlighting of the rest. */
+  show(text: string, language: string): void {
+    const [old, next] = [this.#view.state.doc.toString(), text.replace(/\r\n?/g, "\n")];
+    const isSameLanguage = language === this.#languageName;
+    if (old === next && isSameLanguage) return;
+    const most = Math.min(old.length, next.length);
+    let from = 0;
+    while (from < most && old[from] === next[from]) from++;
+    let kept = 0;
+    while (kept < most - from && old[old.length - 1 - kept] === next[next.length - 1 - kept]) kept++;
+    this.#languageName = language;
+    this.#view.dispatch({
+      changes: { from, to: old.length - kept, insert: next.slice(from, next.length - kept) },
+      effects: isSameLanguage ? [] : [this.#language.reconfigure(highlighting(language)), EditorView.scrollIntoView(0)],
+      annotations: fromPage.of(true),
+    });
+  }
+
+  underline(problems: readonly Problem[]): void {
+    const { state } = this.#view;
+    const diagnostics = problems.map(({ severity, message, help, location }) => ({
+      severity,
+      message: help ? `${message} (${help})` : message,
+      from: offsetOf(state.doc, location.line, location.column),
+      to: offsetOf(state.doc, location.end_line, location.end_column),
+    }));
+    this.#view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  /** Marks lines, given in order, and brings the first into view if `reveal` says so. */
+  mark(lines: Uint32Array, reveal: boolean): void {
+    const { doc } = this.#view.state;
+    const first = lines[0];
+    const scroll = reveal && first && first <= doc.lines ? [EditorView.scrollIntoView(doc.line(first).from)] : [];
+    this.#view.dispatch({ effects: [markLines.of([...lines]), ...scroll] });
+  }
+}

@@ -1,0 +1,28 @@
+//! The messages between the page and its workers.
+
+use serde::{Deserialize, Serialize};
+use warpglass::playground::{Exploration, GpuJob, Suggestion};
+use warpglass::{Engine, Failure, Output, Request, RunResult, Target};
+use wasm_bindgen::JsValue;
+
+/// A worker answers its calls in order, after one first message that says that it is ready.
+#[derive(Serialize, Deserialize)]
+pub enum Call {
+    Explore(Request, Target, Option<usize>),
+    Suggest(Request),
+    Compile(Request, Target),
+    Run(Request, Engine),
+    PrepareGpu(Request),
+}
+
+/// Each call has its own type of answer.
+pub type Explored = Result<Exploration, Failure>;
+pub type Suggested = Result<Suggestion, Failure>;
+pub type Compiled = Result<Output, Failure>;
+pub type Ran = Result<RunResult, Failure>;
+pub type Prepared = Result<GpuJob, Failure>;
+
+pub fn to_message(value: &impl Serialize) -> JsValue {
+    let serializer = serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
+    value.serialize(&serializer).unwrap_or(JsValue::NULL)
+}

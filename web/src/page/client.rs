@@ -1,0 +1,86 @@
+//! Calls to a worker, which starts when it is first needed and is replaced when it crashes or is told to stop.
+
+use futures_channel::oneshot;
+use gloo::events::EventListener;
+use serde::de::DeserializeOwned;
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use warpglass_web::{Call, to_message};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{MessageEvent, Worker};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lost {
+    Stopped,
+    Crashed,
+}
+
+impl std::fmt::Display for Lost {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Lost::Stopped => "stopped",
+            Lost::Crashed => {
+                "the compiler crashed or could not be loaded; your text is safe, and the next request starts it anew"
+            }
+        })
+    }
+}
+
+#[derive(Default)]
+struct Connection {
+    worker: Option<(Worker, [EventListener; 2])>,
+    is_ready: bool,
+    unsent: Vec<JsValue>,
+    waiting: VecDeque<oneshot::Sender<Result<JsValue, Lost>>>,
+}
+
+#[derive(Clone, Default)]
+pub struct Client(Rc<RefCell<Connection>>);
+
+impl Client {
+    pub async fn call<T: DeserializeOwned>(&self, call: Call) -> Result<T, Lost> {
+        let (sender, receiver) = oneshot::channel();
+        self.start()?;
+        self.0.borrow_mut().waiting.push_back(sender);
+        self.0.borrow_mut().unsent.push(to_message(&call));
+        self.flush();
+        serde_wasm_bindgen::from_value(receiver.await.map_err(|_| Lost::Crashed)??).map_err(|_| Lost::Crashed)
+    }
+
+    /// Ends the worker, and with it every call that has not been answered.
+    pub fn stop(&self, reason: Lost) {
+        let Connection { worker, waiting, .. } = self.0.take();
+        worker.iter().for_each(|(worker, _)| worker.terminate());
+        waiting.into_iter().for_each(|sender| _ = sender.send(Err(reason)));
+    }
+
+    fn start(&self) -> Result<(), Lost> {
+        if self.0.borrow().worker.is_none() {
+            let worker = Worker::new("./worker_loader.js").map_err(|_| Lost::Crashed)?;
+            let (receiver, mourner) = (self.clone(), self.clone());
+            let listeners = [
+                EventListener::new(&worker, "message", move |event| {
+                    receiver.receive(event.unchecked_ref::<MessageEvent>().data())
+                }),
+                EventListener::new(&worker, "error", move |_| mourner.stop(Lost::Crashed)),
+            ];
+            self.0.borrow_mut().worker = Some((worker, listeners));
+        }
+        Ok(())
+    }
+
+    fn receive(&self, message: JsValue) {
+        if !std::mem::replace(&mut self.0.borrow_mut().is_ready, true) {
+            return self.flush();
+        }
+        let sender = self.0.borrow_mut().waiting.pop_front();
+        sender.map(|sender| sender.send(Ok(message)));
+    }
+
+    fn flush(&self) {
+        if let Connection { worker: Some((worker, _)), is_ready: true, unsent, .. } = &mut *self.0.borrow_mut() {
+            unsent.drain(..).for_each(|message| _ = worker.post_message(&message));
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! The three panes: the source, the passes with their IR, and the output.
+
+use crate::code_view::{ListingView, SourceEditor};
+use crate::model::{Focus, Model};
+use leptos::prelude::*;
+use warpglass::playground::Stage;
+use warpglass::{Diagnostic, Input, Listing, Target};
+
+const TARGETS: [(Target, &str, &str); 4] = [
+    (Target::Ptx, "PTX", "NVIDIA sm_80"),
+    (Target::Amdgcn, "AMDGCN", "AMD gfx90a"),
+    (Target::Spirv, "SPIR-V", "Vulkan 1.1"),
+    (Target::Wgsl, "WGSL", "WebGPU"),
+];
+const FIRST_CUSTOM_PASSES: &str = "mem2reg,inline,instcombine,simplifycfg";
+/// How many remarks are listed for one stage.
+const REMARKS: usize = 50;
+
+/// Leads to a line of the source. Line 0 is no line.
+#[component]
+pub fn LineLink(model: Model, line: u32) -> impl IntoView {
+    (line > 0).then(|| view! { <button class="link" on:click=move |_| model.focus.set(Focus { line, pane: "" })>"Line " {line}</button> })
+}
+
+#[component]
+fn StaleBadge(#[prop(into)] when: Signal<bool>) -> impl IntoView {
+    move || when.get().then(|| view! { <span class="badge" title="From before the error">"stale"</span> })
+}
+
+#[component]
+pub fn SourcePane(model: Model) -> impl IntoView {
+    let problem = move |problem: Diagnostic| {
+        let line = if problem.input == Input::Source { problem.location.line } else { 0 };
+        let labels = problem
+            .labels
+            .into_iter()
+            .map(|it| view! { <small><LineLink model line=it.location.line />{it.message}</small> });
+        view! {
+            <li>
+                <LineLink model line />
+                {problem.message}
+                {labels.collect_view()}
+                {problem.help.map(|help| view! { <small>{help}</small> })}
+            </li>
+        }
+    };
+    view! {
+        <section class="pane source" aria-label="Source pane">
+            <div class="bar"><h2>"LLVM IR"</h2><span class="hint">"Paste what clang makes of a CUDA or HIP kernel"</span></div>
+            <SourceEditor model />
+            <ul class="messages errors" aria-label="Errors" aria-live="polite">
+                {move || model.diagnostics.get().into_iter().map(problem).collect_view()}
+            </ul>
+        </section>
+    }
+}
+
+#[component]
+fn PipelineChoice(model: Model) -> impl IntoView {
+    let level = Memo::new(move |_| match model.passes.get().as_deref() {
+        None => "O2",
+        Some("O0") => "O0",
+        Some(_) => "custom",
+    });
+    let set_passes = move |passes: Option<String>| {
+        model.passes.set(passes);
+        model.stage.set(None);
+    };
+    let choose = move |event| match event_target_value(&event).as_str() {
+        "O2" => set_passes(None),
+        "O0" => set_passes(Some("O0".into())),
+        _ => set_passes(Some(FIRST_CUSTOM_PASSES.into())),
+    };
+    view! {
+        <select aria-label="Pipeline" on:change=choose prop:value=level>
+            <option value="O2">"-O2"</option>
+            <option value="O0">"-O0"</option>
+            <option value="custom">"Custom"</option>
+        </select>
+        <input
+            class="passes"
+            aria-label="Passes, with commas between"
+            title=move || model.known_passes.get().join(", ")
+            spellcheck="false"
+            hidden=move || level.get() != "custom"
+            prop:value=move || model.passes.get().unwrap_or_default()
+            on:change=move |event| set_passes(Some(event_target_value(&event)))
+        />
+    }
+}
+
+#[component]
+fn StageList(model: Model) -> impl IntoView {
+    let item = move |done: usize, name: String, summary: String, changed: Option<bool>| {
+        let outcome = match changed {
+            Some(true) => "",
+            Some(false) => " (changed nothing here)",
+            None => " (not reached)",
+        };
+        view! {
+            <li>
+                <button
+                    title=summary + outcome
+                    class:changed=changed == Some(true)
+                    disabled=changed.is_none()
+                    aria-current=move || (model.shown_stage.get() == done).to_string()
+                    on:click=move |_| model.stage.set(Some(done))
+                >
+                    {name}
+                </button>
+            </li>
+        }
+    };
+    let group = move |is_lowering: bool| {
+        let stages = model
+            .stages
+            .get()
+            .into_iter()
+            .zip(1..)
+            .filter(move |entry: &(Stage, usize)| entry.0.is_lowering == is_lowering);
+        stages.map(|(stage, done)| item(done, stage.name, stage.summary, stage.changed)).collect_view()
+    };
+    view! {
+        <nav class="stages" aria-label="Passes">
+            <ol>{item(0, "input".into(), "The IR as it was read".into(), Some(true))} {move || group(false)}</ol>
+            <h3>"Lowering"</h3>
+            <ol>{move || group(true)}</ol>
+        </nav>
+    }
+}
+
+#[component]
+pub fn PassesPane(model: Model) -> impl IntoView {
+    let stage =
+        Memo::new(move |_| model.stages.with(|stages| stages.get(model.shown_stage.get().checked_sub(1)?).cloned()));
+    let remarks = move || {
+        let remarks = model.remarks.get().into_iter().filter(|it| it.0 == model.shown_stage.get()).take(REMARKS);
+        remarks.map(|(_, remark)| view! { <li><LineLink model line=remark.line />{remark.message}</li> }).collect_view()
+    };
+    view! {
+        <section class="pane passes" class:stale=model.is_stale aria-label="Passes pane">
+            <div class="bar">
+                <h2>"Passes"</h2>
+                <PipelineChoice model />
+                <span class="hint">{move || stage.get().map_or("The IR as it was read".to_owned(), |stage| stage.summary)}</span>
+                <StaleBadge when=model.is_stale />
+            </div>
+            <div class="beside">
+                <StageList model />
+                <ListingView model label="IR after the pass" listing=Signal::derive(move || ("ll".to_owned(), model.ir.get())) />
+            </div>
+            <ul class="messages" aria-label="Remarks">{remarks}</ul>
+        </section>
+    }
+}
+
+#[component]
+pub fn OutputPane(model: Model) -> impl IntoView {
+    let has_errors = Memo::new(move |_| model.is_stale.get() || model.diagnostics.with(|all| !all.is_empty()));
+    let is_for_this_tab = move || model.output.with(|output| output.0 == model.target.get());
+    let listing = Signal::derive(move || {
+        let (target, listing) = model.output.get();
+        (target.to_string(), if has_errors.get() && !is_for_this_tab() { Listing::default() } else { listing })
+    });
+    let tab = move |(target, name, _): (Target, &'static str, _)| {
+        view! {
+            <button role="tab" aria-selected=move || (model.target.get() == target).to_string() on:click=move |_| model.target.set(target)>
+                {name}
+            </button>
+        }
+    };
+    let hint = move || {
+        let machine = TARGETS.iter().find(|entry| entry.0 == model.target.get()).map_or("", |entry| entry.2);
+        match model.milliseconds.get() {
+            None => "Loading the compiler…".to_owned(),
+            Some(_) if has_errors.get() => "See the errors under the source".to_owned(),
+            Some(milliseconds) => format!("{machine} · {milliseconds} ms"),
+        }
+    };
+    view! {
+        <section class="pane output" class:stale=has_errors aria-label="Output pane">
+            <div class="bar">
+                <div role="tablist" aria-label="Target">{TARGETS.map(tab).collect_view()}</div>
+                <span class="hint">{hint}</span>
+                <StaleBadge when=Signal::derive(move || has_errors.get() && is_for_this_tab()) />
+            </div>
+            <ListingView model label="Output" listing />
+        </section>
+    }
+}

@@ -1,0 +1,122 @@
+//! Running the kernel, for the Run button and for `window.warpglass` alike.
+
+use crate::client::{Client, Lost};
+use crate::model::{Model, set_if_changed};
+use crate::webgpu;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use warpglass::playground::Suggestion;
+use warpglass::{Engine, Request, RunResult};
+use warpglass_web::{Call, Prepared, Ran, Suggested};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Machine {
+    WebGpu,
+    Simulator(Engine),
+}
+
+impl Machine {
+    /// Each with its name for scripts, and for people.
+    pub const ALL: [(Machine, &'static str, &'static str); 4] = [
+        (Machine::WebGpu, "webgpu", "WebGPU"),
+        (Machine::Simulator(Engine::Ir), "ir", "Simulator: IR"),
+        (Machine::Simulator(Engine::Ptx), "ptx", "Simulator: PTX"),
+        (Machine::Simulator(Engine::Amdgcn), "amdgcn", "Simulator: AMDGCN"),
+    ];
+
+    pub fn named(name: &str) -> Option<Machine> {
+        Machine::ALL.into_iter().find(|entry| entry.1 == name).map(|entry| entry.0)
+    }
+
+    pub fn title(self) -> &'static str {
+        Machine::ALL.into_iter().find(|entry| entry.0 == self).map_or("", |entry| entry.2)
+    }
+}
+
+/// Both of a call's ways to fail, as text.
+pub fn flatten<T>(answer: Result<Result<T, warpglass::Failure>, Lost>) -> Result<T, String> {
+    answer.map_err(|lost| lost.to_string())?.map_err(|failure| failure.to_string())
+}
+
+pub async fn execute(client: &Client, request: Request, machine: Machine) -> Result<RunResult, String> {
+    if let Machine::Simulator(engine) = machine {
+        return flatten(client.call::<Ran>(Call::Run(request, engine)).await);
+    }
+    let job = flatten(client.call::<Prepared>(Call::PrepareGpu(request)).await)?;
+    webgpu::run(webgpu::adapter().await.ok_or("this browser has no WebGPU")?, job).await
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub enum Status {
+    #[default]
+    NotRun,
+    Running,
+    Failed(String),
+    Done {
+        result: RunResult,
+        machine: Machine,
+        /// Whether the simulator stood in for a WebGPU that is not there.
+        is_stand_in: bool,
+        /// What was run, to tell when the result is out of date.
+        request: Request,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub struct Runner {
+    model: Model,
+    client: StoredValue<Client, LocalStorage>,
+    pub machine: RwSignal<Machine>,
+    pub status: RwSignal<Status>,
+    /// The launch that Run would use.
+    pub suggestion: RwSignal<Option<Suggestion>>,
+}
+
+impl Runner {
+    pub fn new(model: Model) -> Runner {
+        let (client, machine) = (StoredValue::new_local(Client::default()), RwSignal::new(Machine::WebGpu));
+        let runner = Runner { model, client, machine, status: RwSignal::default(), suggestion: RwSignal::default() };
+        Effect::new(move || {
+            model.kernels.track();
+            model.launch.track();
+            if model.shows_run.get() {
+                spawn_local(async move { _ = runner.request_with_launch(None).await });
+            }
+        });
+        runner
+    }
+
+    /// The page's request, with a launch that fits it. Naming a kernel makes a new launch for that one.
+    pub async fn request_with_launch(self, kernel: Option<String>) -> Result<Request, String> {
+        let mut request = untrack(|| self.model.request());
+        let mut question = request.clone();
+        question.launch = question.launch.filter(|_| kernel.is_none());
+        question.kernel = kernel;
+        let suggestion = flatten(self.client.get_value().call::<Suggested>(Call::Suggest(question)).await)?;
+        request.launch = Some(suggestion.launch.clone());
+        set_if_changed(self.suggestion, Some(suggestion));
+        Ok(request)
+    }
+
+    pub fn run(self) {
+        if self.status.with_untracked(|status| *status == Status::Running) {
+            return;
+        }
+        set_if_changed(self.model.shows_run, true);
+        self.status.set(Status::Running);
+        spawn_local(async move { self.status.set(self.attempt().await.unwrap_or_else(Status::Failed)) });
+    }
+
+    pub fn stop(self) {
+        self.client.get_value().stop(Lost::Stopped);
+    }
+
+    async fn attempt(self) -> Result<Status, String> {
+        let (request, wanted) = (untrack(|| self.model.request()), self.machine.get_untracked());
+        let launched = self.request_with_launch(None).await?;
+        let is_stand_in = wanted == Machine::WebGpu && webgpu::adapter().await.is_none();
+        let machine = if is_stand_in { Machine::Simulator(Engine::Ir) } else { wanted };
+        let result = execute(&self.client.get_value(), launched, machine).await?;
+        Ok(Status::Done { result, machine, is_stand_in, request })
+    }
+}
