@@ -56,11 +56,11 @@ fn compile(module: &Module, id: GlobalId, body: &Body, remarks: &mut Remarks) ->
         dead_code::remove(&mut code);
         Ok::<_, Box<Diagnostic>>(allocate::allocate(&mut code).map(|usage| (code, usage)))
     };
-    // Nothing is spilled. But a value that is uniform can live in a vector register just as well.
+    // Nothing is spilled. But a uniform value, or a condition, can live in a vector register just as well.
     let allocated = match attempt(true)? {
         Err(shortage) if shortage.bank == mir::Bank::Scalar => {
             remarks.add(RemarkKind::Missed, "scalar-pressure", shortage.span, || {
-                "the scalar registers run out here, so this kernel computes uniform values in vector registers too"
+                "the scalar registers run out here, so this kernel keeps uniform values and conditions in vector registers"
                     .into()
             });
             attempt(false)?

@@ -11,6 +11,10 @@ pub static DCE: Pass = Pass {
 };
 
 pub fn remove_dead_code(module: &mut Module, body: &mut Body) -> bool {
+    remove_dead_code_except(module, body, |_| false)
+}
+
+pub fn remove_dead_code_except(module: &mut Module, body: &mut Body, is_kept: impl Fn(Op) -> bool) -> bool {
     body.commit_replacements();
     let all = body.snapshot(body.blocks());
     let mut live = vec![false; body.inst_capacity()];
@@ -19,7 +23,7 @@ pub fn remove_dead_code(module: &mut Module, body: &mut Body) -> bool {
         if body[inst].op.is_debug() {
             live[inst.index()] = true;
             records.push(inst);
-        } else if !live[inst.index()] && !is_removable(module, &body[inst]) {
+        } else if !live[inst.index()] && (is_kept(body[inst].op) || !is_removable(module, &body[inst])) {
             work.push(inst);
         }
         while let Some(needed) = work.pop() {

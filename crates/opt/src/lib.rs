@@ -12,7 +12,7 @@ mod remark;
 mod simplifycfg;
 mod sroa;
 
-pub use dce::{DCE, remove_dead_code};
+pub use dce::{DCE, remove_dead_code, remove_dead_code_except};
 pub use early_cse::EARLY_CSE;
 pub use globaldce::GLOBALDCE;
 pub use infer_address_spaces::INFER_ADDRESS_SPACES;

@@ -126,10 +126,17 @@ impl Segment {
         size: u64,
         align: u64,
     ) -> std::result::Result<&'a mut [u8], Fault> {
-        // An address just below zero is the first object's.
-        let position = self.objects.partition_point(|object| object.start as i64 <= i64::from(address as i32));
-        let object = self.objects.get(position.saturating_sub(1)).ok_or_else(|| nowhere(address))?;
+        // A 32-bit address just below zero has run off the start.
         let address = if address >> 32 == 0 { i64::from(address as i32) as u64 } else { address };
+        let next = self.objects.partition_point(|object| object.start as i64 <= address as i64);
+        // Between two objects, the nearer was probably meant.
+        let distance =
+            |object: &&Object| object.start.abs_diff(address).min((object.start + object.size).abs_diff(address));
+        let neighbours = &self.objects[next.saturating_sub(1)..self.objects.len().min(next + 1)];
+        let object = match neighbours {
+            [inside, ..] if address.wrapping_sub(inside.start) < inside.size => inside,
+            _ => neighbours.iter().min_by_key(distance).ok_or_else(|| nowhere(address))?,
+        };
         let start = object.start as usize + object.check(address, size, align)?;
         Ok(&mut bytes[start..start + size as usize])
     }

@@ -133,23 +133,21 @@ impl Walker<'_> {
             let Some(definition) = self.builder.body[user].operands[index].as_inst() else { continue };
             let data = self.builder.body[definition].clone();
             self.builder.span = data.span;
-            let reloaded = match (data.op, data.ty) {
-                (Op::Alloca { .. }, _) => continue,
-                // A logical pointer, or a parameter's upper half, cannot be stored. It is made again instead.
-                (Op::Gep { .. }, _) | (_, Type::I64) => {
-                    self.builder.position = Position::Before(user);
-                    let copy = self.builder.insert(data);
-                    self.reload_operands(copy, slot_of);
-                    copy.into()
-                }
-                // The pair's one use follows it directly.
-                (Op::CmpXchg { .. }, _) => continue,
-                _ => {
-                    let slot = slot_of[definition].unwrap_or_else(|| self.store_after(definition));
-                    slot_of[definition] = Some(slot);
-                    self.builder.position = Position::Before(user);
-                    self.read(slot, data.ty)
-                }
+            // These cannot be stored, and need not be: each is a stack slot, or comes just before its user.
+            if matches!(data.op, Op::Alloca { .. } | Op::CmpXchg { .. }) || data.ty == Type::I64 {
+                continue;
+            }
+            let reloaded = if let Op::Gep { .. } = data.op {
+                // A barrier may come to lie between an address and its access.
+                self.builder.position = Position::Before(user);
+                let copy = self.builder.insert(data);
+                self.reload_operands(copy, slot_of);
+                copy.into()
+            } else {
+                let slot = slot_of[definition].unwrap_or_else(|| self.store_after(definition));
+                slot_of[definition] = Some(slot);
+                self.builder.position = Position::Before(user);
+                self.read(slot, data.ty)
             };
             self.builder.body[user].operands[index] = reloaded;
         }

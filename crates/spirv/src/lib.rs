@@ -28,6 +28,7 @@ pub const PASSES: &[&Pass] = &[
     &split::SPLIT_I64,
     &INSTCOMBINE,
     &EARLY_CSE,
+    &logical::SINK_ADDRESSES,
     &STRUCTURIZE,
     &barriers::UNIFORM_BARRIERS,
 ];

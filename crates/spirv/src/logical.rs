@@ -17,6 +17,25 @@ pub static LOGICAL_POINTERS: Pass = Pass {
     run: Run::Function(|module, _, body, _| run(module, body)),
 };
 
+pub static SINK_ADDRESSES: Pass = Pass {
+    name: "sink-addresses",
+    summary: "Repeats each address next to its access, so that no phi will have to carry one",
+    run: Run::Function(|module, _, body, _| {
+        let is_access = |_: &Module, _: &Body, data: &InstData| data.op.memory_access().is_some();
+        rewrite_each(module, body, is_access, |builder, inst, data| {
+            let pointer = data.op.memory_access().and_then(|(position, _)| data.operands[position].as_inst());
+            let is_apart = |&it: &Inst| {
+                matches!(builder.body[it].op, Op::Gep { .. }) && builder.body.parent(it) != builder.body.parent(inst)
+            };
+            if let Some(address) = pointer.filter(is_apart) {
+                let copy = builder.insert(builder.body[address].clone());
+                builder.body[inst].replace_operand(address, copy);
+            }
+            Ok(None)
+        })
+    }),
+};
+
 /// The most arrays that one access may choose between.
 const CHOICES: usize = 32;
 

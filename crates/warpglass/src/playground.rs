@@ -85,6 +85,7 @@ pub fn explore(
     let emitted = outcome.and_then(|()| pipeline.emit(target, launch.as_ref()));
     let output = emitted.and_then(|emitted| pipeline.text(target, emitted)).map(|listing| pipeline.listing(listing));
     remarks.extend(pipeline.take_remarks().into_iter().map(|remark| (passes.len(), remark)));
+    remarks.sort_by_key(|(stage, remark)| (*stage, remark.line));
     finished("emit");
     let known_passes = self::passes().map(|pass| pass.0.to_owned()).collect();
     Ok(Exploration { kernels, stages, ir: ir.unwrap_or_default(), shown_stage, output, remarks, known_passes })

@@ -66,6 +66,7 @@ impl Form {
                 class=key
                 aria-label=label
                 spellcheck="false"
+                placeholder=(key == "shared_bytes").then_some("0")
                 prop:value=move || show(&self.get(&shown, key))
                 on:change=move |event| self.edit(&path, |object| _ = object.insert(key.into(), parse(&event_target_value(&event))))
             />

@@ -54,6 +54,7 @@ pub struct Model {
     pub remarks: RwSignal<Vec<(usize, Remark)>>,
     /// The last output that there was, and its target.
     pub output: RwSignal<(Target, Listing)>,
+    pub is_loaded: RwSignal<bool>,
     pub milliseconds: RwSignal<Option<f64>>,
 }
 
@@ -78,6 +79,7 @@ impl Model {
             ir: RwSignal::default(),
             remarks: RwSignal::default(),
             output: RwSignal::default(),
+            is_loaded: RwSignal::default(),
             milliseconds: RwSignal::default(),
         };
         model.compile_on_every_change();
@@ -146,7 +148,9 @@ impl Model {
                 set_if_changed(self.remarks, remarks);
                 self.shown_stage.set(shown_stage);
                 self.ir.set(ir);
-                self.milliseconds.set(Some(milliseconds));
+                // The first answer has waited for the worker to load.
+                self.milliseconds.set(self.is_loaded.get_untracked().then_some(milliseconds));
+                self.is_loaded.set(true);
                 self.diagnostics
                     .set(output.as_ref().err().map(|failure| failure.diagnostics.clone()).unwrap_or_default());
                 output.into_iter().for_each(|listing| self.output.set((target, listing)));

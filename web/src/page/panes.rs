@@ -7,8 +7,8 @@ use warpglass::playground::Stage;
 use warpglass::{Diagnostic, Input, Listing, Target};
 
 const TARGETS: [(Target, &str, &str); 4] = [
-    (Target::Ptx, "PTX", "NVIDIA sm_80"),
-    (Target::Amdgcn, "AMDGCN", "AMD gfx90a"),
+    (Target::Ptx, "PTX", "sm_80"),
+    (Target::Amdgcn, "AMDGCN", "gfx90a"),
     (Target::Spirv, "SPIR-V", "Vulkan 1.1"),
     (Target::Wgsl, "WGSL", "WebGPU"),
 ];
@@ -172,8 +172,9 @@ pub fn OutputPane(model: Model) -> impl IntoView {
     let hint = move || {
         let machine = TARGETS.iter().find(|entry| entry.0 == model.target.get()).map_or("", |entry| entry.2);
         match model.milliseconds.get() {
-            None => "Loading the compiler…".to_owned(),
-            Some(_) if has_errors.get() => "See the errors under the source".to_owned(),
+            _ if has_errors.get() => String::new(),
+            None if model.is_loaded.get() => machine.to_owned(),
+            None => "Loading…".to_owned(),
             Some(milliseconds) => format!("{machine} · {milliseconds} ms"),
         }
     };

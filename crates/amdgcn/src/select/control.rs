@@ -120,10 +120,11 @@ impl Selector<'_> {
 
     fn register_for(&mut self, phi: Inst) -> Operand {
         let ty = self.body[phi].ty;
-        let is_scalar = ty == Type::I1 || (ty != Type::F32 && self.uniformity.is_uniform(phi.into()));
+        let is_mask = ty == Type::I1 && self.use_scalar_unit;
+        let is_scalar = is_mask || (ty != Type::F32 && self.uniformity.is_uniform(phi.into()));
         self.new_register(
             if is_scalar { Bank::Scalar } else { Bank::Vector },
-            1 + u8::from(ty == Type::I1 || self.is_wide(ty)),
+            1 + u8::from(is_mask || self.is_wide(ty)),
         )
     }
 
@@ -145,14 +146,13 @@ impl Selector<'_> {
         for phi in self.body.phis(to) {
             let Some(value) = self.body[phi].incoming_from(from) else { continue };
             self.span = self.body[phi].span;
-            let (input, source) = (self.phi_input(phi), self.pair(value));
+            let (input, source, ty) = (self.phi_input(phi), self.pair(value), self.body[phi].ty);
+            let source = self.at_rest(source, ty);
             match source[0] {
                 _ if self.module.is_undefined(value) && (input.is_vector() || !keep_other_lanes) => {
                     self.emit(Unit::Undefined, "", &[input], &[]);
                 }
-                _ if self.body[phi].ty != Type::I1 || !keep_other_lanes => {
-                    self.copy_value(input, source, self.body[phi].ty)
-                }
+                _ if ty != Type::I1 || input.is_vector() || !keep_other_lanes => self.copy_value(input, source, ty),
                 ZERO => _ = self.emit(Unit::Scalar, "s_andn2_b64", &[input], &[input, EXEC]),
                 Operand::Imm(_) => _ = self.emit(Unit::Scalar, "s_or_b64", &[input], &[input, EXEC]),
                 mask => {

@@ -38,7 +38,7 @@ impl Selector<'_> {
         }
         for (value, param) in values.iter_mut().zip(&body.params).filter(|entry| entry.1.ty == Type::I1) {
             self.span = param.span;
-            value[0] = self.vop3("v_cmp_ne_u32_e64", (Bank::Scalar, 2), &[ZERO, value[0]]);
+            value[0] = self.mask_of(value[0]);
         }
         self.inputs.arguments = values;
         self.ids(&spans[GridQuery::ThreadId as usize]);

@@ -64,7 +64,8 @@ impl Selector<'_> {
             if !data.op.is_terminator() {
                 let unsupported =
                     || Diagnostic::unsupported(data.span, format!("this form of `{}` in AMDGCN", data.op.mnemonic()));
-                self.values[inst] = Some(self.instruction(inst, data).ok_or_else(unsupported)?);
+                let value = self.instruction(inst, data).ok_or_else(unsupported)?;
+                self.values[inst] = Some(self.at_rest(value, data.ty));
             }
         }
         Ok(())
@@ -120,10 +121,27 @@ impl Selector<'_> {
         ty == Type::I64 || (self.module.types.address_space(ty).is_some() && !is_narrow(self.module, ty))
     }
 
+    /// A value as it is kept between instructions. Where scalar registers are short, a mask is 0 or 1 in each lane.
+    fn at_rest(&mut self, value: Pair, ty: Type) -> Pair {
+        let is_mask = ty == Type::I1 && !value[0].is_vector();
+        if is_mask && !self.use_scalar_unit {
+            let flags = self.choose(value[0], Operand::Imm(1), ZERO);
+            return [self.in_bank(Bank::Vector, flags), ZERO];
+        }
+        value
+    }
+
+    fn mask_of(&mut self, flags: Operand) -> Operand {
+        self.vop3("v_cmp_ne_u32_e64", (Bank::Scalar, 2), &[ZERO, flags])
+    }
+
     /// Undefined values read as zero.
     fn pair(&mut self, value: Value) -> Pair {
         match (value.kind(), self.module.as_global(value)) {
-            (ValueKind::Inst(inst), _) => self.values[inst].unwrap_or([ZERO; 2]),
+            (ValueKind::Inst(inst), _) => match self.values[inst].unwrap_or([ZERO; 2]) {
+                [flags, _] if self.body[inst].ty == Type::I1 && flags.is_vector() => [self.mask_of(flags), ZERO],
+                pair => pair,
+            },
             (ValueKind::Param(index), _) => self.inputs.arguments[index],
             (_, Some(variable)) => match self.abi.shared.offset(value) {
                 Some(offset) => [Operand::Imm(offset as i32), ZERO],

@@ -6,7 +6,7 @@ mod vendor;
 use crate::{Scope, rewrite_each};
 use vendor::Meaning;
 use warpglass_ir::*;
-use warpglass_opt::{Pass, Run, remove_dead_code, remove_unreachable_blocks};
+use warpglass_opt::{Pass, Run, remove_dead_code_except, remove_unreachable_blocks};
 
 pub static GPU_DIALECT: Pass = Pass {
     name: "gpu-dialect",
@@ -88,7 +88,9 @@ fn lower_body(
             body.remove(fence);
         }
     }
-    Ok(remove_dead_code(module, body) | changed)
+    // The simulator runs this form, and should find a stray load or a division by zero even if nothing uses it.
+    let may_fault = |op: Op| matches!(op, Op::Load(_)) || matches!(op, Op::Binary(op) if op.is_int_division());
+    Ok(remove_dead_code_except(module, body, may_fault) | changed)
 }
 
 /// HIP's `__syncthreads()` is a barrier between two fences, and ours includes them.

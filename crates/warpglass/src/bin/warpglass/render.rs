@@ -49,6 +49,6 @@ pub fn summary(result: &RunResult) -> String {
             if len > PREVIEW { ", …" } else { "" }
         );
     }
-    let _ = writeln!(text, "{} threads, {} instructions issued", result.stats.threads, result.stats.instructions);
+    let _ = writeln!(text, "threads: {}; instructions issued: {}", result.stats.threads, result.stats.instructions);
     text
 }

@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { data, root, start } from "./support.js";
+
+const page = await (await start({ webgpu: true }))();
+const call = (method, options) => page.evaluate(([name, given]) => warpglass[name](given), [method, options]);
+const cargoRun = (args, input) =>
+  execFileSync("cargo", ["run", "-q", "-p", "warpglass", ...args], { cwd: root, input, maxBuffer: 2 ** 30 }).toString();
+
+const kernels = join(root, "crates/warpglass/tests/kernels");
+for (const kernel of readdirSync(kernels).filter((name) => existsSync(join(kernels, name, "launch.json")))) {
+  test(`${kernel} gives the expected buffers on WebGPU`, async () => {
+    const [launch, text] = ["launch", "expected"].map((name) => data(`kernels/${kernel}/${name}.json`));
+    // Integers that a double cannot hold are compared as text.
+    const { buffers, abs, rel } = JSON.parse(text.replace(/(?<=[[,])-?\d{16,}(?=[,\]])/g, '"$&"'));
+    const floats = JSON.parse(launch).args.filter(({ type }) => type.startsWith("f"));
+    for (const file of ["cuda.raw.ll", "hip.O2.ll"]) {
+      const result = await call("run", { source: data(`kernels/${kernel}/${file}`), launch, on: "webgpu" });
+      for (const [name, wanted] of Object.entries(buffers)) {
+        const isFloat = floats.some((argument) => argument.name === name);
+        const agrees = (got, want) =>
+          isFloat
+            ? Math.abs(Math.fround(got) - Math.fround(want)) <= abs + rel * Math.abs(want)
+            : `${got}` === `${want}`;
+        assert.equal(result.buffers[name].length, wanted.length);
+        const wrong = wanted.findIndex((want, index) => !agrees(result.buffers[name][index], want));
+        assert.equal(wrong, -1, `${file}: ${name}[${wrong}] is ${result.buffers[name][wrong]}, not ${wanted[wrong]}`);
+      }
+    }
+  });
+}
+
+test("generated kernels agree between WebGPU and the IR engine", async () => {
+  const lines = cargoRun(["--example", "generate", "0", process.env.WARPGLASS_SEEDS ?? "30"])
+    .trim()
+    .split("\n");
+  for (const { seed, source, launch } of lines.map((line) => JSON.parse(line))) {
+    const wanted = await call("run", { source, launch, on: "ir" });
+    const running = call("run", { source, launch, on: "webgpu", passes: seed % 4 ? "O2" : "O0" });
+    const got = await running.catch((error) => assert.fail(`seed ${seed}: ${error.message}`));
+    assert.deepEqual(got.buffers, wanted.buffers, `seed ${seed} differs`);
+  }
+});
+
+test("compile gives the same bytes as the command", async () => {
+  const source = data("kernels/histogram/hip.raw.ll");
+  for (const target of ["ptx", "amdgcn", "spirv", "wgsl"]) {
+    const { text, diagnostics, remarks } = await call("compile", { source, language: "ll", target });
+    assert.equal(text, cargoRun(["--", "compile", "-", "--target", target], source));
+    assert.deepEqual(diagnostics, []);
+    assert.ok(remarks.some(({ pass, kind, line }) => pass === "inline" && kind === "applied" && line > 0));
+  }
+});
+
+test("a launch may be an object, and 64 bits come back whole", async () => {
+  const source = "define ptx_kernel void @k(i64 %x, ptr %out, ptr %same) {\n store i64 %x, ptr %out\n ret void\n}";
+  const args = [
+    { name: "x", type: "u64", value: 2n ** 64n - 3n },
+    { name: "out", type: "u64", len: 1 },
+    { name: "same", type: "f32", data: [Number.NaN, 0.5] },
+  ];
+  for (const on of ["webgpu", "ir", "ptx", "amdgcn"]) {
+    const { buffers, launches, findings } = await call("run", { source, launch: { args }, on });
+    assert.deepEqual([buffers, launches, findings], [{ out: [2n ** 64n - 3n], same: ["nan", 0.5] }, 1, []]);
+  }
+});
+
+test("errors reject with the diagnostic's text", async () => {
+  await assert.rejects(call("compile", { source: "\ndefine oops" }), /input:2:8: error: expected a type/);
+  await assert.rejects(call("compile", { source: "", target: "x86" }), /`target` cannot be `x86`/);
+  await assert.rejects(call("run", {}), /`source` is missing/);
+});

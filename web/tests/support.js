@@ -1,0 +1,80 @@
+// Serves the built site from a sub-path, and opens it in Chromium.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+
+export const root = join(import.meta.dirname, "../..");
+export const data = (path) => readFileSync(join(root, "crates/warpglass/tests", path), "utf8");
+
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".wasm": "application/wasm",
+  ".svg": "image/svg+xml",
+};
+const QUIET = ["background-networking", "component-update", "sync", "quic"].map((name) => `--disable-${name}`);
+
+/** Gives a function that opens the page as a new visitor, or in the given context. */
+export async function start({ webgpu }) {
+  const server = createServer(async (request, response) => {
+    const name = new URL(request.url, "http://localhost").pathname.replace(/^\/some\/course\//, "") || "index.html";
+    const body = await readFile(join(root, "dist", name)).catch(() => null);
+    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/plain" }).end(body);
+  });
+  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+  const gpu = webgpu ? ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"] : ["--disable-gpu"];
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim(),
+    args: [...gpu, ...QUIET, "--no-first-run"],
+  });
+  const errors = [];
+  after(async () => {
+    await browser.close();
+    server.close();
+    assert.deepEqual(errors, []);
+  });
+  return async (fragment = "", context = undefined) => {
+    const permissions = ["clipboard-read", "clipboard-write"];
+    context ??= await browser.newContext({ viewport: { width: 1440, height: 860 }, permissions });
+    const page = await context.newPage();
+    page.setDefaultTimeout(60_000);
+    page.on("pageerror", (error) => errors.push(error.message));
+    await page.addInitScript(() => {
+      const pass = globalThis.GPUComputePassEncoder?.prototype ?? {};
+      const dispatch = pass.dispatchWorkgroups;
+      globalThis.dispatches = 0;
+      pass.dispatchWorkgroups = function (...counts) {
+        globalThis.dispatches++;
+        return dispatch.apply(this, counts);
+      };
+    });
+    await page.goto(`http://127.0.0.1:${server.address().port}/some/course/${fragment}`);
+    await page.waitForFunction(() => window.warpglass);
+    return page;
+  };
+}
+
+export const editor = (page, name) => page.getByRole("textbox", { name, exact: true });
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const shows = (locator, hasText) => locator.filter({ hasText }).first().waitFor();
+
+export async function paste(page, text) {
+  await editor(page, "Source").click();
+  await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.press("ControlOrMeta+v");
+}
+
+/** The numbers that the results show for a buffer. */
+export async function shown(page, name) {
+  const cells = page.getByRole("region", { name: `Buffer ${name}`, exact: true }).getByRole("listitem");
+  await cells.first().waitFor();
+  return (await cells.allTextContents()).map(Number);
+}
