@@ -97,6 +97,13 @@ pub enum Action {
         pattern: Exchange,
     },
     Swap(Register, Register),
+    /// Moves scalar registers, with m0 added to the number of the source or else of the target.
+    MoveRelative {
+        target: Register,
+        source: Operand,
+        words: u16,
+        indexes_source: bool,
+    },
     Branch {
         condition: BranchCondition,
         target: usize,
@@ -135,6 +142,8 @@ pub enum Exchange {
     Pull(Operand, u64),
     /// Each lane names the lane that it writes.
     Push(Operand, u64),
+    /// The instruction's offset holds a rule for the lane to read.
+    Swizzle(u64),
 }
 
 pub struct ScalarAlu {

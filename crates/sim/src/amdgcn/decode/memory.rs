@@ -21,6 +21,10 @@ pub fn decode_shared(line: &mut Line<'_>, name: &str) -> Result<Action> {
                 if stem == "permute" { Exchange::Push(address, offset) } else { Exchange::Pull(address, offset) };
             return Ok(Action::Exchange { target, source, pattern });
         }
+        ("swizzle", "b32") => {
+            let (target, source) = (line.target(Bank::Vector, 1)?, line.register_operand(Bank::Vector, 1)?);
+            return Ok(Action::Exchange { target, source, pattern: Exchange::Swizzle(super::shuffle::swizzle(line)?) });
+        }
         ("read", "u8" | "i8") => (1, Transfer::Load { is_signed: suffix == "i8" }),
         ("read", "u16" | "i16") => (2, Transfer::Load { is_signed: suffix == "i16" }),
         ("write", "b8") => (1, Transfer::Store { shift: 0 }),

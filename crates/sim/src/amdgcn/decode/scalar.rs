@@ -33,6 +33,12 @@ pub fn decode(line: &mut Line<'_>, name: &str) -> Result<Action> {
             target: Some(line.register_operand(Bank::Scalar, 2)?),
         },
         "set_gpr_idx_on" => Action::Index(Some((line.source(Bank::Scalar, Type::U32)?, indexed_operands(line)?))),
+        "movrels_b32" | "movrels_b64" | "movreld_b32" | "movreld_b64" => {
+            let (ty, indexes_source) = (operand_type('t', name), name.starts_with("movrels"));
+            let (target, source) = (line.target(Bank::Scalar, ty.words())?, line.source(Bank::Scalar, ty)?);
+            line.implicit(M0, 1);
+            Action::MoveRelative { target, source, words: ty.words(), indexes_source }
+        }
         "set_gpr_idx_off" => Action::Index(None),
         "setreg_b32" | "setreg_imm32_b32" => {
             let field = line.word()?;

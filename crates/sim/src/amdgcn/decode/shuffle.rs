@@ -1,4 +1,4 @@
-//! Decoding the modifiers of `_dpp` instructions. A wave has four rows, and a row four banks of four lanes.
+//! Decoding the patterns of `_dpp` instructions and of `ds_swizzle_b32`. A wave has four rows, and a row four banks of four lanes.
 
 use super::operands::Line;
 use crate::amdgcn::LANES;
@@ -43,10 +43,7 @@ fn pattern(line: &mut Line<'_>) -> Result<(Pattern, i64)> {
         return Ok((|lane, _| Some(lane ^ 7), 0));
     } else if let Some(value) = line.modifier("quad_perm") {
         let items = value.between("[", "]").map(Text::list).filter(|items| items.len() == 4);
-        let mut choices = 0;
-        for item in items.ok_or_else(|| value.expected("four lanes"))?.into_iter().rev() {
-            choices = choices << 2 | line.in_range(item, 0..=3)?;
-        }
+        let choices = choices(line, &items.ok_or_else(|| value.expected("four lanes"))?)?;
         return Ok((|lane, choices| Some(lane & !3 | choices >> (lane % 4 * 2) & 3), choices));
     }
     for (name, range, pattern) in PATTERNS {
@@ -57,4 +54,33 @@ fn pattern(line: &mut Line<'_>) -> Result<(Pattern, i64)> {
         }
     }
     Err(line.mnemonic.error("this instruction needs a pattern of lanes, such as `row_shr:1`"))
+}
+
+/// The offset of `ds_swizzle_b32`, which may be written `swizzle(MODE, …)`.
+pub fn swizzle(line: &mut Line<'_>) -> Result<u64> {
+    let Some(value) = line.modifier("offset") else { return Ok(0) };
+    let arguments = value.between("swizzle(", ")").map(Text::list).unwrap_or_default();
+    let masks = |and: i64, or: i64, xor: i64| and | or << 5 | xor << 10;
+    let rule = match arguments.split_first().map(|(mode, rest)| (mode.text, rest)) {
+        // Higher offsets are the rotating and FFT modes.
+        None => line.in_range(value, 0..=0xbfff)?,
+        Some(("QUAD_PERM", lanes @ [_, _, _, _])) => 0x8000 | choices(line, lanes)?,
+        Some(("SWAP", &[size])) => masks(31, 0, line.in_range(size, 1..=16)?),
+        Some(("REVERSE", &[size])) => masks(31, 0, line.in_range(size, 2..=32)? - 1),
+        Some(("BROADCAST", &[size, lane])) => masks(32 - line.in_range(size, 2..=32)?, line.in_range(lane, 0..=31)?, 0),
+        Some(("BITMASK_PERM", &[bits])) => {
+            let letters = bits.between("\"", "\"").map(|letters| letters.text);
+            let letters = letters.filter(|text| text.len() == 5 && text.chars().all(|letter| "01pi".contains(letter)));
+            let letters = letters.ok_or_else(|| bits.expected("five of `0`, `1`, `p` and `i` in quotes"))?;
+            let mask = |set: &str| letters.chars().fold(0, |mask, letter| mask << 1 | i64::from(set.contains(letter)));
+            masks(mask("pi"), mask("1"), mask("i"))
+        }
+        _ => return Err(value.unsupported("the pattern")),
+    };
+    Ok(rule as u64)
+}
+
+/// Two bits for each lane of four.
+fn choices(line: &Line<'_>, lanes: &[Text<'_>]) -> Result<i64> {
+    lanes.iter().try_rfold(0, |choices, &lane| Ok(choices << 2 | line.in_range(lane, 0..=3)?))
 }

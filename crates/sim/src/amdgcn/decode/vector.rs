@@ -34,9 +34,24 @@ pub fn decode(line: &mut Line<'_>, name: &str) -> Result<Action> {
             None => plain(line, name, encoding)?,
         },
     };
+    if scalar_inputs(&alu) + usize::from(line.has_literal) > 1 {
+        return Err(line.mnemonic.error("a vector instruction can read only one scalar register or literal"));
+    }
     let can_clamp = alu.operation.can_saturate || alu.result_type.kind == Kind::Float;
     alu.clamps = can_clamp && line.flag("clamp");
     Ok(Action::Vector(Box::new(alu)))
+}
+
+/// How many different scalar registers, or pairs of them, the instruction reads.
+fn scalar_inputs(alu: &VectorAlu) -> usize {
+    let scalar = |source: &Source| match source.operand {
+        Operand::Registers(first @ ..FIRST_VGPR, _) => Some(first),
+        _ => None,
+    };
+    let mut firsts: Vec<Register> = alu.parts.iter().flat_map(|part| &part.sources).filter_map(scalar).collect();
+    firsts.sort_unstable();
+    firsts.dedup();
+    firsts.len()
 }
 
 fn new_alu(operation: Operation, result_type: Type) -> VectorAlu {

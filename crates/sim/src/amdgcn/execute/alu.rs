@@ -152,17 +152,30 @@ pub fn indexed(alu: &VectorAlu, m0: u64, vgprs: u16) -> VectorAlu {
     alu
 }
 
-/// `ds_bpermute_b32` and `ds_permute_b32`. What no active lane supplies is zero.
+/// `ds_bpermute_b32`, `ds_permute_b32` and `ds_swizzle_b32`. What no active lane supplies is zero.
 pub fn exchange(target: Register, source: Operand, pattern: Exchange, registers: &mut Registers<'_>) {
-    let (Exchange::Pull(address, offset) | Exchange::Push(address, offset)) = pattern;
-    let (exec, addresses, values) = (registers.exec(), registers.row(address), registers.row(source));
-    let mut results = [0; LANES];
+    let others: Row = match pattern {
+        Exchange::Pull(address, offset) | Exchange::Push(address, offset) => {
+            registers.row(address).map(|address| (address + offset) / 4 % LANES as u64)
+        }
+        Exchange::Swizzle(rule) => std::array::from_fn(|lane| swizzled(lane as u64, rule)),
+    };
+    let (exec, values, mut results) = (registers.exec(), registers.row(source), [0; LANES]);
     for lane in lanes(exec) {
-        let other = ((addresses[lane] + offset) / 4 % LANES as u64) as usize;
+        let other = others[lane] as usize;
         match pattern {
-            Exchange::Pull(..) => results[lane] = values[other] * (exec >> other & 1),
             Exchange::Push(..) => results[other] = values[lane],
+            _ => results[lane] = values[other] * (exec >> other & 1),
         }
     }
     registers.set_row(target, 1, &results, exec);
+}
+
+/// A rule holds either a choice for each lane of four, or masks to and, or and xor with the lane's number among 32.
+fn swizzled(lane: u64, rule: u64) -> u64 {
+    if rule & 0x8000 != 0 {
+        lane & !3 | rule >> (lane % 4 * 2) & 3
+    } else {
+        lane & 32 | ((lane & rule | rule >> 5) ^ rule >> 10) & 31
+    }
 }

@@ -121,6 +121,21 @@ impl<'a> Wave<'a> {
                 registers.set_row(first, 1, &rows[1], registers.exec());
                 registers.set_row(second, 1, &rows[0], registers.exec());
             }
+            Action::MoveRelative { target, source, words, indexes_source } => {
+                // Beyond the allocation, a source is s0 and a result is lost.
+                let (m0, sgprs) = (registers.scalar(Operand::Registers(M0, 1)), self.dispatch.program.descriptor.sgprs);
+                let moved =
+                    |first: Register| (m0 + u64::from(first + words) <= sgprs.into()).then(|| first + m0 as u16);
+                let source = match source {
+                    Operand::Registers(first, _) if indexes_source => {
+                        Operand::Registers(moved(first).unwrap_or(0), words)
+                    }
+                    _ => source,
+                };
+                if let Some(target) = if indexes_source { Some(target) } else { moved(target) } {
+                    registers.set_scalar(target, words, registers.scalar(source));
+                }
+            }
             Action::Branch { condition, target } => {
                 let is_taken = match condition {
                     BranchCondition::Always => true,

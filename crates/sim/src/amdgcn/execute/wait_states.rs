@@ -4,14 +4,19 @@ use crate::amdgcn::instruction::*;
 
 /// No rule asks for more wait states.
 const LONGEST: u64 = 5;
+const DOT_PRODUCT_STATES: u64 = 3;
 
 pub struct WaitStates {
     /// Counts wait states.
     now: u64,
     /// For each register, the time just after the vector ALU last wrote it.
     written: Vec<u64>,
+    /// The targets of the latest dot products, each with the time just after it.
+    dot_products: [(Register, u64); DOT_PRODUCT_STATES as usize],
     /// The data of the previous instruction, if that was a store of more than 64 bits.
     being_stored: std::ops::Range<Register>,
+    /// Whether the previous instruction wrote m0 on the scalar ALU.
+    is_m0_fresh: bool,
 }
 
 fn is_vector_alu(action: &Action) -> bool {
@@ -20,12 +25,20 @@ fn is_vector_alu(action: &Action) -> bool {
 
 impl WaitStates {
     pub fn new(registers: usize) -> Self {
-        WaitStates { now: LONGEST, written: vec![0; registers], being_stored: 0..0 }
+        WaitStates {
+            now: LONGEST,
+            written: vec![0; registers],
+            dot_products: Default::default(),
+            being_stored: 0..0,
+            is_m0_fresh: false,
+        }
     }
 
     /// Counts the instruction, or says why it comes too early.
     pub fn issue(&mut self, instruction: &Instruction) -> Result<(), String> {
         self.check_reads(instruction)?;
+        self.track_dot_products(instruction)?;
+        self.is_m0_fresh = matches!(instruction.action, Action::Scalar(_)) && instruction.writes.contains(&M0);
         let being_stored = std::mem::replace(&mut self.being_stored, wide_store_data(instruction));
         self.now += if let Action::Idle(states) = instruction.action { states.into() } else { 1 };
         if is_vector_alu(&instruction.action) {
@@ -35,6 +48,23 @@ impl WaitStates {
                     return Err(format!("writes {name} right after a wide store of it, which needs 1 wait state"));
                 }
                 self.written[usize::from(register)] = self.now;
+            }
+        }
+        Ok(())
+    }
+
+    /// Dot products can follow one another, but all else has to wait for their results.
+    fn track_dot_products(&mut self, instruction: &Instruction) -> Result<(), String> {
+        if matches!(&instruction.action, Action::Vector(alu) if alu.operation.is_dot_product) {
+            self.dot_products.rotate_right(1);
+            self.dot_products[0] = (instruction.writes[0], self.now + 1);
+            return Ok(());
+        }
+        for (register, time) in self.dot_products {
+            let passed = self.now - time;
+            if passed < DOT_PRODUCT_STATES && instruction.reads.contains(&register) {
+                let name = register_name(register);
+                return Err(format!("reads {name} with {passed} of the 3 wait states needed after a dot product"));
             }
         }
         Ok(())
@@ -54,6 +84,9 @@ impl WaitStates {
             &Action::ReadLane { lane: Some(Operand::Registers(register, _)), .. }
             | &Action::WriteLane { lane: Operand::Registers(register, _), .. } => {
                 self.require([register], 4, "to select a lane")
+            }
+            Action::MoveRelative { .. } if self.is_m0_fresh => {
+                Err("indexes registers right after the scalar ALU writes m0, which needs 1 wait state".to_owned())
             }
             _ => Ok(()),
         }

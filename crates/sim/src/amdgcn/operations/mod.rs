@@ -27,8 +27,8 @@ pub fn operand_type(letter: char, mnemonic: &str) -> Type {
     match letter {
         'i' => Type::I32,
         'q' | 'c' | 'm' | 'v' => Type::U64,
-        'd' => named.next().unwrap_or(Type::U32),
-        't' | 'k' | 'a' => named.next_back().unwrap_or(Type::U32),
+        'd' | 'a' => named.next().unwrap_or(Type::U32),
+        't' | 'k' => named.next_back().unwrap_or(Type::U32),
         _ => Type::U32,
     }
 }

@@ -44,10 +44,20 @@ pub struct Operation {
     pub selects_halves: bool,
     /// Whether float sources arrive as their bits.
     pub is_bitwise: bool,
+    /// Dot products run in a unit whose results come late.
+    pub is_dot_product: bool,
 }
 
 fn operation(form: &'static str, compute: Compute) -> Operation {
-    Operation { form, compute, can_saturate: false, flushes: false, selects_halves: false, is_bitwise: false }
+    Operation {
+        form,
+        compute,
+        can_saturate: false,
+        flushes: false,
+        selects_halves: false,
+        is_bitwise: false,
+        is_dot_product: false,
+    }
 }
 
 fn integer(form: &'static str, compute: Integer) -> Operation {
@@ -72,7 +82,7 @@ fn general(form: &'static str, compute: fn(&mut Lane) -> u64) -> Operation {
 
 /// Mnemonics lack their `v_` and the suffix of their encoding.
 pub fn find(name: &str) -> Option<Operation> {
-    let found = arithmetic(name).or_else(|| bitwise(name)).or_else(|| conversion(name));
+    let found = arithmetic(name).or_else(|| bitwise(name)).or_else(|| conversion(name)).or_else(|| dot_product(name));
     let found = found.or_else(|| float_arithmetic(name)).or_else(|| comparison(name))?;
     let is_new_in_gfx9 = found.form.ends_with("ttt") && !name.starts_with("madm") && !name.starts_with("mada")
         || matches!(name, "add_i16" | "sub_i16" | "mad_u32_u16" | "mad_i32_i16" | "pack_b32_f16");
@@ -125,6 +135,26 @@ fn arithmetic(name: &str) -> Option<Operation> {
         "med3_u16" | "med3_i16" | "med3_u32" | "med3_i32" => integer("t=ttt", |a, b, c| c.clamp(a.min(b), a.max(b))),
         _ => return None,
     })
+}
+
+fn dot_product(name: &str) -> Option<Operation> {
+    fn dot<const BITS: usize, const IS_SIGNED: bool>(a: i64, b: i64, sum: i64) -> i64 {
+        let element = |vector, offset| bit_field(vector, offset, BITS as i64, IS_SIGNED);
+        (0..32).step_by(BITS).fold(sum, |sum, offset| sum + element(a, offset) * element(b, offset))
+    }
+    let found = match name {
+        "dot2_u32_u16" => saturating("w=www", dot::<16, false>),
+        "dot4_u32_u8" => saturating("w=www", dot::<8, false>),
+        "dot8_u32_u4" => saturating("w=www", dot::<4, false>),
+        "dot2_i32_i16" => saturating("i=wwi", dot::<16, true>),
+        "dot4_i32_i8" => saturating("i=wwi", dot::<8, true>),
+        "dot8_i32_i4" => saturating("i=wwi", dot::<4, true>),
+        "dot2c_i32_i16" => integer("i=wwa", dot::<16, true>),
+        "dot4c_i32_i8" => integer("i=wwa", dot::<8, true>),
+        "dot8c_i32_i4" => integer("i=wwa", dot::<4, true>),
+        _ => return None,
+    };
+    Some(Operation { is_dot_product: true, ..found })
 }
 
 fn bitwise(name: &str) -> Option<Operation> {

@@ -9,8 +9,8 @@ use std::cell::Cell;
 use warpglass_ir::{Diagnostic, Result, Span};
 
 const MAX_DEPTH: u32 = 200;
-/// How many terms may be evaluated for one file.
-const MAX_TERMS: u32 = 20_000_000;
+/// How much text of formulas may be evaluated for one file, since a symbol's is read again at every use.
+const MAX_FORMULA_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Expression {
@@ -44,7 +44,7 @@ pub struct Addresses<'a> {
 #[derive(Default)]
 pub struct Symbols {
     by_name: FxHashMap<String, Symbol>,
-    terms_evaluated: Cell<u32>,
+    formula_bytes: Cell<usize>,
 }
 
 impl Symbols {
@@ -182,9 +182,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn term(&mut self, depth: u32) -> Result<i64> {
-        let evaluated = &self.symbols.terms_evaluated;
-        evaluated.set(evaluated.get().saturating_add(1));
-        if depth > MAX_DEPTH || evaluated.get() > MAX_TERMS {
+        if depth > MAX_DEPTH || self.symbols.formula_bytes.get() > MAX_FORMULA_BYTES {
             return Err(Diagnostic::too_large(self.span, "this expression is too complex, or depends on itself"));
         }
         if self.eat("(") {
@@ -229,7 +227,10 @@ impl<'a> Evaluator<'a> {
 
     fn symbol(&self, name: &str, depth: u32) -> Result<i64> {
         match self.symbols.by_name.get(name) {
-            Some(Symbol::Formula(formula)) => Evaluator { rest: &formula.text, ..*self }.whole(depth + 1),
+            Some(Symbol::Formula(formula)) => {
+                self.symbols.formula_bytes.update(|bytes| bytes + formula.text.len());
+                Evaluator { rest: &formula.text, ..*self }.whole(depth + 1)
+            }
             Some(&Symbol::Instruction(position)) => Ok(self.addresses(name)?.instructions[position] as i64),
             Some(&Symbol::Variable(position)) => Ok(self.addresses(name)?.variables[position] as i64),
             None => Err(self.error(format!("`{name}` is not defined in this file"))),
