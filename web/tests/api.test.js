@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 import { data, root, start } from "./support.js";
 
 const page = await (await start({ webgpu: true }))();
@@ -41,7 +42,7 @@ test("generated kernels agree between WebGPU and the IR engine", async () => {
     const wanted = await call("run", { source, launch, on: "ir" });
     const running = call("run", { source, launch, on: "webgpu", passes: seed % 4 ? "O2" : "O0" });
     const got = await running.catch((error) => assert.fail(`seed ${seed}: ${error.message}`));
-    assert.deepEqual(got.buffers, wanted.buffers, `seed ${seed} differs`);
+    assert.ok(isDeepStrictEqual(got.buffers, wanted.buffers), `seed ${seed} differs`);
   }
 });
 

@@ -44,7 +44,7 @@ export async function start({ webgpu }) {
     const permissions = ["clipboard-read", "clipboard-write"];
     context ??= await browser.newContext({ viewport: { width: 1440, height: 860 }, permissions });
     const page = await context.newPage();
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(30_000);
     page.on("pageerror", (error) => errors.push(error.message));
     await page.addInitScript(() => {
       const pass = globalThis.GPUComputePassEncoder?.prototype ?? {};

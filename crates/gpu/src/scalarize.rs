@@ -221,9 +221,11 @@ fn regroup(builder: &mut Builder<'_>, lanes: &[Value], to: Type, count: usize) -
     let [from_int, to_int] = [from_bits, to_bits].map(|bits| builder.module.types.int(bits as u32));
     let gather = |start: usize| {
         let mut bits = builder.module.zero(to_int);
-        for source in start / from_bits..(start + to_bits).div_ceil(from_bits) {
+        for (source, &lane) in
+            lanes.iter().enumerate().take((start + to_bits).div_ceil(from_bits)).skip(start / from_bits)
+        {
             // An undefined lane must not spoil the ones that it is joined with.
-            let part = builder.value(Op::Freeze, builder.type_of(lanes[source]), &[lanes[source]]);
+            let part = builder.value(Op::Freeze, builder.type_of(lane), &[lane]);
             let part = builder.reinterpret(part, from_int);
             let part = builder.binary_imm(BinaryOp::LShr, part, start.saturating_sub(source * from_bits) as u64);
             let part = builder.resize(part, to_int, false);

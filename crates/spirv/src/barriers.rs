@@ -9,7 +9,7 @@
 //! Meanwhile all values that cross blocks are kept in stack slots, which a thread that is off leaves as they were.
 
 use crate::resources::{Resources, root_and_index};
-use warpglass_analysis::{Node, Structure, Uniformity};
+use warpglass_analysis::{Construct, Node, Structure, Uniformity};
 use warpglass_gpu::structurize;
 use warpglass_ir::*;
 use warpglass_opt::{Pass, RemarkKind, Remarks, Run, promote};
@@ -39,7 +39,7 @@ fn wgsl_uniformity(module: &Module, body: &Body, structure: &Structure) -> Unifo
 #[derive(Default)]
 struct Survey {
     has_barrier: SecondaryMap<Block, bool>,
-    doubtful: Vec<Block>,
+    doubtful: std::collections::BTreeSet<Block>,
 }
 
 impl Survey {
@@ -77,10 +77,16 @@ fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> Result<bo
             "a barrier depends on this branch, which WebGPU cannot prove uniform, so all threads follow it under a flag".into()
         });
     }
+    let origins = origins_of_phis(body, &structure);
     let (old_blocks, first): (Vec<_>, _) = (body.blocks().collect(), body.entry());
     let entry = body.add_block(None, Span::NONE, Some(first));
-    let mut walker = Walker { builder: Builder::at_end(module, body, entry, Span::NONE), survey, slots: Vec::new() };
-    walker.demote(&old_blocks);
+    let mut walker = Walker {
+        builder: Builder::at_end(module, body, entry, Span::NONE),
+        survey,
+        slots: Vec::new(),
+        births: SecondaryMap::new(),
+    };
+    walker.demote(&old_blocks, &origins);
     walker.builder.position = Position::End(entry);
     walker.sequence(&structure.nodes, None);
     walker.builder.inst(Op::Ret, Type::VOID, &[]);
@@ -91,15 +97,31 @@ fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> Result<bo
     Ok(true)
 }
 
+/// For each block that joins, the last block before the construct that it belongs to.
+fn origins_of_phis(body: &Body, structure: &Structure) -> SecondaryMap<Block, Option<Block>> {
+    let (dominators, mut origins) = (Dominators::new(body, &Cfg::new(body)), SecondaryMap::new());
+    for block in body.blocks() {
+        origins[block] = dominators.parent(block);
+        if let (Some(Construct::Exit { .. }), Some(latch)) = (structure.joined_at(block), origins[block]) {
+            origins[block] =
+                body.successors(latch).find(|&header| header != block).and_then(|it| dominators.parent(it));
+        }
+    }
+    origins
+}
+
 struct Walker<'a> {
     builder: Builder<'a>,
     survey: Survey,
     slots: Vec<Inst>,
+    /// By old block, the slots that hold nothing of use until then.
+    births: SecondaryMap<Block, Vec<(Value, Type)>>,
 }
 
 impl Walker<'_> {
-    fn new_slot(&mut self, ty: Type) -> Value {
+    fn new_slot(&mut self, ty: Type, birth: Option<Block>) -> Value {
         let slot = self.builder.alloca(ty, None, AddressSpace::PRIVATE);
+        birth.into_iter().for_each(|block| self.births[block].push((slot.into(), ty)));
         self.slots.push(slot);
         slot.into()
     }
@@ -108,11 +130,11 @@ impl Walker<'_> {
         self.builder.load(ty, slot, Access::default())
     }
 
-    fn demote(&mut self, blocks: &[Block]) {
+    fn demote(&mut self, blocks: &[Block], origins: &SecondaryMap<Block, Option<Block>>) {
         for phi in blocks.iter().flat_map(|&block| self.builder.body.phis(block)).collect::<Vec<_>>() {
             let data = self.builder.body[phi].clone();
             self.builder.span = data.span;
-            let slot = self.new_slot(data.ty);
+            let slot = self.new_slot(data.ty, origins[self.builder.body.block_of(phi)]);
             for (value, from) in data.incoming() {
                 self.builder.position = Position::Before(self.builder.body.terminator(from));
                 self.builder.store(value, slot, Access::default());
@@ -154,7 +176,7 @@ impl Walker<'_> {
     }
 
     fn store_after(&mut self, definition: Inst) -> Value {
-        let slot = self.new_slot(self.builder.body[definition].ty);
+        let slot = self.new_slot(self.builder.body[definition].ty, self.builder.body.parent(definition));
         self.builder.position = self.builder.body.next_inst(definition).map_or(self.builder.position, Position::Before);
         self.builder.store(definition.into(), slot, Access::default());
         slot
@@ -211,7 +233,7 @@ impl Walker<'_> {
     }
 
     fn repetition(&mut self, latch: Block, repeat_if: bool, body: &[Node], on: Option<Value>) {
-        let flag = (on.is_some() || self.survey.doubtful.contains(&latch)).then(|| self.new_slot(Type::I1));
+        let flag = (on.is_some() || self.survey.doubtful.contains(&latch)).then(|| self.new_slot(Type::I1, None));
         let first = on.unwrap_or(self.builder.module.bool(true));
         flag.into_iter().for_each(|flag| self.builder.store(first, flag, Access::default()));
         let [exit, top] = ["done", "again"].map(|name| self.builder.new_block(name));
@@ -229,6 +251,10 @@ impl Walker<'_> {
     }
 
     fn block(&mut self, block: Block, on: Option<Value>) {
+        for (slot, ty) in std::mem::take(&mut self.births[block]) {
+            let undefined = self.builder.module.undef(ty);
+            self.builder.store(undefined, slot, Access::default());
+        }
         let mut insts: Vec<_> = self.builder.body.insts(block).collect();
         insts.pop();
         let is_barrier = |inst: &Inst| is_barrier(self.builder.module, self.builder.body, *inst);

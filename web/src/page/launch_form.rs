@@ -173,7 +173,7 @@ pub fn LaunchForm(model: Model, runner: Runner) -> impl IntoView {
                 <button class="quiet" on:click=move |_| start_over(untrack(kernel))>"Reset"</button>
             </div>
             <div class="fields">
-                <div class="row shape">
+                <div class="row shape" style:display=move || if launch.with(Value::is_object) { "" } else { "none" }>
                     <label>"Grid" {form.field("Grid".into(), String::new(), "grid", numbers)}</label>
                     <label>"Block" {form.field("Block".into(), String::new(), "block", numbers)}</label>
                     <label title="Dynamic shared memory">"Shared bytes" {form.field("Shared bytes".into(), String::new(), "shared_bytes", |text| number(if text.trim().is_empty() { "0" } else { text }))}</label>

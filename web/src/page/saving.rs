@@ -70,7 +70,7 @@ pub fn restore(model: Model, key: &str) {
     open(model, state, "Your earlier text");
     model.notice.set(None);
     OWN.set(read(key).filter(|_| key == LATEST));
-    model.is_edited.set(true);
+    note_edit(model);
 }
 
 pub fn open_example(model: Model, state: State) {

@@ -19,8 +19,13 @@ pub fn overlap(first: &[(u32, u32)], second: &[(u32, u32)]) -> bool {
     })
 }
 
+/// Adds stretches that overlap none of those that are there.
+pub fn add(ranges: &mut Ranges, more: &[(u32, u32)]) {
+    more.iter().for_each(|&range| ranges.insert(ranges.partition_point(|&other| other < range), range));
+}
+
 /// Sorts the stretches, and joins those that touch.
-pub fn normalize(ranges: &mut Ranges) {
+fn normalize(ranges: &mut Ranges) {
     ranges.sort_unstable();
     ranges.dedup_by(|next, kept| {
         let touches = next.0 <= kept.1;
@@ -62,7 +67,9 @@ pub fn live_ranges(code: &Code, units: &Units) -> Vec<Ranges> {
                 }
             }
             for unit in units.of(instruction.results()) {
-                writes[unit].retain(|write| write.0 != position);
+                if writes[unit].last().is_some_and(|write| write.0 == position) {
+                    writes[unit].pop();
+                }
                 writes[unit].push((position, point + 1));
                 ranges[unit].push((point + 1, point + 2));
             }
@@ -79,7 +86,8 @@ pub fn live_ranges(code: &Code, units: &Units) -> Vec<Ranges> {
         work.extend_from_slice(&predecessors[Label::new(block)]);
         while let Some(block) = work.pop() {
             if std::mem::replace(&mut live_out[block], unit) != unit {
-                let written = writes[unit].iter().find(|write| write.0 == block).map(|write| write.1);
+                let written =
+                    writes[unit].binary_search_by_key(&block, |write| write.0).ok().map(|at| writes[unit][at].1);
                 ranges[unit].push((written.unwrap_or(bounds[block].0), bounds[block].1));
                 work.extend(predecessors[Label::new(block)].iter().filter(|_| written.is_none()));
             }

@@ -4,7 +4,7 @@
 mod liveness;
 
 use crate::mir::*;
-use liveness::{Ranges, normalize, overlap};
+use liveness::{Ranges, add, overlap};
 use warpglass_ir::{SecondaryMap, Span};
 
 /// How many registers of each bank a kernel uses.
@@ -75,8 +75,7 @@ impl Allocator<'_> {
         }
         for (inner, outer) in pairs {
             let moved = std::mem::take(&mut self.ranges[inner]);
-            self.ranges[outer].extend(moved);
-            normalize(&mut self.ranges[outer]);
+            add(&mut self.ranges[outer], &moved);
         }
         self.merged[inner.reg] = Some((outer.reg, offset));
         true
@@ -89,7 +88,7 @@ impl Allocator<'_> {
         let mut registers: Vec<_> = registers.collect();
         registers.sort_unstable();
         // When each physical register is busy.
-        let mut banks: [Vec<Vec<(u32, u32)>>; 2] = Default::default();
+        let mut banks: [Vec<Ranges>; 2] = Default::default();
         for (_, _, reg) in registers {
             let RegData { bank, width, place } = self.code.registers[reg];
             let (busy, lives, width) =
@@ -98,9 +97,9 @@ impl Allocator<'_> {
             let first =
                 place.map(usize::from).or_else(|| (0..=bank.size() - width).step_by(width.min(4)).find(is_free));
             let first = first.ok_or_else(|| self.shortage(reg))?;
-            busy.resize(busy.len().max(first + width), Vec::new());
+            busy.resize(busy.len().max(first + width), Ranges::new());
             for (busy, life) in busy[first..].iter_mut().zip(lives) {
-                life.iter().for_each(|&range| busy.insert(busy.partition_point(|&other| other < range), range));
+                add(busy, life);
             }
             self.code.registers[reg].place = Some(first as u16);
         }

@@ -21,7 +21,7 @@ const ROUNDS: usize = 4;
 
 enum Rewrite {
     Same(Value),
-    /// Loses its flags, and keeps its type.
+    /// Loses its flags and metadata, and keeps its type and location.
     Becomes(Op, Operands),
 }
 
@@ -66,8 +66,9 @@ impl Combiner<'_> {
                     return true;
                 }
                 Some(Rewrite::Becomes(op, operands)) => {
-                    let data = &mut self.body[inst];
+                    let (data, location) = (&mut self.body[inst], self.module.symbols.find("dbg"));
                     (data.op, data.operands, data.flags) = (op, operands, Flags::empty());
+                    data.metadata = self.module.metadata.filter(data.metadata, |kind, _| Some(kind) == location);
                     self.body.resolve_operands(inst);
                     self.put_constant_last(inst);
                     changed = true;

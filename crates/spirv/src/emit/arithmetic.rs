@@ -148,7 +148,7 @@ impl Emitter<'_> {
                 self.interface.numbers[index][usize::from(shifted.is_some())]
             }
             (CastOp::Bitcast, _) => self.operands(&[value], Kind::of(data.ty))[0],
-            (CastOp::UiToFp, _) => self.apply(Opcode::ConvertUToF, Kind::Unsigned, data),
+            (CastOp::UiToFp, _) => self.unsigned_to_float(value),
             (CastOp::SiToFp, _) => self.apply(Opcode::ConvertSToF, Kind::Signed, data),
             (CastOp::FpToUi, _) => self.apply(Opcode::ConvertFToU, Kind::Float, data),
             (CastOp::FpToSi, _) => {
@@ -158,6 +158,17 @@ impl Emitter<'_> {
             }
             _ => return None,
         })
+    }
+
+    /// SwiftShader rounds twice from 2^31 up. Each half converts exactly, so here only their sum rounds.
+    fn unsigned_to_float(&mut self, value: Value) -> Word {
+        let value = self.opaque(value);
+        let [high, low] = [0xffff_0000, 0xffff].map(|mask| {
+            let mask = self.out.constant(Kind::Unsigned, mask);
+            let half = self.out.compute(Opcode::BitwiseAnd, Kind::Unsigned, &[value, mask]);
+            self.out.compute(Opcode::ConvertUToF, Kind::Float, &[half])
+        });
+        self.out.compute(Opcode::FAdd, Kind::Float, &[high, low])
     }
 
     fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[Value], kind: Kind) -> Option<Word> {

@@ -330,7 +330,20 @@ impl Generator {
     /// Each total is updated by one kind of operation only, so the order of threads does not matter.
     fn side_effect(&mut self) {
         let (value, total) = (self.expression(32, 1), self.random.usize(..7));
-        match self.random.u32(..3) {
+        match self.random.u32(..4) {
+            3 => {
+                let (retry, done, place) =
+                    (self.name("retry"), self.name("done"), self.value("getelementptr i32, ptr %totals, i32 7"));
+                self.line(format!("br label %{retry}"));
+                self.label(&retry);
+                let old = self.value(format!("load atomic i32, ptr {place} monotonic, align 4"));
+                let new = self.value(format!("add i32 {old}, {value}"));
+                let pair = self.value(format!("cmpxchg ptr {place}, i32 {old}, i32 {new} monotonic monotonic"));
+                let succeeded = self.value(format!("extractvalue {{ i32, i1 }} {pair}, 1"));
+                self.line(format!("br i1 {succeeded}, label %{done}, label %{retry}"));
+                self.label(&done);
+                self.value(format!("atomicrmw add ptr {place}, i32 1 monotonic"));
+            }
             0 => {
                 let place = self.element("i32", "%array", 4, 1);
                 self.line(format!("store i32 {value}, ptr {place}"));

@@ -11,6 +11,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use warpglass::{Failure, Language, Output, Request, permalink};
 
+/// The system's allocator and its page faults were a quarter of a large compile.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Why a command ends early.
 pub enum Stop {
     Failed(String),
