@@ -57,6 +57,15 @@ test("broken input is underlined, and the last good output stays, marked stale",
   await page.getByText("stale").first().waitFor({ state: "detached" });
 });
 
+test("a suggested fix is one click, and a warning leaves the output alone", async () => {
+  const page = await open();
+  await paste(page, MINE.replace("ret void", "rte void, !dbg !7"));
+  await button(page, "Fix").click();
+  await shows(page.getByRole("list", { name: "Errors" }), "metadata is missing");
+  await shows(editor(page, "Output"), ".entry mine");
+  assert.equal(await page.getByText("stale").count(), 0);
+});
+
 test("one target's refusal leaves the others their output", async () => {
   const page = await open();
   await paste(page, MINE.replace("ret void", "fence seq_cst\n  ret void"));

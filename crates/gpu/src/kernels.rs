@@ -25,10 +25,8 @@ pub(crate) static GPU_INLINE: Pass = Pass {
 
 /// The entries of `!nvvm.annotations`, by which clang before 20 marks kernels and their bounds.
 fn annotations(module: &Module) -> impl Iterator<Item = (GlobalId, &str, u64)> {
-    let lists = module.metadata.named.iter().filter(|entry| &module.symbols[entry.0] == "nvvm.annotations");
-    let entries = lists.flat_map(|entry| &entry.1).filter_map(|&node| {
-        let (MdField { value: MdOperand::Const(subject), .. }, pairs) = module.metadata[node].fields.split_first()?
-        else {
+    let entries = module.named_metadata("nvvm.annotations").filter_map(|node| {
+        let (MdField { value: MdOperand::Const(subject), .. }, pairs) = node.fields.split_first()? else {
             return None;
         };
         Some((module.as_global((*subject).into())?, pairs))

@@ -25,12 +25,28 @@ pub struct Diagnostic {
     pub span: Span,
     pub labels: Vec<Label>,
     pub help: Option<String>,
+    pub fix: Option<Fix>,
+}
+
+/// An edit that would mend the fault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub span: Span,
+    pub replacement: String,
 }
 
 impl Diagnostic {
     pub fn error(rule: &'static str, span: Span, message: impl Into<String>) -> Box<Self> {
         let message = message.into();
-        Box::new(Diagnostic { severity: Severity::Error, rule, message, span, labels: Vec::new(), help: None })
+        Box::new(Diagnostic {
+            severity: Severity::Error,
+            rule,
+            message,
+            span,
+            labels: Vec::new(),
+            help: None,
+            fix: None,
+        })
     }
 
     /// The input is valid, but needs something that we cannot do. `what` is the subject of the sentence.
@@ -54,6 +70,18 @@ impl Diagnostic {
             self.labels.push(Label { span, message: message.into() });
         }
         self
+    }
+
+    /// `help` says in words what the edit does.
+    pub fn with_fix(mut self: Box<Self>, span: Span, replacement: String, help: impl Into<String>) -> Box<Self> {
+        self.fix = Some(Fix { span, replacement });
+        self.with_help(help)
+    }
+
+    /// Suggests other text for the place at fault.
+    pub fn with_replacement(self: Box<Self>, replacement: String) -> Box<Self> {
+        let (span, help) = (self.span, format!("did you mean `{replacement}`?"));
+        self.with_fix(span, replacement, help)
     }
 
     pub fn with_help(mut self: Box<Self>, help: impl Into<String>) -> Box<Self> {

@@ -19,6 +19,8 @@ pub struct DataLayout {
     pub alloca_space: AddressSpace,
     pub program_space: AddressSpace,
     pub globals_space: AddressSpace,
+    /// The spaces whose pointers have no stable integer value.
+    pub non_integral: Vec<AddressSpace>,
     /// Bits and alignment, by address space.
     pointers: BTreeMap<u32, (u32, u64)>,
     /// Alignments, by width.
@@ -34,6 +36,7 @@ impl Default for DataLayout {
             alloca_space: AddressSpace::GENERIC,
             program_space: AddressSpace::GENERIC,
             globals_space: AddressSpace::GENERIC,
+            non_integral: Vec::new(),
             pointers: [(0, (64, 8))].into(),
             integers: [(1, 1), (8, 1), (16, 2), (32, 4), (64, 4)].into(),
             floats: BTreeMap::new(),
@@ -77,6 +80,7 @@ impl DataLayout {
             "i" => _ = self.integers.insert(field(0)?, align(1)?),
             "f" => _ = self.floats.insert(field(0)?, align(1)?),
             "v" => _ = self.vectors.insert(field(0)?, align(1)?),
+            "n" if rest.starts_with("i:") => self.non_integral = (1..).map_while(field).map(AddressSpace).collect(),
             "a" | "m" | "n" | "s" | "S" | "F" => {}
             _ => return None,
         }

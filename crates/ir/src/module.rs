@@ -14,6 +14,8 @@ pub struct Module {
     /// The place of the `target` lines, for errors about the module as a whole.
     pub target_span: Span,
     pub asm: Vec<Symbol>,
+    /// The entries of a ThinLTO summary, as text.
+    pub summary: Vec<Symbol>,
     pub comdats: Vec<Comdat>,
     pub symbols: Symbols,
     pub types: Types,
@@ -136,6 +138,12 @@ impl Module {
             TypeData::Float(kind) => format!("f{}", kind.bits()),
             _ => "any".to_owned(),
         });
+    }
+
+    /// The nodes that `!name = !{…}` lists.
+    pub fn named_metadata<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a MdNode> {
+        let lists = self.metadata.named.iter().filter(move |entry| &self.symbols[entry.0] == name);
+        lists.flat_map(|entry| &entry.1).map(|&node| &self.metadata[node])
     }
 
     pub fn triple(&self) -> &str {

@@ -48,6 +48,15 @@ impl<'a> LineIndex<'a> {
         self.starts.partition_point(|&start| start <= offset) as u32
     }
 
+    /// The inverse of [`LineIndex::line`] and [`LineIndex::column`]. What lies beyond the text is its end.
+    pub fn offset(&self, line: u32, column: u32) -> usize {
+        let start = self.starts.get(line.saturating_sub(1) as usize).map_or(self.text.len(), |&start| start as usize);
+        self.text[start..]
+            .char_indices()
+            .nth(column.saturating_sub(1) as usize)
+            .map_or(self.text.len(), |found| start + found.0)
+    }
+
     /// Counts characters, from 1.
     pub fn column(&self, offset: u32) -> u32 {
         let start = self.starts[self.line(offset) as usize - 1] as usize;

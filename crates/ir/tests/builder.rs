@@ -4,7 +4,10 @@ use warpglass_ir::*;
 
 /// A function with one block, which adds its parameter to itself and returns that.
 fn doubling() -> (Module, GlobalId) {
-    let module = text::parse("define i32 @f(i32 %x) {\n  %sum = add i32 %x, %x\n  ret i32 %sum\n}").unwrap();
+    let module =
+        text::parse("define i32 @f(i32 %x) {\n  %sum = add i32 %x, %x\n  ret i32 %sum\n}", text::Strictness::LikeLlvm)
+            .unwrap()
+            .module;
     let id = module.find_global("f").unwrap();
     (module, id)
 }

@@ -27,7 +27,10 @@ impl Pass {
                 module.edit_body(id, |module, body| run(module, id, body, remarks)).map(|now| changed | now)
             })?,
         };
-        match cfg!(debug_assertions).then(|| verify(module)).and_then(|faults| faults.into_iter().next()) {
+        match cfg!(debug_assertions)
+            .then(|| verify(module))
+            .and_then(|faults| faults.into_iter().find(|it| it.severity == Severity::Error))
+        {
             Some(fault) => Err(Diagnostic::bug(fault.span, format!("after {}, {}", self.name, fault.message))),
             None => Ok(changed),
         }

@@ -20,16 +20,21 @@ pub struct Output {
 
 /// Checks that the source is valid LLVM IR, and gives any warnings.
 pub fn verify(request: &Request) -> Result<Vec<Diagnostic>, Failure> {
-    Pipeline::new(request).map(|_| Vec::new())
+    Pipeline::strict(request).map(|pipeline| pipeline.warnings)
 }
 
 /// Runs the request's passes, and gives LLVM IR.
 pub fn optimize(request: &Request) -> Result<Output, Failure> {
     check_arch(request, None)?;
     let passes = chosen_passes(request, &[])?;
-    let mut pipeline = Pipeline::new(request)?;
+    let mut pipeline = Pipeline::strict(request)?;
     pipeline.apply_all(&passes)?;
-    Ok(Output { listing: pipeline.print(), binary: None, diagnostics: Vec::new(), remarks: pipeline.take_remarks() })
+    Ok(Output {
+        listing: pipeline.print(),
+        binary: None,
+        remarks: pipeline.take_remarks(),
+        diagnostics: pipeline.warnings,
+    })
 }
 
 /// Compiles every kernel, or the one that the request or its launch is about.
@@ -49,5 +54,5 @@ pub fn compile(request: &Request, target: Target) -> Result<Output, Failure> {
         _ => None,
     };
     let listing = pipeline.listing(pipeline.text(target, emitted)?);
-    Ok(Output { listing, binary, diagnostics: Vec::new(), remarks: pipeline.take_remarks() })
+    Ok(Output { listing, binary, remarks: pipeline.take_remarks(), diagnostics: pipeline.warnings })
 }

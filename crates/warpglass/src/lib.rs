@@ -37,7 +37,7 @@ mod webgpu;
 
 pub use compile::{Output, compile, optimize, verify};
 pub use element::{Element, ElementType};
-pub use report::{Diagnostic, Failure, Input, Label, Listing, Location, Remark};
+pub use report::{Diagnostic, Failure, Fix, Input, Label, Listing, Location, Remark};
 pub use request::{Engine, Language, Request, Target};
 pub use result::{Buffer, Finding, RunResult, Stats};
 pub use run::run;

@@ -4,6 +4,7 @@ use crate::launch::Launch;
 use crate::report::Locator;
 use crate::{Failure, Input, Language, Listing, Remark, Request, Target};
 use warpglass_gpu::source_name;
+use warpglass_ir::text::Strictness;
 use warpglass_ir::{self as ir, Diagnostic, GlobalId, Module, Span};
 use warpglass_opt::{Pass, Remarks};
 use warpglass_spirv::Spirv;
@@ -77,32 +78,40 @@ pub(crate) struct Pipeline<'a> {
     pub request: &'a Request,
     pub locator: Locator<'a>,
     pub module: Module,
+    pub warnings: Vec<crate::Diagnostic>,
     remarks: Remarks,
 }
 
 impl<'a> Pipeline<'a> {
-    /// Reads and verifies the source.
+    /// Reads and verifies the source, for compiling or running it.
     pub fn new(request: &'a Request) -> Result<Self, Failure> {
-        let mut pipeline = Pipeline::unverified(request)?;
-        pipeline.verify()?;
-        Ok(pipeline)
+        Pipeline::unverified(request, Strictness::Lenient)?.verified()
     }
 
-    pub fn unverified(request: &'a Request) -> Result<Self, Failure> {
+    /// The same with LLVM's verdict, for giving the IR back.
+    pub fn strict(request: &'a Request) -> Result<Self, Failure> {
+        Pipeline::unverified(request, Strictness::LikeLlvm)?.verified()
+    }
+
+    pub fn unverified(request: &'a Request, strictness: Strictness) -> Result<Self, Failure> {
         if request.language != Language::Ll {
             return Err(Failure::in_options(
                 "assembly can only be run in the simulator; everything else needs LLVM IR",
             ));
         }
         let locator = Locator::new(Input::Source, &request.source);
-        let module = ir::text::parse(&request.source).map_err(|error| locator.fail(error))?;
-        Ok(Pipeline { request, locator, module, remarks: Remarks::new(request.remarks) })
+        let locate = |all: Vec<Diagnostic>| all.into_iter().map(|it| locator.diagnostic(it)).collect();
+        let parsed =
+            ir::text::parse(&request.source, strictness).map_err(|errors| Failure { diagnostics: locate(errors) })?;
+        let warnings = locate(parsed.warnings);
+        Ok(Pipeline { request, locator, module: parsed.module, warnings, remarks: Remarks::new(request.remarks) })
     }
 
-    pub fn verify(&mut self) -> Result<(), Failure> {
-        let diagnostics: Vec<_> =
-            ir::verify(&self.module).into_iter().map(|error| self.locator.diagnostic(error)).collect();
-        if diagnostics.is_empty() { Ok(()) } else { Err(Failure { diagnostics }) }
+    pub fn verified(mut self) -> Result<Self, Failure> {
+        let faults = ir::verify(&self.module).into_iter().map(|fault| self.locator.diagnostic(fault));
+        let (diagnostics, warnings): (Vec<_>, Vec<_>) = faults.partition(|fault| fault.severity == "error");
+        self.warnings.extend(warnings);
+        if diagnostics.is_empty() { Ok(self) } else { Err(Failure { diagnostics }) }
     }
 
     pub fn locate<T>(&self, result: ir::Result<T>) -> Result<T, Failure> {

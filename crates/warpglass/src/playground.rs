@@ -29,6 +29,7 @@ pub struct Exploration {
     pub output: Result<Listing, Failure>,
     /// Each with the number of passes that had run when it was made.
     pub remarks: Vec<(usize, Remark)>,
+    pub warnings: Vec<crate::Diagnostic>,
     pub known_passes: Vec<String>,
 }
 
@@ -50,9 +51,9 @@ pub fn explore(
     check_arch(request, Some(target))?;
     let chosen = chosen_passes(request, warpglass_opt::O2)?;
     let passes = [chosen.clone(), lowering(target)].concat();
-    let mut pipeline = Pipeline::unverified(request)?;
+    let pipeline = Pipeline::unverified(request, warpglass_ir::text::Strictness::Lenient)?;
     finished("parse");
-    pipeline.verify()?;
+    let mut pipeline = pipeline.verified()?;
     finished("verify");
     let kernels = warpglass_gpu::kernels(&pipeline.module).unwrap_or_default();
     let kernels = kernels.into_iter().map(|id| signature::describe(&pipeline.module, id)).collect();
@@ -65,13 +66,13 @@ pub fn explore(
     let mut stages: Vec<_> = passes.iter().enumerate().map(describe).collect();
     let (shown_stage, mut ir, mut outcome) = (stage.unwrap_or(chosen.len()).min(passes.len()), None, Ok(()));
     let mut remarks = Vec::new();
-    for done in 0..=passes.len() {
+    for (done, step) in passes.iter().zip(&mut stages).map(Some).chain([None]).enumerate() {
         if done == shown_stage {
             ir = Some(pipeline.print());
             finished("print");
         }
-        let Some(pass) = passes.get(done) else { break };
-        outcome = pipeline.apply(pass).map(|changed| stages[done].changed = Some(changed));
+        let Some((pass, stage)) = step else { break };
+        outcome = pipeline.apply(pass).map(|changed| stage.changed = Some(changed));
         remarks.extend(pipeline.take_remarks().into_iter().map(|remark| (done + 1, remark)));
         finished(pass.name);
         if outcome.is_err() && ir.is_none() {
@@ -88,5 +89,14 @@ pub fn explore(
     remarks.sort_by_key(|(stage, remark)| (*stage, remark.line));
     finished("emit");
     let known_passes = self::passes().map(|pass| pass.0.to_owned()).collect();
-    Ok(Exploration { kernels, stages, ir: ir.unwrap_or_default(), shown_stage, output, remarks, known_passes })
+    Ok(Exploration {
+        kernels,
+        stages,
+        ir: ir.unwrap_or_default(),
+        shown_stage,
+        output,
+        remarks,
+        warnings: pipeline.warnings,
+        known_passes,
+    })
 }

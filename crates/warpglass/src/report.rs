@@ -27,6 +27,14 @@ pub struct Location {
     pub end_column: u32,
 }
 
+impl Location {
+    /// The same stretch as a range of bytes, given the text that it is in.
+    pub fn bytes_in(self, text: &str) -> std::ops::Range<usize> {
+        let index = LineIndex::new(text);
+        index.offset(self.line, self.column)..index.offset(self.end_line, self.end_column)
+    }
+}
+
 /// A second place that helps to explain a diagnostic.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -47,6 +55,15 @@ pub struct Diagnostic {
     pub location: Location,
     pub labels: Vec<Label>,
     pub help: Option<String>,
+    /// The edit that `help` describes, if it describes one.
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fix {
+    pub location: Location,
+    pub replacement: String,
 }
 
 impl fmt::Display for Diagnostic {
@@ -135,7 +152,7 @@ impl<'a> Locator<'a> {
     }
 
     pub fn diagnostic(&self, diagnostic: ir::Diagnostic) -> Diagnostic {
-        let ir::Diagnostic { severity, rule, message, span, labels, help } = diagnostic;
+        let ir::Diagnostic { severity, rule, message, span, labels, help, fix } = diagnostic;
         Diagnostic {
             severity: if severity == ir::Severity::Error { "error" } else { "warning" }.to_owned(),
             rule: rule.to_owned(),
@@ -147,6 +164,7 @@ impl<'a> Locator<'a> {
                 .map(|it| Label { location: self.location(it.span), message: it.message })
                 .collect(),
             help,
+            fix: fix.map(|it| Fix { location: self.location(it.span), replacement: it.replacement }),
         }
     }
 

@@ -47,6 +47,8 @@ pub struct RunResult {
     pub stats: Stats,
     pub findings: Vec<Finding>,
     pub stdout: String,
+    /// About the source. They are not part of the JSON.
+    pub warnings: Vec<crate::Diagnostic>,
 }
 
 impl RunResult {
@@ -74,7 +76,7 @@ impl RunResult {
             stdout: &'a str,
         }
 
-        let &RunResult { ref buffers, launches, stats, ref findings, ref stdout } = self;
+        let &RunResult { ref buffers, launches, stats, ref findings, ref stdout, .. } = self;
         serde_json::to_string(&Json { buffers, launches, stats, findings, stdout }).unwrap_or_default()
     }
 }

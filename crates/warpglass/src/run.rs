@@ -31,9 +31,12 @@ pub(crate) fn run_within(request: &Request, engine: Engine, limits: Limits) -> R
     let mut pipeline = Pipeline::new(request)?;
     let kernel = pipeline.focus(Some(&mut launch))?;
     pipeline.apply_all(&passes)?;
+    let warnings = std::mem::take(&mut pipeline.warnings);
+    let with_warnings = |result: RunResult| RunResult { warnings, ..result };
     let Some(target) = target else {
         pipeline.apply(&warpglass_gpu::GPU_DIALECT)?;
-        return simulate(&mut *sim::ir::load(&pipeline.module, kernel), launch, limits, &locator, |span| span);
+        return simulate(&mut *sim::ir::load(&pipeline.module, kernel), launch, limits, &locator, |span| span)
+            .map(with_warnings);
     };
     pipeline.apply_all(&lowering(target))?;
     let emitted = pipeline.emit(target, None)?;
@@ -41,7 +44,7 @@ pub(crate) fn run_within(request: &Request, engine: Engine, limits: Limits) -> R
     let lines = LineIndex::new(&listing.text);
     let origin = |span: Span| listing.origins.get(lines.line(span.start) as usize - 1).copied().unwrap_or_default();
     let mut kernel = load(target, &listing.text, None).map_err(|error| locator.fail(moved(*error, origin)))?;
-    simulate(&mut *kernel, launch, limits, &locator, origin)
+    simulate(&mut *kernel, launch, limits, &locator, origin).map(with_warnings)
 }
 
 fn load(target: Target, text: &str, wanted: Option<&str>) -> ir::Result<Box<dyn sim::Kernel>> {

@@ -122,10 +122,10 @@ pub fn suggest_launch(request: &Request) -> std::result::Result<Suggestion, Fail
     let kernels = pipeline.locate(warpglass_gpu::kernels(&pipeline.module))?;
     let kernels: Vec<_> = kernels.into_iter().map(|id| describe(&pipeline.module, id)).collect();
     let fits = |text: &String| {
-        let launch = serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+        let launch = serde_json::from_str(text).unwrap_or_default();
         kernels.iter().any(|kernel| is_meant_for(&launch, kernel, kernels.len() == 1))
     };
-    let own = request.launch.clone().filter(fits);
+    let own = request.launch.as_deref().map(crate::launch::tidy).filter(fits);
     let is_made_up = own.is_none();
     let kernel = request.kernel.clone().or(Some(kernels[0].name.clone()));
     let launch = own.map_or_else(|| make_up_launch(&Request { kernel, ..request.clone() }), Ok)?;

@@ -130,20 +130,15 @@ pub fn LaunchForm(model: Model, runner: Runner) -> impl IntoView {
     let is_made_up = Memo::new(move |_| runner.suggestion.with(|it| it.as_ref().is_some_and(|it| it.is_made_up)));
     let text = RwSignal::new(None::<String>);
     Effect::new(move || text.set(runner.suggestion.get().map(|suggestion| suggestion.launch)));
-    let launch = Memo::new(move |_| {
-        text.get()
-            .and_then(|text| serde_json::from_str(text.trim_start_matches('\u{feff}')).ok())
-            .unwrap_or(Value::Null)
-    });
+    let launch =
+        Memo::new(move |_| text.get().and_then(|text| serde_json::from_str(&text).ok()).unwrap_or(Value::Null));
     let form = Form { model, text, launch };
     let start_over = move |kernel: String| {
         leptos::task::spawn_local(async move {
-            runner
-                .request_with_launch(Some(kernel))
-                .await
-                .ok()
-                .and_then(|request| request.launch)
-                .map(|launch| form.set(launch));
+            if let Ok(warpglass::Request { launch: Some(launch), .. }) = runner.request_with_launch(Some(kernel)).await
+            {
+                form.set(launch);
+            }
         });
     };
     let kernel = move || {

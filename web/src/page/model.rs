@@ -6,7 +6,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 use warpglass::permalink::State;
 use warpglass::playground::{Exploration, KernelInfo, Stage};
-use warpglass::{Diagnostic, Listing, Remark, Request, Target};
+use warpglass::{Diagnostic, Fix, Listing, Remark, Request, Target};
 use warpglass_web::{Call, Explored};
 
 /// A compile that has taken this many milliseconds is abandoned when a newer one is wanted.
@@ -45,6 +45,8 @@ pub struct Model {
 
     // What follows comes from the compiler. While the source is broken, the last good answer stays.
     pub diagnostics: RwSignal<Vec<Diagnostic>>,
+    /// The source that the diagnostics are about.
+    pub diagnosed: StoredValue<String>,
     pub is_stale: RwSignal<bool>,
     pub kernels: RwSignal<Vec<KernelInfo>>,
     pub stages: RwSignal<Vec<Stage>>,
@@ -71,6 +73,7 @@ impl Model {
             notice: RwSignal::default(),
             focus: RwSignal::default(),
             diagnostics: RwSignal::default(),
+            diagnosed: StoredValue::default(),
             is_stale: RwSignal::default(),
             kernels: RwSignal::default(),
             stages: RwSignal::default(),
@@ -104,6 +107,15 @@ impl Model {
         self.focus.set(Focus::default());
     }
 
+    /// Makes the edit that a diagnostic suggests, unless the text has changed since.
+    pub fn apply(self, fix: &Fix) {
+        let mut source = self.source.get_untracked();
+        if self.diagnosed.with_value(|diagnosed| *diagnosed == source) {
+            source.replace_range(fix.location.bytes_in(&source), &fix.replacement);
+            self.source.set(source);
+        }
+    }
+
     pub fn request(self) -> Request {
         let mut request = Request::new(self.source.get());
         request.passes = Some(self.passes.get().as_deref().unwrap_or("O2").split(',').map(str::to_owned).collect());
@@ -130,7 +142,9 @@ impl Model {
                 while let Some((request, target, stage)) = next.take() {
                     let start = js_sys::Date::now();
                     started_at.set(Some(start));
+                    let source = request.source.clone();
                     let answer = client.call(Call::Explore(request, target, stage)).await;
+                    self.diagnosed.set_value(source);
                     self.take_answer(answer, target, js_sys::Date::now() - start);
                 }
                 started_at.set(None);
@@ -141,7 +155,7 @@ impl Model {
     fn take_answer(self, answer: Result<Explored, Lost>, target: Target, milliseconds: f64) {
         self.is_stale.set(!matches!(answer, Ok(Ok(_))));
         match answer {
-            Ok(Ok(Exploration { kernels, stages, ir, shown_stage, output, remarks, known_passes })) => {
+            Ok(Ok(Exploration { kernels, stages, ir, shown_stage, output, remarks, warnings, known_passes })) => {
                 set_if_changed(self.known_passes, known_passes);
                 set_if_changed(self.kernels, kernels);
                 set_if_changed(self.stages, stages);
@@ -151,8 +165,8 @@ impl Model {
                 // The first answer has waited for the worker to load.
                 self.milliseconds.set(self.is_loaded.get_untracked().then_some(milliseconds));
                 self.is_loaded.set(true);
-                self.diagnostics
-                    .set(output.as_ref().err().map(|failure| failure.diagnostics.clone()).unwrap_or_default());
+                let errors = output.as_ref().err().into_iter().flat_map(|failure| failure.diagnostics.clone());
+                self.diagnostics.set(errors.chain(warnings).collect());
                 output.into_iter().for_each(|listing| self.output.set((target, listing)));
             }
             Ok(Err(failure)) => self.diagnostics.set(failure.diagnostics),

@@ -31,16 +31,23 @@ fn StaleBadge(#[prop(into)] when: Signal<bool>) -> impl IntoView {
 pub fn SourcePane(model: Model) -> impl IntoView {
     let problem = move |problem: Diagnostic| {
         let line = if problem.input == Input::Source { problem.location.line } else { 0 };
+        let fix_button = problem.fix.map(|fix| {
+            let apply = move |_| {
+                model.apply(&fix);
+                crate::saving::note_edit(model);
+            };
+            view! { <button class="fix" on:click=apply>"Fix"</button> }
+        });
         let labels = problem
             .labels
             .into_iter()
             .map(|it| view! { <small><LineLink model line=it.location.line />{it.message}</small> });
         view! {
-            <li>
+            <li class=problem.severity>
                 <LineLink model line />
                 {problem.message}
                 {labels.collect_view()}
-                {problem.help.map(|help| view! { <small>{help}</small> })}
+                {problem.help.map(|help| view! { <small>{help}{fix_button}</small> })}
             </li>
         }
     };
@@ -48,7 +55,7 @@ pub fn SourcePane(model: Model) -> impl IntoView {
         <section class="pane source" aria-label="Source pane">
             <div class="bar"><h2>"LLVM IR"</h2><span class="hint">"Paste what clang makes of a CUDA or HIP kernel"</span></div>
             <SourceEditor model />
-            <ul class="messages errors" aria-label="Errors" aria-live="polite">
+            <ul class="messages problems" aria-label="Errors" aria-live="polite">
                 {move || model.diagnostics.get().into_iter().map(problem).collect_view()}
             </ul>
         </section>
@@ -156,7 +163,9 @@ pub fn PassesPane(model: Model) -> impl IntoView {
 
 #[component]
 pub fn OutputPane(model: Model) -> impl IntoView {
-    let has_errors = Memo::new(move |_| model.is_stale.get() || model.diagnostics.with(|all| !all.is_empty()));
+    let has_errors = Memo::new(move |_| {
+        model.is_stale.get() || model.diagnostics.with(|all| all.iter().any(|it| it.severity == "error"))
+    });
     let is_for_this_tab = move || model.output.with(|output| output.0 == model.target.get());
     let listing = Signal::derive(move || {
         let (target, listing) = model.output.get();

@@ -67,7 +67,9 @@ impl Allocator<'_> {
     /// Makes `inner`'s register part of `outer`'s, so that the two slices coincide.
     fn try_merge(&mut self, inner: Slice, outer: Slice) -> bool {
         let (data, outer_width) = (self.code.registers[inner.reg], self.code.registers[outer.reg].width);
-        let fits = |offset: &u8| offset % data.width == 0 && offset + data.width <= outer_width && data.place.is_none();
+        let fits = |offset: &u8| {
+            offset.is_multiple_of(data.width) && offset + data.width <= outer_width && data.place.is_none()
+        };
         let Some(offset) = outer.first.checked_sub(inner.first).filter(fits) else { return false };
         let pairs = self.units.of_register(inner.reg).zip(self.units.of_register(outer.reg).skip(offset.into()));
         if pairs.clone().any(|(inner, outer)| overlap(&self.ranges[inner], &self.ranges[outer])) {

@@ -79,8 +79,8 @@ impl Selector<'_> {
     /// The thread's ids arrive packed in `v0`, ten bits each.
     fn ids(&mut self, spans: &[Span; 3]) {
         let packed = self.input_register(Bank::Vector, 1, 0);
-        for axis in 0..3 {
-            self.span = spans[axis];
+        for (axis, &span) in spans.iter().enumerate() {
+            self.span = span;
             let field = [packed, Operand::Imm(10 * axis as i32), Operand::Imm(10)];
             let is_alone = self.abi.last_thread_axis == Axis::X;
             let thread_id = if is_alone { packed } else { self.vop3("v_bfe_u32", (Bank::Vector, 1), &field) };

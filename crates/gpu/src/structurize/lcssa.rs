@@ -1,7 +1,6 @@
 //! Makes values leave single-exit loops through phis, where a back end can see that threads left at different times.
 
 use rustc_hash::FxHashMap;
-use warpglass_analysis::Loops;
 use warpglass_ir::*;
 
 pub(super) fn close_loops(module: &mut Module, body: &mut Body) {

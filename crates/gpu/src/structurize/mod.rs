@@ -12,7 +12,6 @@ mod emit;
 mod lcssa;
 mod slots;
 
-use warpglass_analysis::Loops;
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Run, combine, promote, remove_unreachable_blocks};
 

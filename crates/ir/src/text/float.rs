@@ -53,6 +53,10 @@ pub fn parse(kind: FloatKind, text: &str) -> Result<u64, LiteralError> {
     let double = match text.strip_prefix("0x") {
         Some(digits) => hex(digits)?,
         None if text.parse::<i128>().is_ok() => return Err(LiteralError::Integer),
+        None if text.ends_with("nan") => {
+            let payload = if text.ends_with("snan") { 1 << 50 } else { 1 << 51 };
+            u64::from(text.starts_with('-')) << 63 | 0x7ff << 52 | payload
+        }
         None if text.contains('.') || text.ends_with("inf") => {
             text.parse::<f64>().map_err(|_| LiteralError::Malformed)?.to_bits()
         }

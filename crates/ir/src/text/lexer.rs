@@ -1,4 +1,6 @@
 //! Tokens. Keywords are plain words here: which of them are reserved depends on the place.
+//!
+//! Unlike LLVM, we take letters beyond ASCII in a name without quotes.
 
 use logos::Logos;
 
@@ -6,9 +8,9 @@ use logos::Logos;
 #[logos(skip r"[ \t\r\n\f\u{a0}\u{feff}]+")]
 #[logos(skip r";[^\r\n]*")]
 pub enum Token {
-    #[regex(r#"%([-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+|"[^"]*")"#)]
+    #[regex(r#"%([-a-zA-Z$._\u{c0}-\u{1fff}\u{3040}-\u{d7ff}][-a-zA-Z$._0-9\u{c0}-\u{1fff}\u{3040}-\u{d7ff}]*|[0-9]+|"[^"]*")"#)]
     Local,
-    #[regex(r#"@([-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+|"[^"]*")"#)]
+    #[regex(r#"@([-a-zA-Z$._\u{c0}-\u{1fff}\u{3040}-\u{d7ff}][-a-zA-Z$._0-9\u{c0}-\u{1fff}\u{3040}-\u{d7ff}]*|[0-9]+|"[^"]*")"#)]
     Global,
     #[regex(r#"\$([-a-zA-Z$._][-a-zA-Z$._0-9]*|"[^"]*")"#)]
     Comdat,
@@ -18,6 +20,8 @@ pub enum Token {
     MetadataNumber,
     #[regex(r"#[0-9]+")]
     AttributeGroup,
+    #[regex(r"\^[0-9]+")]
+    Summary,
     #[regex(r"#dbg_[a-z_]+")]
     DebugRecord,
     /// A block's label, or a field's name, with its colon.
@@ -27,7 +31,7 @@ pub enum Token {
     #[regex(r#"c"[^"]*""#)]
     Bytes,
     /// A keyword, a number or the front of a label, until [`Lexer`] has looked closer.
-    #[regex(r"[-+a-zA-Z._0-9][-+a-zA-Z$._0-9]*")]
+    #[regex(r"[-+a-zA-Z._0-9\u{c0}-\u{1fff}\u{3040}-\u{d7ff}][-+a-zA-Z$._0-9\u{c0}-\u{1fff}\u{3040}-\u{d7ff}]*")]
     Word,
     Number,
     #[token("!")]
@@ -67,8 +71,10 @@ pub enum Token {
 pub struct Lexer<'a>(logos::Lexer<'a, Token>);
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Lexer(Token::lexer(text))
+    pub fn at(text: &'a str, offset: usize) -> Self {
+        let mut lexer = Token::lexer(text);
+        lexer.bump(offset);
+        Lexer(lexer)
     }
 
     pub fn next(&mut self) -> (Token, std::ops::Range<usize>) {

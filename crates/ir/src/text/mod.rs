@@ -1,9 +1,11 @@
 //! LLVM's text format.
 
 mod float;
+mod frame;
 mod lexer;
 mod parse;
 mod print;
 
-pub use parse::parse;
+pub use frame::inside_fence;
+pub use parse::{Parsed, Strictness, parse};
 pub use print::{describe_global, describe_type, describe_value, print};

@@ -1,10 +1,19 @@
 //! The verifier: whether a module is well formed. It changes nothing and does not look for undefined behaviour.
 //!
-//! A function is checked in steps, each of which may rely on those before: the shape of blocks, then the types of
-//! each instruction, then phis and dominance.
+//! A function is checked in steps, each of which may rely on those before: the shape of blocks, the types of each
+//! instruction, and then everything else. What LLVM accepts or repairs is at most a warning. `docs/ir.md` lists the rules.
 
+mod attributes;
+mod calls;
+mod convergence;
+mod debug_info;
+mod exceptions;
+mod garbage;
 mod globals;
+mod gpu;
+mod intrinsics;
 mod memory;
+mod metadata;
 mod ssa;
 mod structure;
 mod typing;
@@ -12,31 +21,102 @@ mod typing;
 use crate::*;
 use typing::Typing;
 
-/// The module's faults, in the order of the source. There are at most [`limits::ERRORS`].
+/// The module's errors and warnings, in the order of the source. There are at most [`limits::ERRORS`] of each.
 pub fn verify(module: &Module) -> Vec<Diagnostic> {
-    let mut errors = Errors::default();
+    let (mut errors, mut warnings) = (Faults::default(), Faults::default());
+    let (mut scopes, mut escapes) = (debug_info::Scopes::new(module), intrinsics::Escapes::default());
     for &id in module.globals() {
         errors.check(|| globals::check(module, id));
-        if let Some(body) = module[id].body() {
-            verify_body(module, id, body, &mut errors);
+        warnings.check(|| gpu::check_global(module, id));
+        let Some(body) = module[id].body() else { continue };
+        if errors.stays_clean(|errors| verify_body(&Within { module, id, body }, &mut escapes, errors)) {
+            for inst in body.all_insts() {
+                warnings.check(|| gpu::check_instruction(module, body, &body[inst]));
+                warnings.check(|| scopes.check(id, &body[inst]));
+            }
         }
     }
-    errors.0.sort_by_key(|error| error.span.start);
-    errors.0
+    errors.check(|| globals::check_aliases(module));
+    errors.check(|| escapes.check_indices());
+    errors.check(|| metadata::check_module_flags(module));
+    module.metadata.nodes.values().for_each(|node| errors.check(|| debug_info::check_node(module, node)));
+    let mut all = errors.0;
+    all.extend(warnings.0.into_iter().map(|warning| Diagnostic { severity: Severity::Warning, ..warning }));
+    all.sort_by_key(|fault| fault.span.start);
+    all
 }
 
-fn verify_body(module: &Module, id: GlobalId, body: &Body, errors: &mut Errors) {
-    let before = errors.0.len();
-    errors.check(|| structure::check(module[id].span, body));
-    if errors.0.len() > before || errors.is_full() {
+/// The function that is being checked.
+#[derive(Clone, Copy)]
+struct Within<'a> {
+    module: &'a Module,
+    id: GlobalId,
+    body: &'a Body,
+}
+
+impl Within<'_> {
+    fn type_of(&self, value: Value) -> Type {
+        self.module.type_of(self.body, value)
+    }
+
+    /// The name of the function that an instruction calls; empty if it calls none by name.
+    fn callee_name(&self, data: &InstData) -> &str {
+        self.module.callee(data).map_or("", |callee| self.module.name(callee))
+    }
+
+    /// The operands of each of a call's bundles that has this tag.
+    fn bundles<'a>(&'a self, data: &'a InstData, tag: &'a str) -> impl Iterator<Item = &'a [Value]> + 'a {
+        let info = data.op.call().map(|call| &self.module.calls[call]);
+        let mut start = 1 + info.map_or(0, |info| info.argument_count);
+        info.into_iter().flat_map(|info| &info.bundles).filter_map(move |&(name, count)| {
+            start += count;
+            (&self.module.symbols[name] == tag).then(|| &data.operands[start - count..start])
+        })
+    }
+
+    /// The instruction that `value` is, but for casts and offsets of zero.
+    fn behind_casts(&self, mut value: Value) -> Value {
+        for _ in 0..limits::NESTING {
+            let Some(data) = self.body.definition(value) else { break };
+            let stays_put = matches!(data.op, Op::Gep { .. })
+                && data.operands[1..].iter().all(|&it| self.module.as_int(it) == Some(0));
+            if !stays_put && !matches!(data.op, Op::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast)) {
+                break;
+            }
+            value = data.operands[0];
+        }
+        value
+    }
+
+    fn is_alloca(&self, value: Value) -> bool {
+        self.body.definition(value).is_some_and(|data| matches!(data.op, Op::Alloca { .. }))
+    }
+}
+
+fn verify_body(within: &Within<'_>, escapes: &mut intrinsics::Escapes, errors: &mut Faults) {
+    let &Within { module, id, body } = within;
+    let returns = module.types.signature(module[id].value_type).map_or(Type::VOID, |signature| signature.result);
+    let check_types = |errors: &mut Faults| {
+        body.all_insts().for_each(|inst| errors.check(|| Typing { module, body, returns, data: &body[inst] }.check()));
+    };
+    if !errors.stays_clean(|errors| errors.check(|| structure::check(module[id].span, body)))
+        || !errors.stays_clean(check_types)
+    {
         return;
     }
-    let returns = module.types.signature(module[id].value_type).map_or(Type::VOID, |signature| signature.result);
+    let cfg = Cfg::new(body);
+    let dominators = Dominators::new(body, &cfg);
+    let is_ssa = errors.stays_clean(|errors| ssa::check(module, body, &cfg, &dominators, errors));
     for inst in body.all_insts() {
-        errors.check(|| Typing { module, body, returns, data: &body[inst] }.check());
+        errors.check(|| {
+            calls::check(within, inst)?;
+            intrinsics::check_call(within, inst, escapes)?;
+            metadata::check_attachments(module, &body[inst])
+        });
     }
-    if errors.0.len() == before {
-        ssa::check(module, body, errors);
+    errors.check(|| exceptions::check(within, &cfg));
+    if is_ssa {
+        errors.check(|| convergence::check(within, &cfg, &dominators));
     }
 }
 
@@ -48,18 +128,29 @@ pub(crate) fn check_expression(module: &Module, constant: Const, span: Span) -> 
     Typing { module, body: &Body::default(), returns: Type::VOID, data }.check()
 }
 
-#[derive(Default)]
-struct Errors(Vec<Diagnostic>);
+fn require(holds: bool, rule: &'static str, span: Span, message: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(Diagnostic::error(rule, span, message)) }
+}
 
-impl Errors {
+#[derive(Default)]
+struct Faults(Vec<Diagnostic>);
+
+impl Faults {
     fn is_full(&self) -> bool {
         self.0.len() >= limits::ERRORS
     }
 
-    /// Wording an error can be slow, so `check` is not even run once there are enough.
+    /// Wording a fault can be slow, so `check` is not even run once there are enough.
     fn check(&mut self, check: impl FnOnce() -> Result<()>) {
         if !self.is_full() {
             self.0.extend(check().err().map(|error| *error));
         }
+    }
+
+    /// Whether `checks` ran, and found nothing.
+    fn stays_clean(&mut self, checks: impl FnOnce(&mut Faults)) -> bool {
+        let before = self.0.len();
+        checks(self);
+        self.0.len() == before && !self.is_full()
     }
 }

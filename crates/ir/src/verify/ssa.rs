@@ -1,21 +1,19 @@
 //! Phis against predecessors, and definitions against uses.
 
-use super::Errors;
+use super::Faults;
 use crate::text::describe_value;
 use crate::*;
 
 struct Ssa<'a> {
     module: &'a Module,
     body: &'a Body,
-    cfg: Cfg,
-    dominators: Dominators,
+    cfg: &'a Cfg,
+    dominators: &'a Dominators,
     /// The instructions that have been passed, which orders two in one block.
     seen: Vec<bool>,
 }
 
-pub(super) fn check(module: &Module, body: &Body, errors: &mut Errors) {
-    let cfg = Cfg::new(body);
-    let dominators = Dominators::new(body, &cfg);
+pub(super) fn check(module: &Module, body: &Body, cfg: &Cfg, dominators: &Dominators, errors: &mut Faults) {
     let mut ssa = Ssa { module, body, cfg, dominators, seen: vec![false; body.inst_capacity()] };
     for block in body.blocks() {
         for inst in body.insts(block) {
@@ -49,7 +47,25 @@ impl Ssa<'_> {
                 }
                 (_, edge) => {
                     let from = self.name(edge.unwrap_or(block));
-                    return fail("phi-edges", format!("this phi has no entry for the edge from `{from}`"));
+                    let error = Diagnostic::error(
+                        "phi-edges",
+                        data.span,
+                        format!("this phi has no entry for the edge from `{from}`"),
+                    );
+                    if data.metadata != Attachments::NONE {
+                        return Err(error);
+                    }
+                    // A second edge from one block has to carry what the first does.
+                    let value = edge
+                        .and_then(|edge| data.incoming_from(edge))
+                        .map_or("poison".to_owned(), |value| self.name(value));
+                    let (entry, end) = (format!("[ {value}, {from} ]"), Span { start: data.span.end, ..data.span });
+                    let separator = if data.operands.is_empty() { " " } else { ", " };
+                    return Err(error.with_fix(
+                        end,
+                        format!("{separator}{entry}"),
+                        format!("add an entry such as `{entry}`"),
+                    ));
                 }
             }
         }

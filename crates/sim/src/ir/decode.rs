@@ -6,7 +6,6 @@ use super::step::{Action, Address, Edge, Program, Slot, Step};
 use super::values::{GAP, Slots, element_size, target};
 use crate::{Memory, Segment, Shape, Space};
 use rustc_hash::FxHashMap;
-use warpglass_analysis::Loops;
 use warpglass_ir::text::describe_global;
 use warpglass_ir::*;
 

@@ -79,6 +79,13 @@ impl<'a> Reader<'a> {
         serde_json::from_str(part).map_err(|error| {
             let line_start: usize = part.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
             let at = part.floor_char_boundary(line_start + error.column().saturating_sub(1));
+            if part[at..].starts_with(['“', '”']) {
+                return Diagnostic::error(
+                    "pasted-text",
+                    self.span(&part[at..at + 3]),
+                    "this is a curly quote; JSON needs straight ones",
+                );
+            }
             let message = error.to_string();
             let message = message.rsplit_once(" at line ").map_or(&message[..], |parts| parts.0);
             Diagnostic::error("launch", self.span(&part[at..part.ceil_char_boundary(at + 1)]), message)
@@ -117,7 +124,7 @@ impl<'a> Reader<'a> {
         struct Versioned {
             version: Option<u32>,
         }
-        let text = self.text.trim_start_matches('\u{feff}');
+        let text = self.text;
         if let Some(version) = self.parse::<Versioned>(text)?.version.filter(|&version| version > VERSION) {
             return Err(Diagnostic::error(
                 "launch",
@@ -143,11 +150,18 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// Blanks a byte-order mark, no-break spaces and a Markdown fence, and leaves all else at its offset.
+pub(crate) fn tidy(text: &str) -> String {
+    let inside = warpglass_ir::text::inside_fence(text);
+    (" ".repeat(inside.start) + &text[inside]).replace('\u{feff}', "   ").replace('\u{a0}', "  ")
+}
+
 impl Launch {
     /// The request's launch, if it has one.
     pub fn of(request: &Request) -> std::result::Result<Option<Launch>, Failure> {
         let read = |text: &str| {
-            Reader { text, bytes_left: BUFFER_BYTES }.launch().map_err(|it| Locator::new(Input::Launch, text).fail(it))
+            let launch = Reader { text: &tidy(text), bytes_left: BUFFER_BYTES }.launch();
+            launch.map_err(|error| Locator::new(Input::Launch, text).fail(error))
         };
         request.launch.as_deref().map(read).transpose()
     }
@@ -163,7 +177,7 @@ impl Launch {
         let buffers =
             self.arguments.iter().filter(|it| it.passing == Passing::Buffer).map(|it| it.contents.clone()).collect();
         let stats = Stats { instructions: 0, threads: self.shape.threads() };
-        RunResult { buffers, launches: 1, stats, findings: Vec::new(), stdout: String::new() }
+        RunResult { buffers, launches: 1, stats, findings: Vec::new(), stdout: String::new(), warnings: Vec::new() }
     }
 
     pub fn for_simulator(self) -> sim::Launch {

@@ -7,16 +7,20 @@ use std::process::Command;
 use warpglass::playground::explore;
 use warpglass::{Request, Target};
 
-/// Runs a tool in `folder`, under its versioned name if there is one, and gives what it printed.
-fn judge(folder: &Path, command: &str, what: &str) -> String {
+/// Runs a tool in `folder`, under its versioned name if there is one.
+fn run_tool(folder: &Path, command: &str) -> std::process::Output {
     let (tool, arguments) = command.split_once(' ').unwrap();
     let run = |name: &str| Command::new(name).args(arguments.split(' ')).current_dir(folder).output();
-    let output =
-        run(&format!("{tool}-22")).or_else(|_| run(tool)).unwrap_or_else(|error| panic!("cannot run {tool}: {error}"));
+    run(&format!("{tool}-22")).or_else(|_| run(tool)).unwrap_or_else(|error| panic!("cannot run {tool}: {error}"))
+}
+
+/// What a tool prints, which must have no complaint about `what`.
+fn judge(folder: &Path, command: &str, what: &str) -> String {
+    let output = run_tool(folder, command);
     let complaints = String::from_utf8_lossy(&output.stderr);
     assert!(
         output.status.success() && !complaints.contains("invalid debug info"),
-        "{tool} refuses {what}: {complaints}"
+        "`{command}` refuses {what}: {complaints}"
     );
     String::from_utf8(output.stdout).unwrap()
 }
@@ -90,4 +94,28 @@ fn llvm_accepts_the_ir_after_every_stage() {
     }
     let optimized = warpglass::optimize(&request(&read(data("syntax.ll")), None, &["O2"])).unwrap();
     as_llvm_prints_it(folder.path(), &optimized.listing.text, "syntax.ll after -O2");
+}
+
+#[test]
+fn each_rule_is_blamed_on_its_line_and_llvm_agrees() {
+    let (text, folder) = (read(data("rules.ll")), tempfile::tempdir().unwrap());
+    let mut cases: Vec<String> = Vec::new();
+    for line in text.lines().skip_while(|line| !line.is_empty()).skip(1) {
+        cases.extend((line.starts_with("; error ") || line.starts_with("; warning ")).then(String::new));
+        cases.last_mut().unwrap().extend([line, "\n"]);
+    }
+    assert!(cases.len() > 40);
+    for case in cases {
+        let marked = case.lines().position(|line| line.ends_with("; <-")).unwrap() + 1;
+        let found = warpglass::verify(&Request::new(&case)).unwrap_or_else(|failure| failure.diagnostics);
+        let found: Vec<_> =
+            found.iter().map(|it| (format!("; {} {}", it.severity, it.rule), it.location.line as usize)).collect();
+        assert_eq!(found, [(case.lines().next().unwrap().to_owned(), marked)], "{case}");
+        std::fs::write(folder.path().join("in.ll"), &case).unwrap();
+        assert_eq!(
+            run_tool(folder.path(), "llvm-as in.ll -o in.bc").status.success(),
+            case.starts_with("; warning"),
+            "{case}"
+        );
+    }
 }

@@ -8,4 +8,5 @@ mod generated;
 mod generator;
 mod judges;
 mod kernels;
+mod reading;
 mod support;

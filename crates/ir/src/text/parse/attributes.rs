@@ -1,6 +1,6 @@
 //! Attributes and attribute groups.
 
-use super::Parser;
+use super::{Parser, Pending};
 use crate::text::lexer::Token;
 use crate::*;
 use rustc_hash::FxHashMap;
@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 #[derive(Default)]
 pub(super) struct Groups {
     defined: FxHashMap<u32, Vec<Attribute>>,
+    first_uses: Pending<u32>,
     /// Each distinct mix of attributes and group numbers that stood after a function or a call.
     uses: FxHashMap<(AttrSet, SmallVec<[u32; 2]>), AttrSet>,
 }
@@ -167,6 +168,7 @@ impl Parser<'_> {
         while self.word() != "align" {
             if self.token == Token::AttributeGroup {
                 groups.push(self.group_number()?);
+                self.groups.first_uses.entry(groups[groups.len() - 1]).or_insert(self.previous);
             } else if let Some(attribute) = self.attribute()? {
                 attributes.push(attribute);
             } else {
@@ -200,6 +202,14 @@ impl Parser<'_> {
 
     /// As in LLVM, a group that is never defined is empty.
     pub(super) fn finish_attribute_groups(&mut self) {
+        if let Some((_, &span)) = self.groups.first_uses.iter().find(|entry| !self.groups.defined.contains_key(entry.0))
+        {
+            self.warn(
+                "filtered-attributes",
+                span,
+                "an attribute group is missing, as if a viewer had filtered it out; it is taken as empty",
+            );
+        }
         for ((own, numbers), &set) in &self.groups.uses {
             let from_groups = numbers.iter().filter_map(|number| self.groups.defined.get(number)).flatten();
             let all: Vec<_> = self.module.attributes[*own].iter().chain(from_groups).copied().collect();

@@ -14,7 +14,7 @@ impl Parser<'_> {
     pub(super) fn constant(&mut self, ty: Type) -> Result<Const> {
         let kind = match (self.token, self.word()) {
             (Token::Global, _) => ConstKind::Global(self.global_reference(Some(ty))?),
-            (Token::Number, _) | (_, "inf") => self.number(ty)?,
+            (Token::Number, _) | (_, "inf" | "nan" | "qnan" | "snan") => self.number(ty)?,
             (Token::Bytes, _) => self.bytes(ty)?,
             (Token::OpenBrace | Token::OpenBracket | Token::OpenAngle, _) => self.nested(|it| it.aggregate(ty))?,
             (_, "true" | "false" | "null" | "none" | "undef" | "poison" | "zeroinitializer") => self.literal(ty)?,
@@ -61,10 +61,11 @@ impl Parser<'_> {
             TypeData::Float(kind) => match float::parse(kind, text) {
                 Ok(bits) => Some(ConstKind::Float(bits)),
                 Err(LiteralError::Malformed) => None,
-                Err(LiteralError::Integer) => return Err(self.unfit(span, ty).with_help(format!("write `{text}.0`"))),
+                Err(LiteralError::Integer) => return Err(self.unfit(span, ty).with_replacement(format!("{text}.0"))),
                 Err(LiteralError::Inexact(nearest)) => {
-                    let help = format!("a literal must be exact; the nearest is `{}`", float::print(kind, nearest));
-                    return Err(self.unfit(span, ty).with_help(help));
+                    let nearest = float::print(kind, nearest);
+                    let help = format!("a literal must be exact; the nearest is `{nearest}`");
+                    return Err(self.unfit(span, ty).with_fix(span, nearest, help));
                 }
             },
             _ => None,

@@ -38,6 +38,9 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn expected(&self, what: &str) -> Box<Diagnostic> {
+        if let Some(error) = self.pasting_accident() {
+            return error;
+        }
         let (span, found) = match self.token {
             Token::End => (self.previous, "the end of the input".to_owned()),
             Token::Invalid if self.slice().contains('"') => (self.span, "a string that is never closed".to_owned()),
@@ -165,7 +168,7 @@ impl<'a> Parser<'a> {
             match self.token {
                 Token::OpenParen => depth += 1,
                 Token::CloseParen => depth -= 1,
-                Token::Word | Token::Number | Token::Label | Token::Comma | Token::String => {}
+                Token::Word | Token::Number | Token::Label | Token::Comma | Token::String | Token::Summary => {}
                 _ => return Err(self.expected("`)`")),
             }
             if !matches!(self.token, Token::Comma | Token::CloseParen) && !text.is_empty() && !text.ends_with('(') {

@@ -1,6 +1,6 @@
 //! Variables, aliases, comdats and function headers.
 
-use super::{Name, Parser, Pending};
+use super::{Name, Parser, Pending, in_order};
 use crate::text::lexer::Token;
 use crate::*;
 use rustc_hash::FxHashMap;
@@ -63,29 +63,72 @@ impl Parser<'_> {
         Ok(id)
     }
 
-    pub(super) fn finish_globals(&mut self) -> Result<()> {
-        let mut pending: Vec<_> = std::mem::take(&mut self.globals.pending).into_iter().collect();
-        pending.sort_by_key(|entry| entry.1.start);
-        for (id, span) in pending {
-            // As in LLVM, calling an intrinsic declares it.
-            let signature =
-                self.globals.implied_signatures.get(&id).filter(|_| self.module.name(id).starts_with("llvm."));
-            let (&signature, name) =
-                signature.zip(self.module[id].name).ok_or_else(|| self.undefined("global", span))?;
-            let function = Function { intrinsic: Intrinsic::from_name(self.module.name(id)), ..Function::default() };
-            self.module[id] =
-                Global { span, ..Global::new(Some(name), signature, GlobalKind::Function(function.into())) };
-            self.module.by_name.insert(name, id);
-            self.module.order.push(id);
-        }
-        for &(function, label, span) in &self.globals.block_addresses {
-            let block = self.globals.labels.get(&(function, label)).ok_or_else(|| self.undefined("label", span))?;
-            self.module.block_addresses.push((function, *block));
+    pub(super) fn finish_globals(&mut self) {
+        // LLVM adds the declarations in the order of their names.
+        let mut undefined: Vec<_> = in_order(&self.globals.pending).collect();
+        undefined.sort_by_key(|entry| self.module.name(entry.0));
+        undefined.into_iter().for_each(|(id, span)| self.declare_by_use(id, span));
+        for (function, label, span) in std::mem::take(&mut self.globals.block_addresses) {
+            let Some(&block) = self.globals.labels.get(&(function, label)) else {
+                self.report_undefined("label", span, |_, error| error);
+                continue;
+            };
+            self.module.block_addresses.push((function, block));
             if let Some(body) = self.module[function].function_mut().and_then(|function| function.body.as_mut()) {
                 body.has_block_addresses = true;
             }
         }
-        self.globals.expressions.iter().try_for_each(|(&it, &span)| verify::check_expression(&self.module, it, span))
+        let is_whole = self.recovery.errors.is_empty();
+        for (expression, span) in in_order(&self.globals.expressions).filter(|_| is_whole) {
+            verify::check_expression(&self.module, expression, span).unwrap_or_else(|error| self.report(error));
+        }
+    }
+
+    /// As in LLVM, calling an intrinsic declares it.
+    fn declare_by_use(&mut self, id: GlobalId, span: Span) {
+        let (name, is_intrinsic) = (self.module.name(id), self.module.name(id).starts_with("llvm."));
+        // A function's own name, misspelt, is more likely than a declaration that is missing.
+        let is_from_library = ["__", "_Z", "gpu.", "vprintf"].iter().any(|front| name.starts_with(front));
+        let signature = self.globals.implied_signatures.get(&id).copied();
+        let Some((signature, symbol)) =
+            signature.zip(self.module[id].name).filter(|_| is_intrinsic || (self.is_lenient && is_from_library))
+        else {
+            return self.report_undefined("global", span, |parser, error| parser.suggest_global(error, signature));
+        };
+        let function = Function { intrinsic: Intrinsic::from_name(name), ..Function::default() };
+        self.module[id] =
+            Global { span, ..Global::new(Some(symbol), signature, GlobalKind::Function(function.into())) };
+        self.module.by_name.insert(symbol, id);
+        self.module.order.push(id);
+        if !is_intrinsic {
+            self.warn(
+                "filtered-declaration",
+                span,
+                "declarations are missing, as if a viewer had filtered them out; the calls give the types",
+            );
+        }
+    }
+
+    /// The nearest name, or else the declaration that a call with this signature needs.
+    fn suggest_global(&self, error: Box<Diagnostic>, signature: Option<Type>) -> Box<Diagnostic> {
+        let error = self.suggest_name(error, self.module.order.iter().filter_map(|&id| self.module[id].name));
+        let Some(signature) = signature.and_then(|ty| self.module.types.signature(ty)).filter(|_| error.fix.is_none())
+        else {
+            return error;
+        };
+        let params: Vec<_> = signature
+            .params
+            .iter()
+            .map(|&ty| self.describe(ty))
+            .chain(signature.variadic.then(|| "...".to_owned()))
+            .collect();
+        let line = format!(
+            "declare {} {}({})",
+            self.describe(signature.result),
+            &self.text[error.span.range()],
+            params.join(", ")
+        );
+        error.with_fix(Span::new(self.text.len()..self.text.len()), format!("\n{line}\n"), format!("add `{line}`"))
     }
 
     /// `blockaddress(@function, %label)`

@@ -4,6 +4,60 @@ use super::Parser;
 use crate::text::lexer::Token;
 use crate::*;
 
+/// For finding where a statement starts after an error, and what a misspelt one was meant to be.
+pub(super) const VOID_INSTRUCTIONS: [&str; 11] =
+    ["store", "br", "ret", "call", "tail", "switch", "fence", "unreachable", "invoke", "resume", "indirectbr"];
+pub(super) const VALUE_INSTRUCTIONS: [&str; 48] = [
+    "add",
+    "sub",
+    "mul",
+    "udiv",
+    "sdiv",
+    "urem",
+    "srem",
+    "shl",
+    "lshr",
+    "ashr",
+    "and",
+    "or",
+    "xor",
+    "fadd",
+    "fsub",
+    "fmul",
+    "fdiv",
+    "frem",
+    "fneg",
+    "trunc",
+    "zext",
+    "sext",
+    "fptrunc",
+    "fpext",
+    "fptoui",
+    "fptosi",
+    "uitofp",
+    "sitofp",
+    "ptrtoint",
+    "inttoptr",
+    "bitcast",
+    "addrspacecast",
+    "icmp",
+    "fcmp",
+    "phi",
+    "select",
+    "freeze",
+    "alloca",
+    "load",
+    "getelementptr",
+    "cmpxchg",
+    "atomicrmw",
+    "extractelement",
+    "insertelement",
+    "shufflevector",
+    "extractvalue",
+    "insertvalue",
+    "landingpad",
+];
+
 fn make(op: Op, ty: Type, operands: &[Value]) -> Result<InstData> {
     Ok(InstData::new(op, ty, operands, Span::NONE))
 }
@@ -52,7 +106,15 @@ impl Parser<'_> {
             "atomicrmw" => self.atomicrmw(),
             "insertelement" => self.typed_like_operand::<3>(Op::InsertElement, 0),
             "extractelement" => {
-                let operands = self.typed_values::<2>()?;
+                let (start, operands) = (self.span, self.typed_values::<2>()?);
+                if self.module.types.shape(self.type_of(operands[0])).is_none() {
+                    return Err(Diagnostic::error(
+                        "aggregate-indices",
+                        start.to(self.previous),
+                        "`extractelement` needs a vector",
+                    )
+                    .with_help("`extractvalue` reads arrays and structs"));
+                }
                 make(Op::ExtractElement, self.module.types.scalar(self.type_of(operands[0])), &operands)
             }
             "shufflevector" => {
@@ -288,7 +350,11 @@ impl Parser<'_> {
                 make(Op::CatchRet, Type::VOID, &[pad[0], self.label()?])
             }
             "cleanupret" => make(Op::CleanupRet, Type::VOID, &[self.pad("from")?, self.unwind()?].concat()),
-            _ => Err(Diagnostic::error("syntax", span, format!("`{}` is not an instruction", self.quote(span)))),
+            _ => {
+                let error = Diagnostic::error("syntax", span, format!("`{}` is not an instruction", self.quote(span)));
+                let meant = super::recovery::nearest(word, VOID_INSTRUCTIONS.into_iter().chain(VALUE_INSTRUCTIONS));
+                Err(meant.into_iter().fold(error, |error, meant| error.with_replacement(meant.to_owned())))
+            }
         }
     }
 

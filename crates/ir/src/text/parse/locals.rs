@@ -1,6 +1,7 @@
 //! Function bodies, and the names in them.
 
-use super::{Name, Parser, Pending};
+use super::recovery::Level;
+use super::{Name, Parser, Pending, in_order};
 use crate::text::lexer::Token;
 use crate::*;
 use rustc_hash::FxHashMap;
@@ -93,25 +94,42 @@ impl Parser<'_> {
 
     /// `{ … }`
     pub(super) fn body(&mut self, params: Vec<(Param, Option<Name>)>) -> Result<Body> {
-        self.locals.by_name.clear();
-        self.locals.next_number = 0;
+        let mut by_name = std::mem::take(&mut self.locals.by_name);
+        by_name.clear();
+        // Clearing takes as long as the table is large, so one huge function must not slow all that follow.
+        by_name.shrink_to(1024);
+        self.locals = Locals { by_name, ..Locals::default() };
         for (index, (param, written)) in params.into_iter().enumerate() {
             let (name, _) = self.claim(written, param.ty, param.span)?;
             self.locals.by_name.insert(name, Value::param(index));
             self.locals.body.params.push(Param { name: name.text(), ..param });
         }
         self.expect(Token::OpenBrace)?;
-        self.block()?;
+        let mut ends_in_doubt = self.block();
         while !self.eat(Token::CloseBrace) {
-            self.block()?;
+            if self.is_at_item() {
+                (!ends_in_doubt).then(|| self.report(self.expected("`}`")));
+                break;
+            }
+            ends_in_doubt = self.block();
         }
-        if let Some((value, &span)) = self.locals.pending.iter().min_by_key(|entry| entry.1.start) {
-            return Err(self.undefined(if value.as_block().is_some() { "label" } else { "value" }, span));
+        for (value, span) in in_order(&self.locals.pending) {
+            let is_label = value.as_block().is_some();
+            self.report_undefined(if is_label { "label" } else { "value" }, span, |parser, error| {
+                let is_alike = |other: &Value| {
+                    other.as_block().is_some() == is_label && !parser.locals.pending.contains_key(other)
+                };
+                parser.suggest_name(
+                    error,
+                    parser.locals.by_name.iter().filter(|entry| is_alike(entry.1)).filter_map(|entry| entry.0.text()),
+                )
+            });
         }
+        self.recovery.excused_locals.clear();
         Ok(std::mem::take(&mut self.locals.body))
     }
 
-    fn block(&mut self) -> Result<()> {
+    fn block_label(&mut self) -> Result<Block> {
         let span = self.span;
         let written = if self.token == Token::Label { Some(self.name()?) } else { None };
         let (name, earlier) = self.claim(written, Type::LABEL, span)?;
@@ -120,21 +138,49 @@ impl Parser<'_> {
         (body[block].name, body[block].span) = (name.text(), span);
         body.place_block(block, None);
         self.locals.by_name.insert(name, block.into());
-        loop {
-            if matches!(self.token, Token::Label | Token::CloseBrace) {
-                let last = self.locals.body.last_inst(block).map_or(span, |inst| self.locals.body[inst].span);
-                return Err(Diagnostic::error(
-                    "block-terminator",
-                    self.span,
-                    "the block before this has no terminator",
-                )
-                .with_label(last, "it ends here")
-                .with_help("end every block with `br`, `ret`, `switch` or `unreachable`"));
-            }
-            if self.statement(block)?.is_terminator() {
-                return Ok(());
+        Ok(block)
+    }
+
+    /// Says whether the block ended with an error, after which it is not known what else is missing.
+    fn block(&mut self) -> bool {
+        let span = self.span;
+        if self.word() == "uselistorder" {
+            return self.use_list_order().map_err(|error| self.recover(error, span, Level::Function)).is_err();
+        }
+        let number_before = self.locals.next_number;
+        let block = self.block_label().unwrap_or_else(|error| {
+            self.recover(error, span, Level::Function);
+            self.locals.body.add_block(None, span, None)
+        });
+        let mut follows_error = false;
+        while !matches!(self.token, Token::Label | Token::CloseBrace) && !self.is_at_item() {
+            let start = self.span;
+            match self.statement(block) {
+                Ok(op) if op.is_terminator() => return false,
+                Ok(_) => follows_error = false,
+                Err(error) => {
+                    // The line may be a damaged label, in which case the block takes no number.
+                    if start == span && !self.text[start.range()].starts_with('%') {
+                        self.recovery.excused_locals.insert(format!("%{number_before}"));
+                        self.locals.next_number = number_before;
+                        self.locals.by_name.remove(&Name::Number(number_before));
+                    }
+                    self.recover(error, start, Level::Function);
+                    follows_error = true;
+                }
             }
         }
+        if !follows_error {
+            let last = self.locals.body.last_inst(block).map_or(span, |inst| self.locals.body[inst].span);
+            let place = if self.token == Token::End { self.previous } else { self.span };
+            let error = Diagnostic::error("block-terminator", place, "the block before this has no terminator");
+            self.report(
+                error
+                    .with_label(last, "it ends here")
+                    .with_help("end every block with `br`, `ret`, `switch` or `unreachable`"),
+            );
+        }
+        true
     }
 
     fn statement(&mut self, block: Block) -> Result<Op> {

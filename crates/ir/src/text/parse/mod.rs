@@ -7,10 +7,12 @@ mod attributes;
 mod calls;
 mod constants;
 mod cursor;
+mod filtered;
 mod globals;
 mod instructions;
 mod locals;
 mod metadata;
+mod recovery;
 mod types;
 
 use super::lexer::{Lexer, Token};
@@ -28,6 +30,12 @@ enum Name {
 /// Things that have been used and not yet defined, each with its first use, in order of appearance.
 type Pending<K> = IndexMap<K, Span, FxBuildHasher>;
 
+fn in_order<K: Copy>(pending: &Pending<K>) -> std::vec::IntoIter<(K, Span)> {
+    let mut entries: Vec<_> = pending.iter().map(|(&key, &span)| (key, span)).collect();
+    entries.sort_by_key(|entry| entry.1.start);
+    entries.into_iter()
+}
+
 struct Parser<'a> {
     text: &'a str,
     lexer: Lexer<'a>,
@@ -35,6 +43,8 @@ struct Parser<'a> {
     span: Span,
     previous: Span,
     depth: usize,
+    is_lenient: bool,
+    recovery: recovery::Recovery,
     module: Module,
     locals: locals::Locals,
     globals: globals::Globals,
@@ -46,15 +56,32 @@ struct Parser<'a> {
     pending_metadata: Pending<Md>,
 }
 
-/// Reads a module. It has not been verified.
-pub fn parse(text: &str) -> Result<Module> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Strictness {
+    LikeLlvm,
+    /// Goes on, with a warning, without the metadata, comdats and declarations that a viewer may have filtered out.
+    Lenient,
+}
+
+/// A module that has not been verified.
+pub struct Parsed {
+    pub module: Module,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Fails with one or more errors, in the order of the text.
+pub fn parse(text: &str, strictness: Strictness) -> std::result::Result<Parsed, Vec<Diagnostic>> {
     if text.len() > limits::SOURCE_BYTES {
         let message = format!("the source has {} bytes; the limit is {} MiB", text.len(), limits::SOURCE_BYTES >> 20);
-        return Err(Diagnostic::too_large(Span::NONE, message));
+        return Err(vec![*Diagnostic::too_large(Span::NONE, message)]);
     }
+    let (range, note) = super::frame::find_module(text);
+    let text = &text[..range.end];
     let mut parser = Parser {
         text,
-        lexer: Lexer::new(text),
+        lexer: Lexer::at(text, range.start),
+        is_lenient: strictness == Strictness::Lenient,
+        recovery: recovery::Recovery { warnings: note.into_iter().collect(), ..Default::default() },
         token: Token::End,
         span: Span::NONE,
         previous: Span::NONE,
@@ -71,13 +98,19 @@ pub fn parse(text: &str) -> Result<Module> {
     };
     parser.advance();
     while parser.token != Token::End {
-        parser.top_level_item()?;
+        let start = parser.span;
+        if let Err(error) = parser.top_level_item() {
+            parser.recover(error, start, recovery::Level::Module);
+        }
     }
-    parser.finish_types()?;
-    parser.finish_globals()?;
+    parser.finish_types();
+    parser.finish_globals();
+    parser.finish_comdats();
     parser.finish_attribute_groups();
-    parser.require_defined(&parser.pending_metadata, "metadata node")?;
-    Ok(parser.module)
+    parser.finish_metadata();
+    let recovery::Recovery { mut errors, warnings, .. } = parser.recovery;
+    errors.sort_by_key(|error| error.span.start);
+    if errors.is_empty() { Ok(Parsed { module: parser.module, warnings }) } else { Err(errors) }
 }
 
 impl Parser<'_> {
@@ -90,6 +123,8 @@ impl Parser<'_> {
             (Token::MetadataNumber, _) => self.metadata_definition(),
             (_, "define" | "declare") => self.function(),
             (_, "attributes") => self.attribute_group(),
+            (Token::Summary, _) => self.summary_entry(),
+            (_, "uselistorder" | "uselistorder_bb") => self.use_list_order(),
             (_, "target") => self.target(),
             (_, "source_filename") => {
                 self.advance();
@@ -104,7 +139,12 @@ impl Parser<'_> {
                 self.module.asm.push(line);
                 Ok(())
             }
-            _ => Err(self.expected("a function, a global, a type or metadata")),
+            (_, word) => {
+                let error = self.expected("a function, a global, a type or metadata");
+                let meant = recovery::nearest(word, ["define", "declare", "attributes", "target"])
+                    .filter(|_| error.rule == "syntax");
+                Err(meant.into_iter().fold(error, |error, meant| error.with_replacement(meant.to_owned())))
+            }
         }
     }
 
@@ -127,11 +167,34 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn require_defined<K>(&self, pending: &Pending<K>, what: &str) -> Result<()> {
-        match pending.values().min_by_key(|span| span.start) {
-            Some(&span) => Err(self.undefined(what, span)),
-            None => Ok(()),
+    /// `^0 = kind: (…)` means nothing to us, and is kept as text.
+    fn summary_entry(&mut self) -> Result<()> {
+        let number = self.take_symbol();
+        self.expect(Token::Equals)?;
+        let kind = self.slice();
+        if !self.eat(Token::Label) {
+            return Err(self.expected("a kind of summary entry"));
         }
+        let rest = match self.token {
+            Token::Number => self.unsigned::<u64>("a number")?.to_string(),
+            _ => format!("({})", self.bracketed_text()?),
+        };
+        let entry =
+            self.module.symbols.intern(&format!("{} = {} {rest}", &self.module.symbols[number], kind.escape_debug()));
+        self.module.summary.push(entry);
+        Ok(())
+    }
+
+    /// `uselistorder …, { 1, 0 }` orders a value's uses. We keep no such order, so it is passed over.
+    fn use_list_order(&mut self) -> Result<()> {
+        while !(self.eat(Token::Comma) && self.token == Token::OpenBrace && self.peek().0 == Token::Number) {
+            if self.token == Token::End {
+                return Err(self.expected("a list of positions"));
+            }
+            self.advance();
+        }
+        self.advance();
+        self.list(Token::CloseBrace, |parser| parser.unsigned::<u32>("a position")).map(drop)
     }
 
     fn undefined(&self, what: &str, span: Span) -> Box<Diagnostic> {

@@ -1,6 +1,6 @@
 //! Types. A typed pointer, such as `float addrspace(3)*`, is read as a `ptr` in that space.
 
-use super::{Name, Parser};
+use super::{Name, Parser, in_order};
 use crate::text::lexer::Token;
 use crate::*;
 
@@ -28,8 +28,23 @@ impl Parser<'_> {
         Ok(())
     }
 
-    pub(super) fn finish_types(&mut self) -> Result<()> {
-        self.require_defined(&self.pending_types, "type")?;
+    pub(super) fn finish_types(&mut self) {
+        for span in in_order(&self.pending_types).map(|entry| entry.1) {
+            self.report_undefined("type", span, |parser, error| {
+                let types = &parser.module.types;
+                parser.suggest_name(
+                    error,
+                    types
+                        .named
+                        .keys()
+                        .filter_map(|&ty| if let TypeData::Named { name, .. } = types[ty] { Some(name) } else { None }),
+                )
+            });
+        }
+        self.lay_out_types().unwrap_or_else(|error| self.report(error));
+    }
+
+    fn lay_out_types(&mut self) -> Result<()> {
         self.module.types.set_data_layout(self.module.types.data_layout.clone()).map_err(|mut ty| {
             // An unnamed type has no place of its own, so blame the named struct inside it.
             let types = &self.module.types;

@@ -46,6 +46,10 @@ impl<'a> Printer<'a> {
             Span::NONE
         });
         self.metadata();
+        self.section(&module.summary, |printer, &entry| {
+            printer.symbol(entry);
+            Span::NONE
+        });
     }
 
     /// A line for each item, which gives its origin, and a blank line before them all.

@@ -8,6 +8,7 @@ mod names;
 use crate::*;
 use indexmap::IndexSet;
 use names::LocalNames;
+pub(super) use names::write_name;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 struct Printer<'a> {

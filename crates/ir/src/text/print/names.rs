@@ -4,7 +4,7 @@ use crate::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Writes a name after its sigil, in quotes if it needs them.
-pub(super) fn write_name(out: &mut Listing, name: &str, suffix: u32) {
+pub(in crate::text) fn write_name(out: &mut Listing, name: &str, suffix: u32) {
     let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-$._".contains(&byte))
         && name.starts_with(|first: char| !first.is_ascii_digit());
     let quote = if is_plain { "" } else { "\"" };

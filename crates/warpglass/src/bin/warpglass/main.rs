@@ -9,7 +9,7 @@ use arguments::{Arguments, Command, Input, Options, Outputs};
 use clap::Parser;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use warpglass::{Failure, Language, Output, Request, permalink};
+use warpglass::{Diagnostic, Failure, Language, Output, Request, permalink};
 
 /// The system's allocator and its page faults were a quarter of a large compile.
 #[global_allocator]
@@ -37,19 +37,20 @@ fn execute(command: Command) -> Result<(), Stop> {
     match command {
         Command::Verify { input } => {
             let job = Job::new(&input, None)?;
-            job.report(warpglass::verify(&job.request)).map(drop)
+            job.report(warpglass::verify(&job.request)).map(|warnings| job.print(&warnings))
         }
         Command::Opt { input, options, outputs } => {
             let job = Job::new(&input, None)?.with(options, None, outputs.remarks.is_some());
-            write_output(&outputs, job.report(warpglass::optimize(&job.request))?)
+            job.write_output(&outputs, job.report(warpglass::optimize(&job.request))?)
         }
         Command::Compile { input, target, options, launch, outputs } => {
             let job = Job::new(&input, launch.launch)?.with(options, launch.kernel, outputs.remarks.is_some());
-            write_output(&outputs, job.report(warpglass::compile(&job.request, target))?)
+            job.write_output(&outputs, job.report(warpglass::compile(&job.request, target))?)
         }
         Command::Run { input, launch, on, options, json } => {
             let job = Job::new(&input, launch.launch)?.with(options, launch.kernel, false);
             let result = job.report(warpglass::run(&job.request, on))?;
+            job.print(&result.warnings);
             files::write(None, if json { result.to_json() + "\n" } else { render::summary(&result) }.as_bytes())?;
             for finding in &result.findings {
                 eprintln!("{}:{}:1: {}: {}", job.source_name, finding.line, finding.kind, finding.message);
@@ -64,17 +65,6 @@ fn execute(command: Command) -> Result<(), Stop> {
             files::write(None, format!("{}#{fragment}\n", base.split('#').next().unwrap_or_default()).as_bytes())
         }
     }
-}
-
-fn write_output(outputs: &Outputs, output: Output) -> Result<(), Stop> {
-    if let Some(path) = &outputs.remarks {
-        files::write(
-            Some(path),
-            (serde_json::to_string_pretty(&output.remarks).unwrap_or_default() + "\n").as_bytes(),
-        )?;
-    }
-    let binary = output.binary.filter(|_| outputs.output.is_some());
-    files::write(outputs.output.as_deref(), &binary.unwrap_or(output.listing.text.into_bytes()))
 }
 
 /// A request, and the names of the files that it came from.
@@ -114,18 +104,32 @@ impl Job {
         self
     }
 
+    fn write_output(&self, outputs: &Outputs, output: Output) -> Result<(), Stop> {
+        self.print(&output.diagnostics);
+        if let Some(path) = &outputs.remarks {
+            files::write(
+                Some(path),
+                (serde_json::to_string_pretty(&output.remarks).unwrap_or_default() + "\n").as_bytes(),
+            )?;
+        }
+        let binary = output.binary.filter(|_| outputs.output.is_some());
+        files::write(outputs.output.as_deref(), &binary.unwrap_or(output.listing.text.into_bytes()))
+    }
+
+    fn print(&self, diagnostics: &[Diagnostic]) {
+        for diagnostic in diagnostics {
+            let file = match diagnostic.input {
+                warpglass::Input::Source => Some((&self.source_name[..], &self.request.source[..])),
+                warpglass::Input::Launch => self.request.launch.as_deref().map(|text| (&self.launch_name[..], text)),
+                _ => None,
+            };
+            eprintln!("{}", render::diagnostic(diagnostic, file));
+        }
+    }
+
     fn report<T>(&self, outcome: Result<T, Failure>) -> Result<T, Stop> {
         outcome.map_err(|failure| {
-            for diagnostic in &failure.diagnostics {
-                let file = match diagnostic.input {
-                    warpglass::Input::Source => Some((&self.source_name[..], &self.request.source[..])),
-                    warpglass::Input::Launch => {
-                        self.request.launch.as_deref().map(|text| (&self.launch_name[..], text))
-                    }
-                    _ => None,
-                };
-                eprintln!("{}", render::diagnostic(diagnostic, file));
-            }
+            self.print(&failure.diagnostics);
             Stop::Reported(if failure.diagnostics.iter().all(|it| it.input == warpglass::Input::Options) {
                 2
             } else {

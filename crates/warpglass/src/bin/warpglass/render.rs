@@ -9,15 +9,8 @@ const PREVIEW: usize = 8;
 
 /// The bytes of `text`, in which every line ends with a line feed, that a location covers on its first line.
 fn byte_range(text: &str, location: Location) -> std::ops::Range<usize> {
-    let mut lines = text.split_inclusive('\n');
-    let start: usize = lines.by_ref().take(location.line as usize - 1).map(str::len).sum();
-    let line = lines.next().unwrap_or_default().trim_end_matches('\n');
-    let offset = |column: u32| start + line.char_indices().nth(column as usize - 1).map_or(line.len(), |found| found.0);
-    offset(location.column)..if location.end_line == location.line {
-        offset(location.end_column)
-    } else {
-        start + line.len()
-    }
+    let bytes = location.bytes_in(text);
+    bytes.start..text[bytes.clone()].find('\n').map_or(bytes.end, |length| bytes.start + length)
 }
 
 /// `file` is the name and the text of the input that the diagnostic is about.

@@ -1,6 +1,6 @@
 //! Natural loops. A loop is known by its header.
 
-use warpglass_ir::*;
+use crate::*;
 
 pub struct Loops {
     innermost: SecondaryMap<Block, Option<Block>>,

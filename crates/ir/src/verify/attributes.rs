@@ -1,0 +1,167 @@
+//! Attributes: where each may stand, on what type, and with which others.
+
+use super::require;
+use crate::text::describe_type;
+use crate::*;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Needs {
+    Anything,
+    Pointer,
+    Pointers,
+    Integers,
+    Floats,
+}
+
+/// For an attribute of values: the type that it needs, and whether a result may have it as well as a parameter.
+fn value_attribute(key: &str) -> Option<(Needs, bool)> {
+    Some(match key {
+        "noundef" | "inreg" | "noext" | "alignstack" => (Needs::Anything, true),
+        "returned" | "immarg" | "nofree" | "swiftself" | "swiftasync" => (Needs::Anything, false),
+        "noalias" | "nonnull" | "dereferenceable" | "dereferenceable_or_null" => (Needs::Pointer, true),
+        "nocapture" | "captures" | "readnone" | "readonly" | "writeonly" | "byval" | "byref" | "sret" | "inalloca"
+        | "preallocated" | "nest" | "swifterror" | "elementtype" | "writable" | "dead_on_unwind" | "dead_on_return"
+        | "initializes" | "allocptr" => (Needs::Pointer, false),
+        "align" => (Needs::Pointers, true),
+        "zeroext" | "signext" | "range" => (Needs::Integers, true),
+        "allocalign" => (Needs::Integers, false),
+        "nofpclass" => (Needs::Floats, true),
+        _ => return None,
+    })
+}
+
+const ALSO_ON_FUNCTIONS: [&str; 7] =
+    ["align", "alignstack", "nofree", "preallocated", "readnone", "readonly", "writeonly"];
+
+/// At most one of each list.
+const VALUE_CONFLICTS: [&[&str]; 5] = [
+    &["zeroext", "signext", "noext"],
+    &["readnone", "readonly", "writeonly"],
+    &["byval", "byref", "inalloca", "preallocated", "sret", "nest"],
+    &["sret", "returned"],
+    &["writable", "readnone", "readonly"],
+];
+const FUNCTION_CONFLICTS: [&[&str]; 4] =
+    [&["noinline", "alwaysinline"], &["optnone", "optsize"], &["optnone", "minsize"], &["optnone", "optdebug"]];
+
+struct Checker<'a> {
+    module: &'a Module,
+    span: Span,
+}
+
+/// The attributes of a function, or of a call with arguments of these types.
+pub(super) fn check(module: &Module, list: &AttrList, result: Type, params: &[Type], span: Span) -> Result<()> {
+    let checker = Checker { module, span };
+    checker.function(list.function)?;
+    checker.value(list.result, result, true)?;
+    let mut returned = 0;
+    for (index, (&set, &ty)) in list.params.iter().zip(params).enumerate().filter(|entry| *entry.1.0 != AttrSet::EMPTY)
+    {
+        checker.value(set, ty, false)?;
+        if module.attribute(set, "sret").is_some() {
+            let is_first = index == 0 || (index == 1 && module.attribute(list.param(0), "sret").is_none());
+            require(is_first, "attr-sret", span, "`sret` stands once, on the first or second parameter")?;
+        }
+        if module.attribute(set, "returned").is_some() {
+            returned += 1;
+            require(
+                ty == result && returned == 1,
+                "attr-position",
+                span,
+                "one parameter at most is `returned`, and it has the result's type",
+            )?;
+        }
+    }
+    Ok(())
+}
+
+impl Checker<'_> {
+    fn keys(&self, set: AttrSet) -> impl Iterator<Item = (&str, AttrValue)> {
+        let keywords =
+            self.module.attributes[set].iter().filter(|attribute| !matches!(attribute.value, AttrValue::String(_)));
+        keywords.map(|attribute| (&self.module.symbols[attribute.key], attribute.value))
+    }
+
+    fn fail(&self, rule: &'static str, message: String) -> Result<()> {
+        Err(Diagnostic::error(rule, self.span, message))
+    }
+
+    fn conflicts(&self, set: AttrSet, lists: &[&[&str]]) -> Result<()> {
+        for list in lists.iter().filter(|_| self.module.attributes[set].len() > 1) {
+            let mut present = self.keys(set).map(|entry| entry.0).filter(|key| list.contains(key));
+            if let Some((first, second)) =
+                present.next().and_then(|first| Some((first, present.find(|&key| key != first)?)))
+            {
+                return self.fail("attr-conflict", format!("`{first}` and `{second}` cannot stand together"));
+            }
+        }
+        Ok(())
+    }
+
+    fn function(&self, set: AttrSet) -> Result<()> {
+        if let Some((key, _)) =
+            self.keys(set).find(|(key, _)| value_attribute(key).is_some() && !ALSO_ON_FUNCTIONS.contains(key))
+        {
+            return self
+                .fail("attr-position", format!("`{key}` belongs on a parameter or a result, and not on a function"));
+        }
+        self.conflicts(set, &FUNCTION_CONFLICTS)?;
+        for attribute in &self.module.attributes[set] {
+            let (key, value) = match attribute.value {
+                AttrValue::String(Some(value)) => (&self.module.symbols[attribute.key], &self.module.symbols[value]),
+                _ => continue,
+            };
+            let is_mode = |mode: &str| matches!(mode, "" | "ieee" | "preserve-sign" | "positive-zero" | "dynamic");
+            let parses = match key {
+                "denormal-fp-math" | "denormal-fp-math-f32" => {
+                    value.split(',').count() <= 2 && value.split(',').all(is_mode)
+                }
+                "frame-pointer" => matches!(value, "all" | "non-leaf" | "non-leaf-no-reserve" | "none" | "reserved"),
+                "no-infs-fp-math" | "no-nans-fp-math" | "no-signed-zeros-fp-math" | "no-jump-tables" => {
+                    matches!(value, "" | "true" | "false")
+                }
+                "patchable-function-entry" | "patchable-function-prefix" | "warn-stack-size" => {
+                    value.parse::<u32>().is_ok()
+                }
+                _ => true,
+            };
+            if !parses {
+                return self.fail("attr-value", format!("`\"{key}\"` cannot be `\"{value}\"`"));
+            }
+        }
+        let has = |key: &str| self.module.attribute(set, key).is_some();
+        require(!has("optnone") || has("noinline"), "attr-conflict", self.span, "`optnone` needs `noinline` beside it")
+    }
+
+    fn value(&self, set: AttrSet, ty: Type, is_result: bool) -> Result<()> {
+        let types = &self.module.types;
+        for (key, value) in self.keys(set) {
+            let Some((needs, _)) = value_attribute(key).filter(|entry| entry.1 || !is_result) else {
+                return self.fail(
+                    "attr-position",
+                    format!("`{key}` cannot stand on a {}", if is_result { "result" } else { "parameter" }),
+                );
+            };
+            let mut scalar = types.scalar(ty);
+            while let (Needs::Floats, &TypeData::Array { element, .. }) = (needs, &types[scalar]) {
+                scalar = types.scalar(element);
+            }
+            let fits = match needs {
+                Needs::Anything => ty != Type::VOID || key != "noundef",
+                Needs::Pointer => types.address_space(ty).is_some(),
+                Needs::Pointers => types.address_space(scalar).is_some(),
+                Needs::Integers => types.int_bits(scalar).is_some(),
+                Needs::Floats => types.float_kind(types.scalar(types.member(scalar, 0).unwrap_or(scalar))).is_some(),
+            };
+            let has_size =
+                !matches!(value, AttrValue::Type(pointee) if key != "elementtype" && types.layout(pointee).is_none());
+            if !fits || !has_size {
+                return self.fail(
+                    "attr-position",
+                    format!("this `{key}` does not fit the type `{}`", describe_type(self.module, ty)),
+                );
+            }
+        }
+        self.conflicts(set, &VALUE_CONFLICTS)
+    }
+}
