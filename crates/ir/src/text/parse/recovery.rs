@@ -43,6 +43,7 @@ impl<'a> Parser<'a> {
         self.recovery.excused_locals.contains(name) || self.recovery.excused_globals.contains(name)
     }
 
+    #[expect(clippy::boxed_local, reason = "errors arrive boxed, as `Result` holds them")]
     pub(super) fn report(&mut self, error: Box<Diagnostic>) {
         let is_about_name = matches!(error.rule, "undefined-name" | "type-mismatch");
         if self.has_given_up() || (is_about_name && self.is_excused(error.span)) {
