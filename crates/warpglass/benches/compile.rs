@@ -51,7 +51,8 @@ fn large_module(folder: &Path, file: &str) -> PathBuf {
         let (name, text) =
             (kernel.file_name().unwrap().to_str().unwrap(), std::fs::read_to_string(kernel.join(file)).unwrap());
         let part = folder.join(format!("{name}{copy}.ll"));
-        std::fs::write(&part, text.replace(&format!("@{name}("), &format!("@{name}{copy}("))).unwrap();
+        let text = text.replace(&format!("@{name}("), &format!("@{name}{copy}("));
+        std::fs::write(&part, text.replace("@__hip_cuid_", &format!("@__hip_cuid_{name}{copy}_"))).unwrap();
         link.arg(part);
     }
     run(link.args(["-S", "-o"]).arg(&large));
