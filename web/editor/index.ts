@@ -2,7 +2,7 @@
 
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { syntaxHighlighting } from "@codemirror/language";
-import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
@@ -17,6 +17,13 @@ interface Problem {
   location: { line: number; column: number; end_line: number; end_column: number };
 }
 
+interface Finding {
+  kind: string;
+  message: string;
+  line: number;
+  other_line?: number;
+}
+
 /** Set on changes that come from the page and not from the user. */
 const fromPage = Annotation.define<boolean>();
 
@@ -24,6 +31,16 @@ const fromPage = Annotation.define<boolean>();
 function offsetOf(doc: Text, line: number, column: number): number {
   const { from, text } = doc.line(Math.min(Math.max(line, 1), doc.lines));
   return from + [...text].slice(0, column - 1).join("").length;
+}
+
+/** A finding marks its whole line, and the other line that it names. */
+function marksOf(doc: Text, { kind, message, line, other_line }: Finding): Diagnostic[] {
+  const lines = [...new Set([line, other_line ?? 0])].filter((number) => number >= 1 && number <= doc.lines);
+  return lines.map((number) => {
+    const { from, to, text } = doc.line(number);
+    const severity = number === line ? "error" : "warning";
+    return { severity, message: `${kind}: ${message}`, from: from + Math.max(text.search(/\S/), 0), to };
+  });
 }
 
 export class CodeView {
@@ -72,7 +89,7 @@ export class CodeView {
     });
   }
 
-  underline(problems: readonly Problem[]): void {
+  underline(problems: readonly Problem[], findings: readonly Finding[]): void {
     const { state } = this.#view;
     const diagnostics = problems.map(({ severity, message, help, location }) => ({
       severity,
@@ -80,7 +97,8 @@ export class CodeView {
       from: offsetOf(state.doc, location.line, location.column),
       to: offsetOf(state.doc, location.end_line, location.end_column),
     }));
-    this.#view.dispatch(setDiagnostics(state, diagnostics));
+    const marks = findings.flatMap((finding) => marksOf(state.doc, finding));
+    this.#view.dispatch(setDiagnostics(state, [...diagnostics, ...marks]));
   }
 
   /** Marks lines, given in order, and brings the first into view if `reveal` says so. */

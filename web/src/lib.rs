@@ -5,7 +5,8 @@ use warpglass::playground::{Exploration, GpuJob, Suggestion};
 use warpglass::{Engine, Failure, Output, Request, RunResult, Target};
 use wasm_bindgen::JsValue;
 
-/// A worker answers its calls in order, after one first message that says that it is ready.
+/// A worker answers its calls in order, after one first message that says that it is ready. Before it answers
+/// a run it may report progress, as an array of one `Progress`.
 #[derive(Serialize, Deserialize)]
 pub enum Call {
     Explore(Request, Target, Option<usize>),

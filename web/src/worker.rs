@@ -1,17 +1,32 @@
 //! The worker, where all compiling and simulating happens.
 
 use gloo::events::EventListener;
-use warpglass::playground;
-use warpglass_web::{Call, to_message};
+use warpglass::{Engine, Request, playground};
+use warpglass_web::{Call, Ran, to_message};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-fn answer(call: Call) -> JsValue {
+/// A run looks at the clock after so many instructions, and reports after so many milliseconds.
+const STRIDE: u64 = 50_000;
+const REPORT_INTERVAL: f64 = 100.0;
+
+fn run(request: &Request, engine: Engine, page: &DedicatedWorkerGlobalScope) -> Ran {
+    let (mut run, mut last_report) = (playground::Run::new(request, engine)?, js_sys::Date::now());
+    while run.advance(STRIDE) {
+        if js_sys::Date::now() - last_report > REPORT_INTERVAL {
+            last_report = js_sys::Date::now();
+            let _ = page.post_message(&to_message(&[run.progress()]));
+        }
+    }
+    Ok(run.finish())
+}
+
+fn answer(call: Call, page: &DedicatedWorkerGlobalScope) -> JsValue {
     match call {
         Call::Explore(request, target, stage) => to_message(&playground::explore(&request, target, stage, &mut |_| {})),
         Call::Suggest(request) => to_message(&playground::suggest_launch(&request)),
         Call::Compile(request, target) => to_message(&warpglass::compile(&request, target)),
-        Call::Run(request, engine) => to_message(&warpglass::run(&request, engine)),
+        Call::Run(request, engine) => to_message(&run(&request, engine, page)),
         Call::PrepareGpu(request) => to_message(&playground::prepare_gpu_job(&request)),
     }
 }
@@ -21,7 +36,7 @@ fn main() {
     let replies = scope.clone();
     EventListener::new(&scope, "message", move |event| {
         let call = serde_wasm_bindgen::from_value(event.unchecked_ref::<MessageEvent>().data());
-        let _ = replies.post_message(&call.map_or(JsValue::NULL, answer));
+        let _ = replies.post_message(&call.map_or(JsValue::NULL, |call| answer(call, &replies)));
     })
     .forget();
     let _ = scope.post_message(&JsValue::from_str("ready"));

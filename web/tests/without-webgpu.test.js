@@ -19,6 +19,7 @@ test("a long run can be stopped, and the next one works", async () => {
   await button(page, "Launch").click();
   await page.getByLabel("Grid").fill("60000, 60000");
   await button(page, "Run").click();
+  await page.getByText(/Running block \d+ of 3600000000/).waitFor();
   await button(page, "Stop").click();
   await shows(page.getByRole("alert"), "Stopped");
   await page.getByLabel("Grid").fill("1");

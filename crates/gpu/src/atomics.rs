@@ -62,23 +62,12 @@ pub fn expand_atomics(
 
 fn apply(builder: &mut Builder<'_>, op: RmwOp, old: Value, operand: Value) -> Value {
     let ty = builder.type_of(old);
-    let mut by_intrinsic = |intrinsic| build(builder, intrinsic, ty, &[old, operand]);
+    match op.combiner() {
+        Some(Combiner::Operator(op)) => return builder.binary(op, old, operand),
+        Some(Combiner::Intrinsic(intrinsic)) => return build(builder, intrinsic, ty, &[old, operand]),
+        None => {}
+    }
     match op {
-        RmwOp::Xchg => operand,
-        RmwOp::Max => by_intrinsic(Intrinsic::SMax),
-        RmwOp::Min => by_intrinsic(Intrinsic::SMin),
-        RmwOp::UMax => by_intrinsic(Intrinsic::UMax),
-        RmwOp::UMin => by_intrinsic(Intrinsic::UMin),
-        RmwOp::FMax => by_intrinsic(Intrinsic::MaxNum),
-        RmwOp::FMin => by_intrinsic(Intrinsic::MinNum),
-        RmwOp::USubSat => by_intrinsic(Intrinsic::USubSat),
-        RmwOp::Add => builder.add(old, operand),
-        RmwOp::Sub => builder.sub(old, operand),
-        RmwOp::And => builder.and(old, operand),
-        RmwOp::Or => builder.or(old, operand),
-        RmwOp::Xor => builder.xor(old, operand),
-        RmwOp::FAdd => builder.binary(BinaryOp::FAdd, old, operand),
-        RmwOp::FSub => builder.binary(BinaryOp::FSub, old, operand),
         RmwOp::Nand => {
             let both = builder.and(old, operand);
             builder.not(both)
@@ -98,6 +87,6 @@ fn apply(builder: &mut Builder<'_>, op: RmwOp, old: Value, operand: Value) -> Va
             let (fits, rest) = (builder.icmp(IntPredicate::Uge, old, operand), builder.sub(old, operand));
             builder.select(fits, rest, old)
         }
-        RmwOp::FMaximum | RmwOp::FMinimum => unreachable!("gpu-check refuses these"),
+        _ => operand,
     }
 }

@@ -17,8 +17,15 @@ pub(crate) static EXPAND_INTRINSICS: Pass = Pass {
         let wanted = |module: &Module, _: &Body, data: &InstData| {
             module.intrinsic(data).is_some_and(|it| !is_native(it, data.ty))
         };
-        rewrite_each(module, body, wanted, |builder, _, data| {
-            Ok(builder.module.intrinsic(data).map(|it| build(builder, it, data.ty, builder.module.arguments(data))))
+        rewrite_each(module, body, wanted, |builder, inst, data| {
+            match builder.module.intrinsic(data) {
+                // Only barrier 0 for the whole block gets here.
+                Some(NamedBarrier { .. }) => _ = builder.intrinsic(Barrier, Type::VOID, &[]),
+                Some(HappensBefore | HappensAfter) => {}
+                found => return Ok(found.map(|it| build(builder, it, data.ty, builder.module.arguments(data)))),
+            }
+            builder.body.remove(inst);
+            Ok(None)
         })
     }),
 };

@@ -74,6 +74,22 @@ pub fn keep_only(module: &mut Module, kernels: &[GlobalId]) -> bool {
     module.globals().len() < before || !unmarked.is_empty()
 }
 
+/// SPIR numbers its address spaces otherwise: 0 is private, 2 constant and 4 generic.
+pub fn is_spir(module: &Module, kernel: GlobalId) -> bool {
+    module.triple().starts_with("spir") || module.triple().is_empty() && module.convention(kernel) == "spir_kernel"
+}
+
+/// The width belongs to the module: AMDGPU input has its processor's.
+pub fn warp_width(module: &Module, kernel: GlobalId) -> u32 {
+    let is_amd = module.triple().starts_with("amdg") || module.convention(kernel) == "amdgpu_kernel";
+    let attribute = |key| module.string_attribute(kernel, key).unwrap_or_default();
+    let is_rdna =
+        attribute("target-cpu").strip_prefix("gfx1").is_some_and(|rest| rest.len() >= 3 || rest.contains('-'));
+    let features = attribute("target-features");
+    let is_wave32 = features.contains("+wavefrontsize32") || is_rdna && !features.contains("+wavefrontsize64");
+    if is_amd && !is_wave32 { 64 } else { 32 }
+}
+
 /// What a kernel's attributes say about the blocks that it is launched in.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BlockBounds {
@@ -105,27 +121,4 @@ pub fn block_bounds(module: &Module, kernel: GlobalId) -> BlockBounds {
         required: listed("nvvm.reqntid").or(attached).and_then(shape),
         most_threads: listed("nvvm.maxntid").or(flat).and_then(shape).map(|shape| shape.iter().product()),
     }
-}
-
-/// The name in the source of a function or a static variable, which C++ will have mangled.
-pub fn source_name(name: &str) -> &str {
-    /// A length and that many bytes.
-    fn component(text: &str) -> Option<(&str, &str)> {
-        let (digits, rest) = text.split_at(text.find(|character: char| !character.is_ascii_digit())?);
-        rest.split_at_checked(digits.parse().ok()?)
-    }
-    let Some(mangled) = name.strip_prefix("_Z") else { return name };
-    if mangled.starts_with('Z') {
-        let ends_name = |(at, _): (usize, &str)| {
-            component(&mangled[at + 1..]).filter(|it| it.1.is_empty() || it.1.starts_with('_'))
-        };
-        return mangled.rmatch_indices('E').find_map(ends_name).map_or(name, |it| it.0);
-    }
-    let mut last = component(mangled.trim_start_matches(['N', 'L']));
-    while let Some(next) =
-        last.filter(|_| mangled.starts_with('N')).and_then(|it| component(it.1.trim_start_matches('L')))
-    {
-        last = Some(next);
-    }
-    last.map(|it| it.0).filter(|found| !found.is_empty()).unwrap_or(name)
 }

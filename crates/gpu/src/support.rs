@@ -1,5 +1,6 @@
 //! The one place that says what the back ends take. Whatever passes here, the rest of the lowering can handle.
 
+use crate::is_spir;
 use warpglass_ir::text::{describe_global, describe_type};
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Run};
@@ -31,6 +32,10 @@ fn scalar_count(types: &Types, ty: Type) -> Option<u64> {
 }
 
 fn check(module: &Module, id: GlobalId, body: &Body) -> Result<()> {
+    if is_spir(module, id) {
+        let refusal = Diagnostic::unsupported(module[id].span, "compiling SPIR flavoured IR");
+        return Err(refusal.with_help("the simulator's IR engine runs it"));
+    }
     if module.types.signature(module[id].value_type).is_some_and(|signature| signature.result != Type::VOID) {
         return Err(Diagnostic::unsupported(module[id].span, "a kernel that returns a value"));
     }
@@ -138,7 +143,16 @@ fn check_call(module: &Module, data: &InstData) -> std::result::Result<(), Strin
         (Some(Intrinsic::IsFpClass), _) if module.as_int(arguments[1]).is_none() => {
             Err("a class test that is not constant".into())
         }
-        (Some(Intrinsic::BarrierAny), _) => Err("a barrier that takes a vote".into()),
+        (Some(Intrinsic::BarrierAny | Intrinsic::BarrierCount), _) => Err("a barrier that takes a vote".into()),
+        (Some(Intrinsic::NamedBarrier { waits }), _)
+            if !waits || arguments.iter().any(|&it| module.as_int(it) != Some(0)) =>
+        {
+            Err("a named barrier".into())
+        }
+        (Some(Intrinsic::LaneId | Intrinsic::ActiveLanes | Intrinsic::Warp(_)), _) => Err("a warp operation".into()),
+        (Some(it @ (Intrinsic::Math(_) | Intrinsic::Ldexp | Intrinsic::SaturatingToInt { .. })), _) => {
+            Err(format!("the function `{}`", it.base_name().split_once('.').unwrap_or_default().1))
+        }
         (Some(_), _) => Ok(()),
         (_, Some(ConstKind::InlineAsm(_))) => Err("inline assembly".into()),
         (_, Some(&ConstKind::Global(id))) if module.callee(data).is_none() => {

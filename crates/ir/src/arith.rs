@@ -3,7 +3,7 @@
 //! Integers are zero-extended to 64 bits; floats are in their own format. Every NaN that arithmetic makes is the
 //! canonical one, so that results are the same natively and in wasm.
 
-use crate::{BinaryOp, CastOp, FloatKind, FloatPredicate, IntPredicate, Intrinsic, RmwOp};
+use crate::{BinaryOp, CastOp, Combiner, FloatKind, FloatPredicate, IntPredicate, Intrinsic, RmwOp};
 use crate::{Type, TypeData, Types};
 use half::{bf16, f16};
 
@@ -204,6 +204,7 @@ pub fn intrinsic(intrinsic: Intrinsic, ty: Scalar, arguments: &[u64]) -> Option<
         Intrinsic::Ceil => float(libm::ceil),
         Intrinsic::FTrunc => float(libm::trunc),
         Intrinsic::RoundEven => float(libm::rint),
+        Intrinsic::Math(function) => ty.encode(function.evaluate(ty.decode(a), ty.decode(b))),
         Intrinsic::MinNum | Intrinsic::MaxNum => {
             let (left, right) = (ty.decode(a), ty.decode(b));
             let left_wins = left.total_cmp(&right).is_lt() == (intrinsic == Intrinsic::MinNum);
@@ -230,29 +231,14 @@ fn float_class(ty: Scalar, bits: u64) -> u64 {
 }
 
 /// What an `atomicrmw` leaves in memory.
-pub fn atomic_rmw(op: RmwOp, ty: Scalar, old: u64, operand: u64) -> Option<u64> {
-    let by_operator = |op: BinaryOp| binary(op, ty, old, operand);
-    let by_intrinsic = |which: Intrinsic| intrinsic(which, ty, &[old, operand]);
-    match op {
-        RmwOp::Xchg => Some(operand),
-        RmwOp::Add => by_operator(BinaryOp::Add),
-        RmwOp::Sub => by_operator(BinaryOp::Sub),
-        RmwOp::And => by_operator(BinaryOp::And),
-        RmwOp::Or => by_operator(BinaryOp::Or),
-        RmwOp::Xor => by_operator(BinaryOp::Xor),
-        RmwOp::FAdd => by_operator(BinaryOp::FAdd),
-        RmwOp::FSub => by_operator(BinaryOp::FSub),
-        RmwOp::Nand => Some(truncate(!(old & operand), ty.bits())),
-        RmwOp::Max => by_intrinsic(Intrinsic::SMax),
-        RmwOp::Min => by_intrinsic(Intrinsic::SMin),
-        RmwOp::UMax => by_intrinsic(Intrinsic::UMax),
-        RmwOp::UMin => by_intrinsic(Intrinsic::UMin),
-        RmwOp::FMax => by_intrinsic(Intrinsic::MaxNum),
-        RmwOp::FMin => by_intrinsic(Intrinsic::MinNum),
-        RmwOp::UIncWrap => Some(if old >= operand { 0 } else { old + 1 }),
-        RmwOp::UDecWrap => Some(if old == 0 || old > operand { operand } else { old - 1 }),
-        RmwOp::USubCond => Some(old.checked_sub(operand).unwrap_or(old)),
-        RmwOp::USubSat => Some(old.saturating_sub(operand)),
-        RmwOp::FMaximum | RmwOp::FMinimum => None,
+pub fn atomic_rmw(op: RmwOp, ty: Scalar, old: u64, operand: u64) -> u64 {
+    match (op, op.combiner()) {
+        (_, Some(Combiner::Operator(op))) => binary(op, ty, old, operand).unwrap_or(old),
+        (_, Some(Combiner::Intrinsic(which))) => intrinsic(which, ty, &[old, operand]).unwrap_or(old),
+        (RmwOp::Nand, _) => truncate(!(old & operand), ty.bits()),
+        (RmwOp::UIncWrap, _) => old.wrapping_add(1) * u64::from(old < operand),
+        (RmwOp::UDecWrap, _) => old.wrapping_sub(1).min(operand),
+        (RmwOp::USubCond, _) => old.checked_sub(operand).unwrap_or(old),
+        _ => operand,
     }
 }

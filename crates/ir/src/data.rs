@@ -2,44 +2,66 @@
 
 use crate::*;
 
+/// Writes a constant that only a linker or the simulator can evaluate.
+type Evaluator<'a> = dyn FnMut(Const, &mut [u8]) -> Result<()> + 'a;
+
 impl Module {
-    /// A variable's initial contents, with zeros where they are undefined or left to the host.
-    pub fn initial_bytes(&self, id: GlobalId) -> Result<Vec<u8>> {
-        let (global, name) = (&self[id], || text::describe_global(self, id));
-        let size = self.types.size_of(global.value_type);
+    /// As many zeros as a variable has bytes, if that is within the limit.
+    pub fn zeroed_bytes(&self, id: GlobalId) -> Result<Vec<u8>> {
+        let size = self.types.size_of(self[id].value_type);
         if size > limits::VARIABLE_BYTES {
-            let message = format!("`{}` has {size} bytes; the limit is {} MiB", name(), limits::VARIABLE_BYTES >> 20);
-            return Err(Diagnostic::too_large(global.span, message));
+            let name = text::describe_global(self, id);
+            let message = format!("`{name}` has {size} bytes; the limit is {} MiB", limits::VARIABLE_BYTES >> 20);
+            return Err(Diagnostic::too_large(self[id].span, message));
         }
-        let mut bytes = vec![0; size as usize];
-        let initializer = global.variable().and_then(|variable| variable.initializer);
-        match initializer.map_or(Some(()), |constant| self.write_constant(constant, &mut bytes)) {
-            Some(()) => Ok(bytes),
-            None => {
-                Err(Diagnostic::unsupported(global.span, format!("the address or wide number inside `{}`", name())))
-            }
-        }
+        Ok(vec![0; size as usize])
     }
 
-    fn write_constant(&self, constant: Const, bytes: &mut [u8]) -> Option<()> {
+    /// A variable's initial contents, with zeros where they are undefined or left to the host.
+    pub fn initial_bytes(&self, id: GlobalId) -> Result<Vec<u8>> {
+        self.initial_bytes_with(id, &mut |_, _| {
+            let what = format!("the address or wide number inside `{}`", text::describe_global(self, id));
+            Err(Diagnostic::unsupported(self[id].span, what))
+        })
+    }
+
+    /// The same, where `evaluate` writes the addresses and wide numbers.
+    pub fn initial_bytes_with(&self, id: GlobalId, evaluate: &mut Evaluator<'_>) -> Result<Vec<u8>> {
+        let (mut bytes, variable) = (self.zeroed_bytes(id)?, self[id].variable());
+        if let Some(constant) = variable.and_then(|variable| variable.initializer) {
+            self.write_constant(constant, &mut bytes, self[id].span, evaluate)?;
+        }
+        Ok(bytes)
+    }
+
+    fn write_constant(
+        &self,
+        constant: Const,
+        bytes: &mut [u8],
+        span: Span,
+        evaluate: &mut Evaluator<'_>,
+    ) -> Result<()> {
         let ConstData { ty, kind } = &self.constants[constant];
         let size = self.types.store_size_of(*ty) as usize;
+        let is_vector = self.types.shape(*ty).is_some();
         let has_packed_lanes =
-            self.types.shape(*ty).is_some() && self.types.scalar_bits(self.types.scalar(*ty))? % 8 != 0;
+            is_vector && self.types.scalar_bits(self.types.scalar(*ty)).is_none_or(|bits| bits % 8 != 0);
         let mut write_member = |index: u64, member: Const| {
-            self.write_constant(member, bytes.get_mut(self.types.member_offset(*ty, index) as usize..)?)
+            self.write_constant(member, &mut bytes[self.types.member_offset(*ty, index) as usize..], span, evaluate)
         };
         match kind {
             ConstKind::Zero | ConstKind::Undef | ConstKind::Poison => {}
-            _ if has_packed_lanes => return None,
+            _ if has_packed_lanes || is_vector && matches!(kind, ConstKind::Expr(_)) => {
+                return Err(Diagnostic::unsupported(span, "this vector in a variable"));
+            }
             ConstKind::Aggregate(members) => (0..).zip(members).try_for_each(|(index, &it)| write_member(index, it))?,
             ConstKind::Splat(lane) => {
-                (0..self.types.member_count(*ty)?).try_for_each(|index| write_member(index, *lane))?
+                (0..self.types.member_count(*ty).unwrap_or(0)).try_for_each(|index| write_member(index, *lane))?
             }
             ConstKind::Int(bits) | ConstKind::Float(bits) => bytes[..size].copy_from_slice(&bits.to_le_bytes()[..size]),
             ConstKind::Bytes(text) => bytes[..size].copy_from_slice(text),
-            _ => return None,
+            _ => evaluate(constant, &mut bytes[..size])?,
         }
-        Some(())
+        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! The declared functions whose meaning we know: LLVM's target-independent ones, and our neutral `gpu.*` operations.
 
-use crate::{BinaryOp, Signature, Type, TypeData, Types};
+use crate::{BinaryOp, MathFunction, RmwOp, Signature, Type, TypeData, Types};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Axis {
@@ -30,6 +30,52 @@ pub enum GridQuery {
 pub enum Reduction {
     Binary(BinaryOp),
     Extremum(&'static Intrinsic),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum WarpOp {
+    /// Orders the lanes' accesses to memory, which the others do not.
+    Sync,
+    /// Takes a word and a lane, and gives that lane's word.
+    Shuffle,
+    /// Gives the lanes that bring a true.
+    Ballot,
+    /// Gives the lanes that bring the same value.
+    Match,
+    Reduce(RmwOp),
+}
+
+/// An operation on two values.
+#[derive(Clone, Copy, Debug)]
+pub enum Combiner {
+    Operator(BinaryOp),
+    Intrinsic(Intrinsic),
+}
+
+impl RmwOp {
+    /// What the update does to the old value and the operand, if that is one operation.
+    pub fn combiner(self) -> Option<Combiner> {
+        let math = |stem| MathFunction::from_stem(stem).map(|function| Combiner::Intrinsic(Math(function)));
+        Some(match self {
+            RmwOp::Add => Combiner::Operator(BinaryOp::Add),
+            RmwOp::Sub => Combiner::Operator(BinaryOp::Sub),
+            RmwOp::And => Combiner::Operator(BinaryOp::And),
+            RmwOp::Or => Combiner::Operator(BinaryOp::Or),
+            RmwOp::Xor => Combiner::Operator(BinaryOp::Xor),
+            RmwOp::FAdd => Combiner::Operator(BinaryOp::FAdd),
+            RmwOp::FSub => Combiner::Operator(BinaryOp::FSub),
+            RmwOp::Max => Combiner::Intrinsic(SMax),
+            RmwOp::Min => Combiner::Intrinsic(SMin),
+            RmwOp::UMax => Combiner::Intrinsic(UMax),
+            RmwOp::UMin => Combiner::Intrinsic(UMin),
+            RmwOp::FMax => Combiner::Intrinsic(MaxNum),
+            RmwOp::FMin => Combiner::Intrinsic(MinNum),
+            RmwOp::USubSat => Combiner::Intrinsic(USubSat),
+            RmwOp::FMaximum => math("maximum")?,
+            RmwOp::FMinimum => math("minimum")?,
+            RmwOp::Xchg | RmwOp::Nand | RmwOp::UIncWrap | RmwOp::UDecWrap | RmwOp::USubCond => return None,
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,12 +124,32 @@ pub enum Intrinsic {
     FTrunc,
     RoundEven,
     IsFpClass,
+    Math(MathFunction),
+    Ldexp,
+    SaturatingToInt {
+        signed: bool,
+    },
     Reduce(Reduction),
     Grid(GridQuery, Axis),
     /// Waits for the block's threads, and orders their accesses to shared and global memory.
     Barrier,
     /// A barrier that also tells every thread whether any thread's argument was true.
     BarrierAny,
+    /// A barrier that also tells every thread how many threads' arguments were true.
+    BarrierCount,
+    /// Takes a barrier's number, and how many threads meet there or 0 for all. They may be at different instructions.
+    NamedBarrier {
+        waits: bool,
+    },
+    LaneId,
+    /// A mask of the lanes that make the call together.
+    ActiveLanes,
+    /// These take a mask of the lanes that meet, all of which have to come or have exited.
+    Warp(WarpOp),
+    /// An edge of a runtime's own, for the race check: what a thread did before the first of these comes before what
+    /// follows the second, if both name the same address.
+    HappensBefore,
+    HappensAfter,
     /// The upper half of the unsigned product.
     MulHigh,
 }
@@ -140,6 +206,9 @@ const NAMES: &[(&str, Intrinsic)] = &[
     ("llvm.rint", RoundEven),
     ("llvm.nearbyint", RoundEven),
     ("llvm.is.fpclass", IsFpClass),
+    ("llvm.ldexp", Ldexp),
+    ("llvm.fptosi.sat", SaturatingToInt { signed: true }),
+    ("llvm.fptoui.sat", SaturatingToInt { signed: false }),
     ("llvm.vector.reduce.add", Reduce(Reduction::Binary(BinaryOp::Add))),
     ("llvm.vector.reduce.mul", Reduce(Reduction::Binary(BinaryOp::Mul))),
     ("llvm.vector.reduce.and", Reduce(Reduction::Binary(BinaryOp::And))),
@@ -167,6 +236,25 @@ const NAMES: &[(&str, Intrinsic)] = &[
     ("gpu.grid.dim.z", Grid(GridQuery::GridDim, Axis::Z)),
     ("gpu.barrier", Barrier),
     ("gpu.barrier.any", BarrierAny),
+    ("gpu.barrier.count", BarrierCount),
+    ("gpu.barrier.sync", NamedBarrier { waits: true }),
+    ("gpu.barrier.arrive", NamedBarrier { waits: false }),
+    ("gpu.lane.id", LaneId),
+    ("gpu.warp.active", ActiveLanes),
+    ("gpu.warp.sync", Warp(WarpOp::Sync)),
+    ("gpu.warp.shuffle", Warp(WarpOp::Shuffle)),
+    ("gpu.warp.ballot", Warp(WarpOp::Ballot)),
+    ("gpu.warp.match", Warp(WarpOp::Match)),
+    ("gpu.warp.add", Warp(WarpOp::Reduce(RmwOp::Add))),
+    ("gpu.warp.and", Warp(WarpOp::Reduce(RmwOp::And))),
+    ("gpu.warp.or", Warp(WarpOp::Reduce(RmwOp::Or))),
+    ("gpu.warp.xor", Warp(WarpOp::Reduce(RmwOp::Xor))),
+    ("gpu.warp.min", Warp(WarpOp::Reduce(RmwOp::Min))),
+    ("gpu.warp.max", Warp(WarpOp::Reduce(RmwOp::Max))),
+    ("gpu.warp.umin", Warp(WarpOp::Reduce(RmwOp::UMin))),
+    ("gpu.warp.umax", Warp(WarpOp::Reduce(RmwOp::UMax))),
+    ("gpu.happens.before", HappensBefore),
+    ("gpu.happens.after", HappensAfter),
     ("gpu.mul.high", MulHigh),
 ];
 
@@ -185,11 +273,18 @@ impl Intrinsic {
         while let Some((front, _)) = base.rsplit_once('.').filter(|(_, last)| is_type_suffix(last)) {
             base = front;
         }
-        NAMES.iter().find(|entry| entry.0 == base).map(|entry| entry.1)
+        NAMES
+            .iter()
+            .find(|entry| entry.0 == base)
+            .map(|entry| entry.1)
+            .or_else(|| MathFunction::from_name(base).map(Math))
     }
 
     pub fn base_name(self) -> &'static str {
-        NAMES.iter().find(|entry| entry.1 == self).map_or("llvm.unknown", |entry| entry.0)
+        let Math(function) = self else {
+            return NAMES.iter().find(|entry| entry.1 == self).map_or("llvm.unknown", |entry| entry.0);
+        };
+        function.name()
     }
 
     /// Whether the call only tells the optimiser something, so that dropping it changes no result.
@@ -199,16 +294,25 @@ impl Intrinsic {
 
     /// Whether the result depends on the arguments and the thread alone, and there is no other effect.
     pub fn is_pure(self) -> bool {
-        !self.is_hint() && !matches!(self, Trap | MemCpy | MemMove | MemSet | Barrier | BarrierAny)
+        !self.is_hint()
+            && !self.is_convergent()
+            && !matches!(self, Trap | MemCpy | MemMove | MemSet | HappensBefore | HappensAfter)
+    }
+
+    /// Whether it matters which other threads make the call.
+    pub fn is_convergent(self) -> bool {
+        matches!(self, Barrier | BarrierAny | BarrierCount | NamedBarrier { .. } | ActiveLanes | Warp(_))
     }
 
     /// The types that the name's suffix spells.
     pub(crate) fn overloaded_types(self, result: Type, params: &[Type]) -> Vec<Type> {
         match self {
-            Assume | NoAliasScope | DoNothing | Trap | Grid(..) | Barrier | BarrierAny => Vec::new(),
+            Assume | NoAliasScope | DoNothing | Trap | Grid(..) | LaneId | HappensBefore | HappensAfter => Vec::new(),
+            _ if self.is_convergent() => Vec::new(),
+            Ldexp => params.to_vec(),
             MemCpy | MemMove => params[..3].to_vec(),
             MemSet => vec![params[0], params[2]],
-            SCmp | UCmp => vec![result, params[0]],
+            SCmp | UCmp | SaturatingToInt { .. } => vec![result, params[0]],
             LifetimeStart | LifetimeEnd | Reduce(_) => params[params.len() - 1..].to_vec(),
             _ => vec![params[0]],
         }
@@ -229,7 +333,21 @@ impl Intrinsic {
             NoAliasScope => void && params == [Type::METADATA],
             DoNothing | Trap | Barrier => void && params.is_empty(),
             BarrierAny => result == Type::I1 && closed(1),
-            Grid(..) => result == Type::I32 && params.is_empty(),
+            BarrierCount => result == Type::I32 && params == [Type::I1],
+            NamedBarrier { .. } => void && params == [Type::I32; 2],
+            Grid(..) | LaneId => result == Type::I32 && params.is_empty(),
+            ActiveLanes => result == Type::I64 && params.is_empty(),
+            Warp(WarpOp::Sync) => void && params == [Type::I64],
+            Warp(WarpOp::Shuffle) => result == Type::I32 && params == [Type::I64, Type::I32, Type::I32],
+            Warp(WarpOp::Ballot) => result == Type::I64 && params == [Type::I64, Type::I1],
+            Warp(WarpOp::Match) => result == Type::I64 && closed(2),
+            Warp(WarpOp::Reduce(_)) => result == Type::I32 && params == [Type::I64, Type::I32],
+            HappensBefore | HappensAfter => void && params == [Type::PTR],
+            Math(function) => is_float(result) && closed(function.arity()),
+            Ldexp => matches!(*params, [value, exponent] if value == result && is_float(value) && is_int(exponent)),
+            SaturatingToInt { .. } => {
+                matches!(*params, [value] if is_float(value) && is_int(result) && types.shape(value) == types.shape(result))
+            }
             LifetimeStart | LifetimeEnd => void && matches!(*params, [ptr] | [Type::I64, ptr] if is_ptr(ptr)),
             MemCpy | MemMove | MemSet => {
                 let source_fits = |ty: Type| if self == MemSet { ty == Type::I8 } else { is_ptr(ty) };

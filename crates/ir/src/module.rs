@@ -119,8 +119,9 @@ impl Module {
         }
         // LLVM supplies the attributes of its own intrinsics, but has to be told about ours.
         let attributes: &[&str] = match intrinsic {
-            Intrinsic::Barrier | Intrinsic::BarrierAny => &["convergent", "nounwind"],
-            Intrinsic::Grid(..) | Intrinsic::MulHigh => &["nounwind", "readnone", "speculatable", "willreturn"],
+            _ if name.starts_with("llvm.") => &[],
+            _ if intrinsic.is_convergent() => &["convergent", "nounwind"],
+            _ if intrinsic.is_pure() => &["nounwind", "readnone", "speculatable", "willreturn"],
             _ => &[],
         };
         let signature = self.types.function(result, params);

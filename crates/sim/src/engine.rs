@@ -1,54 +1,85 @@
 //! What the core asks of an engine.
 
-use crate::{Fault, Finding, FindingKind, Memory, Segment, Shape};
+use crate::barrier::Tally;
+use crate::{Context, Finding, Memory, Segment, Shape};
 use warpglass_ir::{Result, Span};
 
-#[derive(Clone, Copy, Debug)]
+/// The most lanes that a warp can have.
+pub const MOST_LANES: usize = 64;
+
+/// An instruction, by its position in [`Linked::spans`].
+pub type Site = u32;
+
+/// What a parameter is probably for. Assembly does not always say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParameterKind {
+    Buffer,
+    Float,
+    Other,
+}
+
+#[derive(Clone, Debug)]
 pub struct Parameter {
+    pub name: Option<String>,
+    pub kind: ParameterKind,
     pub size: u64,
     pub span: Span,
 }
 
 pub trait Kernel {
-    fn warp_width(&self) -> u32;
-
     /// The place of the kernel's name.
     fn span(&self) -> Span;
 
     fn parameters(&self) -> Vec<Parameter>;
 
-    /// Puts the kernel's variables in `memory` and keeps the arguments, which have the sizes of the parameters; a
-    /// buffer is its address. Gives the layout of a block's shared memory.
-    fn prepare(&mut self, shape: Shape, arguments: &[Vec<u8>], memory: &mut Memory) -> Result<Segment>;
+    /// Puts the kernel's variables in `memory` and binds the arguments, which have the sizes of the parameters; a buffer
+    /// is its address.
+    fn link(self: Box<Self>, shape: Shape, arguments: &[Vec<u8>], memory: &mut Memory) -> Result<Linked>;
+}
 
-    fn start(&self, place: Place) -> Box<dyn Warp + '_>;
+/// A kernel that is ready for one launch.
+pub struct Linked {
+    pub warp_width: u32,
+    /// Whether a warp's lanes finish each instruction together, so that they order each other's accesses.
+    pub is_lockstep: bool,
+    pub shared: Segment,
+    pub private: Segment,
+    pub spans: Vec<Span>,
+    /// What a thread's registers take, to refuse a block that would not fit in memory.
+    pub register_bytes: u64,
+    pub start: Box<dyn Fn(Place) -> Box<dyn Warp>>,
 }
 
 pub trait Warp {
-    /// Runs until the warp has to wait or is done, or until [`Context::instructions`] reaches `until`.
-    fn run(&mut self, context: &mut Context<'_>, until: u64) -> std::result::Result<Pause, Finding>;
+    /// Runs until the warp arrives at a barrier or is done, or until the context has counted `until` instructions. Being
+    /// stopped and resumed changes nothing. A finding that comes back ends the launch.
+    fn run(&mut self, context: &mut Context, until: u64) -> std::result::Result<Pause, Finding>;
 
-    /// The instruction that the warp is at.
-    fn span(&self) -> Span;
+    fn begin_turn(&mut self) {}
+
+    /// Lets the lanes that wait at a barrier go on.
+    fn leave_barrier(&mut self, lanes: u64, tally: Tally);
+
+    /// The instruction that is next, or that the warp waits at, and the lanes that are there.
+    fn position(&self) -> (Site, u64);
+
+    fn registers(&self) -> Vec<Register>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pause {
-    /// Its turn is over.
-    Yield,
-    /// All of its threads that have not exited are at a barrier. `vote` is whether any of them brought a true.
-    Barrier {
-        vote: bool,
-    },
+    Ready,
+    /// Only other warps can let it go on.
+    Waiting,
     Done,
 }
 
-pub struct Context<'a> {
-    pub memory: &'a mut Memory,
-    /// Issued so far in this launch, once for each warp.
-    pub instructions: u64,
-    /// Whether any thread brought a true to the last barrier.
-    pub vote: bool,
+/// A register or an IR value, as a debugger shows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Register {
+    pub name: String,
+    /// The bits in each lane, or `None` where some are undefined. A scalar register has one.
+    pub lanes: Vec<Option<u64>>,
 }
 
 /// Which threads a warp holds.
@@ -56,6 +87,8 @@ pub struct Context<'a> {
 pub struct Place {
     pub shape: Shape,
     pub block_id: [u32; 3],
+    /// The warp's position in its block.
+    pub warp: usize,
     /// The position in its block of lane 0's thread, with x counting fastest.
     pub first_thread: u32,
     /// A bit for each lane that has a thread.
@@ -64,28 +97,37 @@ pub struct Place {
 
 impl Place {
     pub fn thread_id(&self, lane: usize) -> [u32; 3] {
-        let (thread, [width, height, _]) = (self.first_thread + lane as u32, self.shape.block);
-        [thread % width, thread / width % height, thread / width / height]
-    }
-
-    /// `action` is what the thread did, such as "divides by zero".
-    pub fn finding(&self, kind: FindingKind, span: Span, lane: usize, action: &str) -> Finding {
-        let ([x, y, z], [bx, by, bz]) = (self.thread_id(lane), self.block_id);
-        Finding { kind, span, message: format!("thread ({x}, {y}, {z}) of block ({bx}, {by}, {bz}) {action}") }
-    }
-
-    /// `verb` is "reads", "writes" or "updates".
-    pub fn bad_access(&self, fault: Fault, span: Span, lane: usize, verb: &str) -> Finding {
-        self.finding(fault.kind, span, lane, &format!("{verb} {}", fault.target))
+        self.shape.thread_id(self.first_thread + lane as u32)
     }
 }
 
 /// The lanes whose bits are set, in order.
 #[inline]
-pub fn lanes(mut mask: u64) -> impl Iterator<Item = usize> {
+pub fn lanes(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
         mask &= mask.wrapping_sub(1);
         lane
     })
+}
+
+/// The lanes of `mask` for which `holds` does.
+#[inline]
+pub fn lanes_where(mask: u64, holds: impl Fn(usize) -> bool) -> u64 {
+    lanes(mask).fold(0, |found, lane| found | u64::from(holds(lane)) << lane)
+}
+
+/// Takes from `mask` its first lane and all that have the same key.
+#[inline]
+pub fn take_alike<K: PartialEq>(mask: &mut u64, key: impl Fn(usize) -> K) -> Option<(K, u64)> {
+    let first = key(lanes(*mask).next()?);
+    let alike = lanes_where(*mask, |lane| key(lane) == first);
+    *mask &= !alike;
+    Some((first, alike))
+}
+
+/// A mask of the lowest `count` bits, for 1 to 64.
+#[inline]
+pub const fn ones(count: u32) -> u64 {
+    u64::MAX >> (64 - count)
 }

@@ -1,6 +1,7 @@
 //! What goes into a run, and what comes out.
 
-use crate::Finding;
+use crate::{Counts, Finding};
+use warpglass_ir::Span;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
@@ -14,11 +15,27 @@ impl Shape {
         self.block.iter().product()
     }
 
-    pub fn threads(&self) -> u64 {
-        self.grid
-            .iter()
-            .fold(self.threads_per_block().into(), |threads: u64, &blocks| threads.saturating_mul(blocks.into()))
+    pub fn blocks(&self) -> u64 {
+        self.grid.iter().fold(1, |blocks: u64, &size| blocks.saturating_mul(size.into()))
     }
+
+    pub fn threads(&self) -> u64 {
+        self.blocks().saturating_mul(self.threads_per_block().into())
+    }
+
+    pub(crate) fn thread_id(&self, position: u32) -> [u32; 3] {
+        coordinates(position.into(), self.block)
+    }
+
+    pub(crate) fn block_id(&self, position: u64) -> [u32; 3] {
+        coordinates(position, self.grid)
+    }
+}
+
+/// x counts fastest.
+fn coordinates(position: u64, sizes: [u32; 3]) -> [u32; 3] {
+    let [width, height, _] = sizes.map(u64::from);
+    [position % width, position / width % height, position / width / height].map(|it| it as u32)
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +74,10 @@ impl Default for Limits {
 pub struct Outcome {
     /// The buffer arguments, in order, as the run left them.
     pub buffers: Vec<Vec<u8>>,
-    pub instructions: u64,
+    /// For each instruction that was issued.
+    pub counts: Vec<(Span, Counts)>,
     pub findings: Vec<Finding>,
+    pub stdout: String,
+    /// The limits that cut a check or the output short.
+    pub caveats: Vec<&'static str>,
 }

@@ -1,19 +1,31 @@
-//! The simulator: one core of launches, memory and scheduling, and an engine for each language that it runs.
+//! The simulator: one core of launches, memory, scheduling and checks, and an engine for each language that it runs.
 //!
-//! An engine reads its input once into a [`Kernel`], which starts [`Warp`]s. The core runs blocks one after another,
-//! and a block's warps in turns. Runs are deterministic, and stop at their first [`Finding`].
+//! An engine reads its input once into a [`Kernel`]. A [`Simulation`] runs that kernel's blocks one after another, and a
+//! block's warps in turns. Warps reach memory and barriers through a context, which checks and counts as it serves them.
+//! The IR and PTX engines decode to the same machine, `simt`, whose threads are independent; AMDGCN has its own.
 
 pub mod amdgcn;
+mod barrier;
+mod context;
+mod counters;
+mod definedness;
 mod engine;
 mod finding;
+mod format;
 pub mod ir;
 mod launch;
 mod memory;
 pub mod ptx;
-mod schedule;
+mod race;
+mod simt;
+mod simulation;
 
-pub use engine::{Context, Kernel, Parameter, Pause, Place, Warp, lanes};
+pub use counters::Counts;
+pub use engine::{Kernel, Parameter, ParameterKind, Register};
 pub use finding::{Finding, FindingKind};
 pub use launch::{Argument, Launch, Limits, Outcome, Shape};
-pub use memory::{Fault, Memory, Segment, Space};
-pub use schedule::run;
+pub use simulation::{Simulation, WarpView, run};
+
+use context::Context;
+use engine::{Linked, Pause, Place, Site, Warp, lanes};
+use memory::{Memory, Segment, Space};

@@ -1,6 +1,6 @@
 //! The AMDGCN engine, on small programs with known results.
 //!
-//! A `.cases` file holds snippets that replace the `; body` line of `frame.s`, which runs one wave and stores v1. Each
+//! A `.cases` file holds snippets that replace the `; body` line of `frame.s`, or for gfx1100 of `rdna.s`, which store v1. Each
 //! starts with `=== name` and ends with one expectation:
 //!
 //! - `--> 1 0x2 -3 4.0`: v1 in the first lanes;
@@ -15,13 +15,15 @@ const FRAME: &str = include_str!("amdgcn/frame.s");
 const DIVIDE: &str = include_str!("amdgcn/divide.s");
 const CALLS: &str = include_str!("amdgcn/calls.s");
 const VALUES: &str = include_str!("amdgcn/values.cases");
+const RDNA_FRAME: &str = include_str!("amdgcn/rdna.s");
+const RDNA: &str = include_str!("amdgcn/rdna.cases");
 const FAULTS: &str = include_str!("amdgcn/faults.cases");
 
 fn launch(text: &str, blocks: u32, threads: u32, buffers: Vec<Vec<u8>>) -> Result<Outcome> {
     let shape = Shape { grid: [blocks, 1, 1], block: [threads, 1, 1], dynamic_shared_bytes: 0 };
     let buffer = |bytes| Argument::Buffer { name: "data".to_owned(), element_size: 4, bytes };
     let launch = Launch { shape, arguments: buffers.into_iter().map(buffer).collect(), globals: Vec::new() };
-    run(&mut *amdgcn::load(text, &|_| Ok(0))?, launch, Limits { per_block: 5000, per_launch: 1_000_000 })
+    run(amdgcn::load(text, &|_| Ok(0), None)?, launch, Limits { per_block: 5000, per_launch: 1_000_000 })
 }
 
 fn launch_cleanly(text: &str, blocks: u32, threads: u32, buffers: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
@@ -36,10 +38,11 @@ fn words(bytes: &[u8]) -> Vec<u32> {
 
 /// Each case's name, whole program and expectation.
 fn cases(file: &str) -> impl Iterator<Item = (&str, String, &str)> {
-    file.split("=== ").skip(1).map(|case| {
+    let frame = if file == RDNA { RDNA_FRAME } else { FRAME };
+    file.split("=== ").skip(1).map(move |case| {
         let (name, rest) = case.split_once('\n').unwrap();
         let (body, expectation) = rest.split_once("--> ").unwrap();
-        (name, FRAME.replace("; body", body), expectation.trim())
+        (name, frame.replace("; body", body), expectation.trim())
     })
 }
 
@@ -87,6 +90,11 @@ fn instructions_give_their_values() {
 #[test]
 fn faults_are_reported_at_their_lines() {
     check_cases(FAULTS);
+}
+
+#[test]
+fn rdna_differs_where_it_should() {
+    check_cases(RDNA);
 }
 
 struct Random(u64);
@@ -145,9 +153,9 @@ fn calls_use_the_stack_function_tables_and_generic_pointers() {
 
 #[test]
 fn other_processors_are_refused() {
-    let text = FRAME.replace("gfx90a", "gfx1100");
+    let text = FRAME.replace("gfx90a", "gfx1200");
     let error = launch(&text, 1, 64, vec![vec![0; 256]]).unwrap_err();
-    assert_eq!((error.rule, &text[error.span.range()]), ("unsupported", "amdgcn-amd-amdhsa--gfx1100"));
+    assert_eq!((error.rule, &text[error.span.range()]), ("unsupported", "amdgcn-amd-amdhsa--gfx1200"));
 }
 
 #[test]
@@ -162,7 +170,7 @@ fn formulas_have_limits() {
 #[test]
 fn damaged_text_never_panics() {
     const EXTREMES: [&str; 10] = ["", "-1", "0", "255", "0xffffffff", "0x8000000000000000", "é", "\"", "(", "\n"];
-    let programs: Vec<String> = cases(VALUES).map(|case| case.1).chain([CALLS.to_owned()]).collect();
+    let programs: Vec<String> = cases(VALUES).chain(cases(RDNA)).map(|case| case.1).chain([CALLS.to_owned()]).collect();
     let is_separator = |character: char| " ,:[]\n".contains(character);
     let mut random = Random(1);
     for _ in 0..5000 {

@@ -21,6 +21,7 @@
 //! # Ok::<(), warpglass::Failure>(())
 //! ```
 
+mod assembly;
 mod compile;
 mod element;
 mod launch;
@@ -33,11 +34,12 @@ mod request;
 mod result;
 mod run;
 mod signature;
+mod suggestion;
 mod webgpu;
 
 pub use compile::{Output, compile, optimize, verify};
 pub use element::{Element, ElementType};
 pub use report::{Diagnostic, Failure, Fix, Input, Label, Listing, Location, Remark};
 pub use request::{Engine, Language, Request, Target};
-pub use result::{Buffer, Finding, RunResult, Stats};
+pub use result::{Buffer, Finding, LineStats, RunResult, Stats};
 pub use run::run;

@@ -39,6 +39,7 @@ pub(crate) fn lowering(target: Target) -> Passes {
 pub(crate) fn check_arch(request: &Request, target: Option<Target>) -> Result<(), Failure> {
     let known: &[&str] = match target {
         Some(Target::Ptx) => &["sm_80", "sm_90"],
+        Some(Target::Amdgcn) if request.language == Language::Amdgcn => &["gfx90a", "gfx1100"],
         Some(Target::Amdgcn) => &["gfx90a"],
         _ => &["sm_80", "sm_90", "gfx90a"],
     };

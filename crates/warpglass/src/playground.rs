@@ -1,11 +1,15 @@
 //! What the project's own page and benchmark ask for. Unlike the rest of this crate, it may change in any release.
 
-pub use crate::signature::{KernelInfo, ParameterInfo, Suggestion, suggest_launch};
+pub use crate::assembly::language_of;
+pub use crate::run::{Progress, Run, WarpState};
+pub use crate::signature::{KernelInfo, ParameterInfo};
+pub use crate::suggestion::{Suggestion, suggest_launch};
 pub use crate::webgpu::{GpuJob, StorageBinding, prepare_gpu_job};
+pub use warpglass_sim::Register;
 
 use crate::launch::Launch;
 use crate::pipeline::{Pipeline, check_arch, chosen_passes, lowering};
-use crate::{Failure, Listing, Remark, Request, Target, signature};
+use crate::{Failure, Language, Listing, Remark, Request, Target, assembly, signature};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,13 +45,19 @@ pub fn passes() -> impl Iterator<Item = (&'static str, &'static str)> {
 /// Compiles, and keeps the IR after `stage` passes; without one, after those of the request. `finished` hears of each
 /// step as it ends.
 ///
-/// A launch that does not fit is ignored, since it is only there to give SPIR-V its block size.
+/// Assembly is only read. A launch that does not fit is ignored, since it is only there to give SPIR-V its block size.
 pub fn explore(
     request: &Request,
     target: Target,
     stage: Option<usize>,
     finished: &mut dyn FnMut(&str),
 ) -> Result<Exploration, Failure> {
+    let known_passes = self::passes().map(|pass| pass.0.to_owned()).collect();
+    if request.language != Language::Ll {
+        let (kernels, output, (stages, ir, shown_stage, remarks, warnings)) =
+            (assembly::check(request)?, Ok(Listing::default()), Default::default());
+        return Ok(Exploration { kernels, stages, ir, shown_stage, output, remarks, warnings, known_passes });
+    }
     check_arch(request, Some(target))?;
     let chosen = chosen_passes(request, warpglass_opt::O2)?;
     let passes = [chosen.clone(), lowering(target)].concat();
@@ -88,7 +98,6 @@ pub fn explore(
     remarks.extend(pipeline.take_remarks().into_iter().map(|remark| (passes.len(), remark)));
     remarks.sort_by_key(|(stage, remark)| (*stage, remark.line));
     finished("emit");
-    let known_passes = self::passes().map(|pass| pass.0.to_owned()).collect();
     Ok(Exploration {
         kernels,
         stages,

@@ -26,16 +26,56 @@ pub struct Finding {
     /// Such as `out-of-bounds` or `step-limit`.
     pub kind: String,
     pub line: u32,
+    /// About the first occurrence.
     pub message: String,
+    /// The line of a race's earlier access, of the load of an undefined value, or of another barrier.
+    pub other_line: Option<u32>,
+    /// How often it happened.
+    pub count: u64,
 }
 
-/// Counts, not times.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Stats {
-    /// Issued, once for each warp or wave. WebGPU does not tell, and gives 0.
-    pub instructions: u64,
-    pub threads: u64,
+macro_rules! with_counts {
+    ($($(#[$doc:meta])* pub struct $name:ident { $($own:tt)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub struct $name {
+            $($own)*
+            /// Issued, once for each warp or wave.
+            pub instructions: u64,
+            /// Summed over those instructions.
+            pub active_lanes: u64,
+            pub divergent_branches: u64,
+            /// The 32-byte sectors of global memory that accesses touched, and what their bytes would take if they lay
+            /// together.
+            pub sectors_touched: u64,
+            pub sectors_needed: u64,
+            /// The extra passes that accesses to shared memory took.
+            pub bank_conflicts: u64,
+            /// Arrivals of a warp at a barrier.
+            pub barriers: u64,
+        }
+
+        impl $name {
+            pub(crate) fn add(&mut self, counts: warpglass_sim::Counts) {
+                self.instructions += counts.instructions;
+                self.active_lanes += counts.active_lanes;
+                self.divergent_branches += counts.divergent_branches;
+                self.sectors_touched += counts.sectors_touched;
+                self.sectors_needed += counts.sectors_needed;
+                self.bank_conflicts += counts.bank_conflicts;
+                self.barriers += counts.barriers;
+            }
+        }
+    )*};
+}
+
+with_counts! {
+    /// Counts, not times. WebGPU tells only the threads, and gives 0 for the rest.
+    pub struct Stats { pub threads: u64, }
+
+    /// The counts of one line of the source. Line 0 has what came from no line.
+    pub struct LineStats { pub line: u32, }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +85,8 @@ pub struct RunResult {
     pub buffers: Vec<Buffer>,
     pub launches: u32,
     pub stats: Stats,
+    /// For each line that was run, in order.
+    pub lines: Vec<LineStats>,
     pub findings: Vec<Finding>,
     pub stdout: String,
     /// About the source. They are not part of the JSON.
@@ -74,9 +116,10 @@ impl RunResult {
             stats: Stats,
             findings: &'a [Finding],
             stdout: &'a str,
+            lines: &'a [LineStats],
         }
 
-        let &RunResult { ref buffers, launches, stats, ref findings, ref stdout, .. } = self;
-        serde_json::to_string(&Json { buffers, launches, stats, findings, stdout }).unwrap_or_default()
+        let &RunResult { ref buffers, launches, stats, ref findings, ref stdout, ref lines, .. } = self;
+        serde_json::to_string(&Json { buffers, launches, stats, findings, stdout, lines }).unwrap_or_default()
     }
 }

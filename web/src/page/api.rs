@@ -99,7 +99,7 @@ async fn compile(client: Client, options: JsValue) -> Result<JsValue, String> {
 
 async fn run(client: Client, options: JsValue) -> Result<JsValue, String> {
     let machine = choice(&options, "on", "ir", Machine::named)?;
-    let RunResult { buffers, launches, stats, findings, stdout, .. } =
+    let RunResult { buffers, launches, stats, findings, stdout, lines, .. } =
         execute(&client, request(&options)?, machine).await?;
     let (answer, by_name) = (Object::new(), Object::new());
     for buffer in &buffers {
@@ -118,5 +118,6 @@ async fn run(client: Client, options: JsValue) -> Result<JsValue, String> {
     set(&answer, "stats", plain(&stats));
     set(&answer, "findings", plain(&findings));
     set(&answer, "stdout", stdout);
+    set(&answer, "lines", plain(&lines));
     Ok(answer.into())
 }

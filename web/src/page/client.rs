@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
+use warpglass::playground::Progress;
 use warpglass_web::{Call, to_message};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{MessageEvent, Worker};
@@ -36,9 +37,13 @@ struct Connection {
 }
 
 #[derive(Clone, Default)]
-pub struct Client(Rc<RefCell<Connection>>);
+pub struct Client(Rc<RefCell<Connection>>, Option<Rc<dyn Fn(Progress)>>);
 
 impl Client {
+    pub fn with_progress(listener: impl Fn(Progress) + 'static) -> Client {
+        Client(Rc::default(), Some(Rc::new(listener)))
+    }
+
     pub async fn call<T: DeserializeOwned>(&self, call: Call) -> Result<T, Lost> {
         let (sender, receiver) = oneshot::channel();
         self.start()?;
@@ -73,6 +78,9 @@ impl Client {
     fn receive(&self, message: JsValue) {
         if !std::mem::replace(&mut self.0.borrow_mut().is_ready, true) {
             return self.flush();
+        } else if message.is_array() {
+            let report = self.1.as_ref().zip(serde_wasm_bindgen::from_value::<[Progress; 1]>(message).ok());
+            return report.into_iter().for_each(|(listener, [progress])| listener(progress));
         }
         let sender = self.0.borrow_mut().waiting.pop_front();
         sender.map(|sender| sender.send(Ok(message)));

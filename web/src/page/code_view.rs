@@ -5,6 +5,7 @@ use crate::saving;
 use leptos::html::Div;
 use leptos::prelude::*;
 use warpglass::{Input, Listing};
+use warpglass_web::to_message;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_namespace = WarpglassEditor)]
@@ -17,7 +18,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn show(this: &CodeView, text: &str, language: &str);
     #[wasm_bindgen(method)]
-    fn underline(this: &CodeView, problems: JsValue);
+    fn underline(this: &CodeView, problems: JsValue, findings: JsValue);
     #[wasm_bindgen(method)]
     fn mark(this: &CodeView, lines: &[u32], reveal: bool);
 }
@@ -45,11 +46,15 @@ pub fn SourceEditor(model: Model) -> impl IntoView {
     });
     let (element, code) =
         mount(SOURCE, move |line| model.focus.set(Focus { line, pane: SOURCE }), on_edit.into_js_value());
-    Effect::new(move || code.get().into_iter().for_each(|code| model.source.with(|text| code.show(text, "ll"))));
+    Effect::new(move || code.get().into_iter().for_each(|code| model.source.with(|text| code.show(text, &model.language.get().to_string()))));
     Effect::new(move || {
         let problems: Vec<_> =
             model.diagnostics.get().into_iter().filter(|problem| problem.input == Input::Source).collect();
-        code.get().into_iter().for_each(|code| code.underline(warpglass_web::to_message(&problems)));
+        let (mut findings, ran) = model.findings.get();
+        if !findings.is_empty() && model.source.with(|source| *source != ran) {
+            findings.clear();
+        }
+        code.get().into_iter().for_each(|code| code.underline(to_message(&problems), to_message(&findings)));
     });
     Effect::new(move || {
         let Focus { line, pane } = model.focus.get();

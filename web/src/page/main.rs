@@ -3,6 +3,7 @@
 mod api;
 mod client;
 mod code_view;
+mod counters;
 mod examples;
 mod header;
 mod launch_form;
@@ -35,7 +36,7 @@ fn App() -> impl IntoView {
     view! {
         <header::Header model runner />
         <header::NoticeBar model />
-        <main>
+        <main class:assembly=move || model.is_assembly()>
             <panes::SourcePane model />
             <panes::PassesPane model />
             <panes::OutputPane model />

@@ -5,8 +5,8 @@ use leptos::prelude::*;
 use std::cell::Cell;
 use std::rc::Rc;
 use warpglass::permalink::State;
-use warpglass::playground::{Exploration, KernelInfo, Stage};
-use warpglass::{Diagnostic, Fix, Listing, Remark, Request, Target};
+use warpglass::playground::{Exploration, KernelInfo, Stage, language_of};
+use warpglass::{Diagnostic, Finding, Fix, Language, Listing, Remark, Request, Target};
 use warpglass_web::{Call, Explored};
 
 /// A compile that has taken this many milliseconds is abandoned when a newer one is wanted.
@@ -33,6 +33,8 @@ pub struct Focus {
 #[derive(Clone, Copy)]
 pub struct Model {
     pub source: RwSignal<String>,
+    /// As the source itself shows.
+    pub language: Memo<Language>,
     pub passes: RwSignal<Option<String>>,
     pub target: RwSignal<Target>,
     pub launch: RwSignal<Option<String>>,
@@ -42,6 +44,8 @@ pub struct Model {
     pub is_edited: RwSignal<bool>,
     pub notice: RwSignal<Option<Notice>>,
     pub focus: RwSignal<Focus>,
+    /// Those of the last run, and the source that they are about.
+    pub findings: RwSignal<(Vec<Finding>, String)>,
 
     // What follows comes from the compiler. While the source is broken, the last good answer stays.
     pub diagnostics: RwSignal<Vec<Diagnostic>>,
@@ -62,8 +66,11 @@ pub struct Model {
 
 impl Model {
     pub fn new() -> Model {
+        let source = RwSignal::<String>::default();
         let model = Model {
-            source: RwSignal::default(),
+            source,
+            language: Memo::new(move |_| source.with(|text| language_of(text))),
+            findings: RwSignal::default(),
             passes: RwSignal::default(),
             target: RwSignal::default(),
             launch: RwSignal::default(),
@@ -87,6 +94,10 @@ impl Model {
         };
         model.compile_on_every_change();
         model
+    }
+
+    pub fn is_assembly(self) -> bool {
+        self.language.get() != Language::Ll
     }
 
     pub fn state(self) -> State {
@@ -119,7 +130,7 @@ impl Model {
     pub fn request(self) -> Request {
         let mut request = Request::new(self.source.get());
         request.passes = Some(self.passes.get().as_deref().unwrap_or("O2").split(',').map(str::to_owned).collect());
-        request.launch = self.launch.get();
+        (request.launch, request.language) = (self.launch.get(), self.language.get());
         request
     }
 

@@ -4,7 +4,7 @@ use crate::code_view::{ListingView, SourceEditor};
 use crate::model::{Focus, Model};
 use leptos::prelude::*;
 use warpglass::playground::Stage;
-use warpglass::{Diagnostic, Input, Listing, Target};
+use warpglass::{Diagnostic, Input, Language, Listing, Target};
 
 const TARGETS: [(Target, &str, &str); 4] = [
     (Target::Ptx, "PTX", "sm_80"),
@@ -13,6 +13,7 @@ const TARGETS: [(Target, &str, &str); 4] = [
     (Target::Wgsl, "WGSL", "WebGPU"),
 ];
 const FIRST_CUSTOM_PASSES: &str = "mem2reg,inline,instcombine,simplifycfg";
+const ASSEMBLY_HINT: &str = "Assembly has no passes to go through. Run takes it to the simulator.";
 /// How many remarks are listed for one stage.
 const REMARKS: usize = 50;
 
@@ -51,9 +52,14 @@ pub fn SourcePane(model: Model) -> impl IntoView {
             </li>
         }
     };
+    let heading = move || match model.language.get() {
+        Language::Ptx => ("PTX", ASSEMBLY_HINT),
+        Language::Amdgcn => ("AMDGCN", ASSEMBLY_HINT),
+        _ => ("LLVM IR", "Paste clang's IR for a kernel, or PTX or AMDGCN"),
+    };
     view! {
         <section class="pane source" aria-label="Source pane">
-            <div class="bar"><h2>"LLVM IR"</h2><span class="hint">"Paste what clang makes of a CUDA or HIP kernel"</span></div>
+            <div class="bar"><h2>{move || heading().0}</h2><span class="hint">{move || heading().1}</span></div>
             <SourceEditor model />
             <ul class="messages problems" aria-label="Errors" aria-live="polite">
                 {move || model.diagnostics.get().into_iter().map(problem).collect_view()}

@@ -1,11 +1,12 @@
 //! What a run gave.
 
+use crate::counters::Counters;
 use crate::header::sentence;
 use crate::model::Model;
 use crate::panes::LineLink;
 use crate::runner::{Machine, Runner, Status};
 use leptos::prelude::*;
-use warpglass::{Buffer, RunResult};
+use warpglass::{Buffer, Finding, RunResult};
 
 /// How many elements of a buffer show at first. Each request for more quadruples that.
 const FIRST_ELEMENTS: usize = 16;
@@ -37,22 +38,35 @@ fn Outcome(model: Model, result: RunResult, machine: Machine, is_stand_in: bool)
             "Ran {} threads on WebGPU, which checks nothing: the simulator finds stray accesses.",
             result.stats.threads
         ),
-        _ => format!(
-            "{} ran {} threads, and issued {} instructions.",
-            machine.title(),
-            result.stats.threads,
-            result.stats.instructions
-        ),
+        _ => format!("{} ran {} threads. These are counts, not times.", machine.title(), result.stats.threads),
     };
-    let findings = result
-        .findings
-        .into_iter()
-        .map(|it| view! { <li><LineLink model line=it.line /><b>{it.kind}</b>": "{it.message}</li> });
+    let finding = move |it: Finding| {
+        let other = it.other_line.filter(|&line| line != it.line).map(|line| view! { " "<LineLink model line /> });
+        let times = (it.count > 1).then(|| format!(" ({} times)", it.count));
+        view! { <li><LineLink model line=it.line /><b>{it.kind}</b>": "{it.message}{times}{other}</li> }
+    };
+    let limits = result.warnings.into_iter().filter(|warning| warning.rule == "simulator-limit");
     view! {
         {is_stand_in.then(|| view! { <p class="notice">"This browser has no WebGPU, so the kernel ran in the simulator."</p> })}
-        <ul class="messages errors" aria-label="Findings">{findings.collect_view()}</ul>
+        <ul class="messages errors" aria-label="Findings">{result.findings.into_iter().map(finding).collect_view()}</ul>
+        {limits.map(|limit| view! { <p class="notice">{sentence(&limit.message)}</p> }).collect_view()}
+        {(!result.stdout.is_empty()).then(|| view! { <pre class="printed" role="log" aria-label="What the kernel printed" tabindex="0">{result.stdout}</pre> })}
         <p class="hint" role="status">{summary}</p>
+        {(machine != Machine::WebGpu).then(|| view! { <Counters model stats=result.stats lines=result.lines /> })}
         {result.buffers.into_iter().map(|buffer| view! { <BufferView buffer /> }).collect_view()}
+    }
+}
+
+#[component]
+fn Running(runner: Runner) -> impl IntoView {
+    // A single block gives no measure of how far it is.
+    let share = move || runner.progress.get().filter(|it| it.blocks > 1).map(|it| it.blocks_done as f64 / it.blocks as f64);
+    view! {
+        <p class="hint row">
+            <button on:click=move |_| runner.stop()>"Stop"</button>
+            <progress aria-label="Progress" value=share></progress>
+            {move || runner.progress.get().map_or("Running…".to_owned(), |progress| format!("Running {progress}"))}
+        </p>
     }
 }
 
@@ -63,9 +77,7 @@ pub fn Results(model: Model, runner: Runner) -> impl IntoView {
     });
     let body = move || match runner.status.get() {
         Status::NotRun => view! { <p class="hint">"Press Run, or Ctrl+Enter."</p> }.into_any(),
-        Status::Running => {
-            view! { <p class="hint">"Running… " <button on:click=move |_| runner.stop()>"Stop"</button></p> }.into_any()
-        }
+        Status::Running => view! { <Running runner /> }.into_any(),
         Status::Failed(message) => {
             view! { <p class="messages errors" role="alert">{sentence(&message)}</p> }.into_any()
         }
@@ -74,13 +86,13 @@ pub fn Results(model: Model, runner: Runner) -> impl IntoView {
         }
     };
     let option = move |(machine, name, title): (Machine, &'static str, &'static str)| {
-        view! { <option value=name prop:selected=move || runner.machine.get() == machine>{title}</option> }
+        view! { <option value=name prop:selected=move || runner.machine() == machine>{title}</option> }
     };
     view! {
         <div class="results" class:stale=is_stale>
             <div class="bar">
                 <h2>"Results"</h2>
-                <select aria-label="Run on" on:change=move |event| runner.machine.set(Machine::named(&event_target_value(&event)).unwrap_or(Machine::WebGpu))>
+                <select aria-label="Run on" disabled=move || model.is_assembly() on:change=move |event| runner.chosen_machine.set(Machine::named(&event_target_value(&event)).unwrap_or(Machine::WebGpu))>
                     {Machine::ALL.map(option)}
                 </select>
                 <span class="hint"></span>

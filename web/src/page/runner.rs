@@ -5,8 +5,8 @@ use crate::model::{Model, set_if_changed};
 use crate::webgpu;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use warpglass::playground::Suggestion;
-use warpglass::{Engine, Request, RunResult};
+use warpglass::playground::{Progress, Suggestion};
+use warpglass::{Engine, Language, Request, RunResult};
 use warpglass_web::{Call, Prepared, Ran, Suggested};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,16 +66,19 @@ pub enum Status {
 pub struct Runner {
     model: Model,
     client: StoredValue<Client, LocalStorage>,
-    pub machine: RwSignal<Machine>,
+    pub chosen_machine: RwSignal<Machine>,
     pub status: RwSignal<Status>,
+    /// Of a run that is taking a while.
+    pub progress: RwSignal<Option<Progress>>,
     /// The launch that Run would use.
     pub suggestion: RwSignal<Option<Suggestion>>,
 }
 
 impl Runner {
     pub fn new(model: Model) -> Runner {
-        let (client, machine) = (StoredValue::new_local(Client::default()), RwSignal::new(Machine::WebGpu));
-        let runner = Runner { model, client, machine, status: RwSignal::default(), suggestion: RwSignal::default() };
+        let (progress, chosen_machine) = (RwSignal::new(None), RwSignal::new(Machine::WebGpu));
+        let client = StoredValue::new_local(Client::with_progress(move |report| progress.set(Some(report))));
+        let runner = Runner { model, client, chosen_machine, status: RwSignal::default(), progress, suggestion: RwSignal::default() };
         Effect::new(move || {
             model.kernels.track();
             model.launch.track();
@@ -84,6 +87,15 @@ impl Runner {
             }
         });
         runner
+    }
+
+    /// Assembly runs on its own engine.
+    pub fn machine(self) -> Machine {
+        match self.model.language.get() {
+            Language::Ptx => Machine::Simulator(Engine::Ptx),
+            Language::Amdgcn => Machine::Simulator(Engine::Amdgcn),
+            _ => self.chosen_machine.get(),
+        }
     }
 
     /// The page's request, with a launch that fits it. Naming a kernel makes a new launch for that one.
@@ -104,6 +116,8 @@ impl Runner {
         }
         set_if_changed(self.model.shows_run, true);
         self.status.set(Status::Running);
+        self.progress.set(None);
+        self.model.findings.set(Default::default());
         spawn_local(async move { self.status.set(self.attempt().await.unwrap_or_else(Status::Failed)) });
     }
 
@@ -112,11 +126,12 @@ impl Runner {
     }
 
     async fn attempt(self) -> Result<Status, String> {
-        let (request, wanted) = (untrack(|| self.model.request()), self.machine.get_untracked());
+        let (request, wanted) = untrack(|| (self.model.request(), self.machine()));
         let launched = self.request_with_launch(None).await?;
         let is_stand_in = wanted == Machine::WebGpu && webgpu::adapter().await.is_none();
         let machine = if is_stand_in { Machine::Simulator(Engine::Ir) } else { wanted };
         let result = execute(&self.client.get_value(), launched, machine).await?;
+        self.model.findings.set((result.findings.clone(), request.source.clone()));
         Ok(Status::Done { result, machine, is_stand_in, request })
     }
 }

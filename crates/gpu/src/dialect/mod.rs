@@ -1,10 +1,18 @@
-//! From NVVM and AMDGPU flavoured IR to the neutral form. What has no neutral form is left for others to refuse.
+//! From NVVM, AMDGPU and SPIR flavoured IR to the neutral form. What has no neutral form is left for others to refuse.
 
+mod amdgpu;
+mod call;
+mod floats;
 mod hidden_arguments;
-mod vendor;
+mod integers;
+mod meaning;
+mod nvvm;
+mod opencl;
 
 use crate::{Scope, rewrite_each};
-use vendor::Meaning;
+use call::Call;
+use meaning::Meaning;
+use rustc_hash::FxHashMap;
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Run, remove_dead_code_except, remove_unreachable_blocks};
 
@@ -16,23 +24,17 @@ pub static GPU_DIALECT: Pass = Pass {
 
 fn run(module: &mut Module) -> Result<bool> {
     require_known_flavour(module)?;
-    let mut meanings = SecondaryMap::<GlobalId, Option<Meaning>>::new();
-    module.globals().iter().for_each(|&id| meanings[id] = vendor::meaning(module, id));
-    let mut changed = false;
-    for id in module.definitions() {
-        changed |= module.edit_body(id, |module, body| lower_body(module, body, &meanings))?;
-    }
     let kernels = crate::kernels(module)?;
+    let meanings = module.globals().iter().filter_map(|&id| Some((id, meaning::of(module, id)?))).collect();
+    let (mut changed, warp_width) = (false, crate::warp_width(module, kernels[0]));
+    for id in module.definitions() {
+        changed |= module.edit_body(id, |module, body| lower_body(module, body, &meanings, warp_width))?;
+    }
     Ok(crate::keep_only(module, &kernels) | changed)
 }
 
 fn require_known_flavour(module: &Module) -> Result<()> {
     let layout = module.types.data_layout();
-    let opencl_kernel = module.globals().iter().find(|&&id| module.convention(id) == "spir_kernel");
-    if opencl_kernel.is_some() || module.triple().starts_with("spir") {
-        let span = opencl_kernel.map_or(module.target_span, |&id| module[id].span);
-        return Err(Diagnostic::unsupported(span, "SPIR flavoured IR").with_help("NVVM and AMDGPU flavoured IR is"));
-    }
     let has_usual_pointers = [0, 1, 4].iter().all(|&space| layout.pointer_bits(AddressSpace(space)) == 64)
         && [3, 5].iter().all(|&space| matches!(layout.pointer_bits(AddressSpace(space)), 32 | 64));
     if layout.big_endian || !has_usual_pointers {
@@ -47,7 +49,8 @@ fn require_known_flavour(module: &Module) -> Result<()> {
 fn lower_body(
     module: &mut Module,
     body: &mut Body,
-    meanings: &SecondaryMap<GlobalId, Option<Meaning>>,
+    meanings: &FxHashMap<GlobalId, Meaning>,
+    warp_width: u32,
 ) -> Result<bool> {
     let mut changed = remove_unreachable_blocks(module, body, &Cfg::new(body));
     let wanted = |_: &Module, _: &Body, data: &InstData| {
@@ -76,11 +79,12 @@ fn lower_body(
                 None
             }
             Op::Load(_) => hidden_arguments::lower_load(builder, data),
-            _ => builder
-                .module
-                .callee(data)
-                .and_then(|callee| meanings[callee])
-                .and_then(|it| it.build(builder, inst, data)),
+            _ => builder.module.callee(data).and_then(|callee| meanings.get(&callee)).and_then(|meaning| {
+                let (arguments, ty) = (builder.module.arguments(data).to_vec(), data.ty);
+                let value = meaning.build(Call { builder, arguments, ty, warp_width })?;
+                (ty == Type::VOID).then(|| builder.body.remove(inst));
+                (ty != Type::VOID).then_some(value)
+            }),
         })
     })?;
     for fence in body.snapshot(body.blocks()) {

@@ -1,11 +1,13 @@
 //! What the loader, the runtime and the hardware do before a kernel's first instruction.
 
 use super::execute::{Registers, Scratch, Wave};
-use super::instruction::{Code, EXEC, FIRST_VGPR};
+use super::instruction::{Code, EXEC, FIRST_VGPR, FLAT_SCRATCH};
 use super::text::{Addresses, Descriptor, Hidden, InitialValue, Signature, Symbols, Variable};
-use super::{JUNK, LANES};
-use crate::{Kernel, Memory, Parameter, Place, Segment, Shape, Warp, lanes};
+use crate::definedness::JUNK;
+use crate::memory::Usage;
+use crate::{Kernel, Linked, Memory, Parameter, Place, Segment, Shape, Warp};
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 use warpglass_ir::{Diagnostic, Result, Span};
 
 const MAX_THREADS: u32 = 1024;
@@ -25,23 +27,17 @@ pub struct Program {
 pub struct Dispatch {
     pub program: Program,
     /// The values of the code's relocations.
-    pub literals: Vec<u32>,
-    pub shared_size: u64,
-    pub private_layout: Segment,
+    literals: Rc<[u32]>,
+    shared_size: u64,
     kernarg_address: u64,
     packet_address: u64,
 }
 
 impl Dispatch {
-    pub fn new(program: Program) -> Self {
-        let (literals, private_layout) = Default::default();
-        Dispatch { program, literals, shared_size: 0, private_layout, kernarg_address: 0, packet_address: 0 }
-    }
-
     fn check_block(&self, shape: Shape) -> Result<()> {
         let signature = &self.program.signature;
         let (most, span) =
-            signature.max_threads.filter(|most| most.0 < MAX_THREADS).unwrap_or((MAX_THREADS, self.span()));
+            signature.max_threads.filter(|most| most.0 < MAX_THREADS).unwrap_or((MAX_THREADS, self.program.span));
         if shape.threads_per_block() > most {
             let message = format!("the kernel allows {most} threads in a block, not {}", shape.threads_per_block());
             return Err(Diagnostic::error("launch", span, message));
@@ -55,9 +51,16 @@ impl Dispatch {
     }
 
     /// Puts the variables in memory, and fills in everything that depends on their addresses.
-    fn link(&mut self, memory: &mut Memory) -> Result<()> {
+    fn relocate(&mut self, memory: &mut Memory) -> Result<()> {
         let Program { code, symbols, variables, .. } = &self.program;
-        let allocate = |variable: &Variable| memory.allocate(&variable.name, 1, variable.bytes.clone());
+        let allocate = |variable: &Variable| {
+            memory.allocate(
+                &variable.name,
+                1,
+                variable.bytes.clone(),
+                if variable.is_constant { Usage::Constant } else { Usage::Data },
+            )
+        };
         let starts: Vec<u64> = variables.iter().map(allocate).collect();
         let evaluate = |expression: &_, table_entries: &_, here| {
             let addresses = Addresses { instructions: &code.addresses, variables: &starts, table_entries, here };
@@ -67,15 +70,17 @@ impl Dispatch {
         for symbol in code.relocations.iter().filter_map(|relocation| relocation.0.table_entry()) {
             if !table.contains_key(symbol.name()) {
                 let contents = evaluate(&symbol, &table, 0)?.to_le_bytes().to_vec();
-                table.insert(symbol.name().to_owned(), memory.allocate("global offset table", 8, contents));
+                table.insert(
+                    symbol.name().to_owned(),
+                    memory.allocate("global offset table", 8, contents, Usage::Constant),
+                );
             }
         }
         for (variable, start) in variables.iter().zip(&starts) {
             for (offset, size, expression) in &variable.relocations {
                 let here = start + *offset as u64;
                 let value = evaluate(expression, &table, here)?.to_le_bytes();
-                let place = memory.global(here, *size as u64, 1);
-                place.map_err(|fault| Diagnostic::bug(expression.span, fault.target))?.copy_from_slice(&value[..*size]);
+                memory.contents_from(here)[..*size].copy_from_slice(&value[..*size]);
             }
         }
         let literal = |(expression, here): &(_, u64)| Ok(evaluate(expression, &table, *here)? as u32);
@@ -87,7 +92,7 @@ impl Dispatch {
         let signature = &self.program.signature;
         // Scalar loads come in powers of two, and may read past the last argument.
         let size = (signature.kernarg_size as usize).next_multiple_of(64);
-        let mut segment = JUNK.to_le_bytes().repeat(size / 4);
+        let mut segment = JUNK.to_le_bytes().repeat(size / 8);
         let mut arguments = arguments.iter();
         for slot in &signature.slots {
             let hidden = slot.hidden.map(|hidden| match hidden {
@@ -116,7 +121,7 @@ impl Dispatch {
     }
 
     fn initial_value(&self, value: InitialValue, place: Place, scratch: &Scratch) -> u128 {
-        let waves = place.shape.threads_per_block().div_ceil(LANES as u32);
+        let waves = place.shape.threads_per_block().div_ceil(self.program.descriptor.lanes);
         match value {
             InitialValue::ScratchDescriptor => Scratch::DESCRIPTOR,
             InitialValue::DispatchPacket => self.packet_address.into(),
@@ -129,59 +134,65 @@ impl Dispatch {
             InitialValue::ScratchOffset => scratch.wave_offset.into(),
         }
     }
-}
 
-fn dimensions(shape: Shape) -> u32 {
-    (1..3).rfind(|&axis| shape.grid[axis] > 1 || shape.block[axis] > 1).map_or(1, |axis| axis as u32 + 1)
-}
-
-impl Kernel for Dispatch {
-    fn warp_width(&self) -> u32 {
-        LANES as u32
-    }
-
-    fn span(&self) -> Span {
-        self.program.span
-    }
-
-    fn parameters(&self) -> Vec<Parameter> {
-        let visible = self.program.signature.slots.iter().filter(|slot| slot.hidden.is_none());
-        visible.map(|slot| Parameter { size: slot.size as u64, span: slot.span }).collect()
-    }
-
-    fn prepare(&mut self, shape: Shape, arguments: &[Vec<u8>], memory: &mut Memory) -> Result<Segment> {
-        self.check_block(shape)?;
-        self.link(memory)?;
-        let Program { descriptor, span, .. } = &self.program;
-        self.shared_size = u64::from(descriptor.shared_size) + u64::from(shape.dynamic_shared_bytes);
-        if self.shared_size > MAX_SHARED_BYTES {
-            let message = format!("a block has 64 KiB of LDS, but this launch needs {} bytes", self.shared_size);
-            return Err(Diagnostic::error("launch", *span, message));
-        }
-        let mut shared_layout = Segment::default();
-        shared_layout.add("LDS", self.shared_size, 1, 1, *span)?;
-        self.private_layout = Segment::default();
-        self.private_layout.add("scratch", descriptor.private_size.into(), 1, 1, *span)?;
-        self.kernarg_address = memory.allocate("kernel arguments", 1, self.kernarg_segment(shape, arguments));
-        self.packet_address = memory.allocate("dispatch packet", 1, self.packet(shape));
-        Ok(shared_layout)
-    }
-
-    fn start(&self, place: Place) -> Box<dyn Warp + '_> {
+    fn start(self: &Rc<Self>, place: Place) -> Box<dyn Warp> {
         let descriptor = &self.program.descriptor;
-        let mut registers = Registers::new(descriptor, &self.literals);
-        let scratch = Scratch::new(&self.private_layout, place.first_thread / LANES as u32);
+        let mut registers = Registers::new(descriptor, self.literals.clone());
+        let scratch = Scratch::new(descriptor.private_size, place.warp);
         for (value, range) in &descriptor.initial_sgprs {
             let value = self.initial_value(*value, place, &scratch);
             for (at, register) in range.clone().enumerate() {
                 registers.set_scalar(register as u16, 1, (value >> (32 * at)) as u64);
             }
         }
-        registers.set_scalar(EXEC, 2, place.mask);
-        for lane in lanes(place.mask) {
-            let coordinates = &place.thread_id(lane)[..descriptor.thread_id_count];
-            registers.vector_mut(FIRST_VGPR)[lane] = coordinates.iter().rfold(0, |packed, id| packed << 10 | id);
+        if descriptor.is_rdna {
+            registers.set_scalar(FLAT_SCRATCH, 2, scratch.own_base());
         }
-        Box::new(Wave::new(self, place, registers, scratch))
+        registers.set_scalar(EXEC, 2, place.mask);
+        let packed = |lane| {
+            place.thread_id(lane)[..descriptor.thread_id_count].iter().rfold(0, |all, &id| all << 10 | u64::from(id))
+        };
+        registers.set_row(FIRST_VGPR, 1, &std::array::from_fn(packed), place.mask);
+        Box::new(Wave::new(self.clone(), registers, scratch))
+    }
+}
+
+fn dimensions(shape: Shape) -> u32 {
+    (1..3).rfind(|&axis| shape.grid[axis] > 1 || shape.block[axis] > 1).map_or(1, |axis| axis as u32 + 1)
+}
+
+impl Kernel for Program {
+    fn span(&self) -> Span {
+        self.span
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        let visible = self.signature.slots.iter().filter(|slot| slot.hidden.is_none());
+        visible
+            .map(|slot| Parameter { name: slot.name.clone(), kind: slot.kind, size: slot.size as u64, span: slot.span })
+            .collect()
+    }
+
+    fn link(self: Box<Self>, shape: Shape, arguments: &[Vec<u8>], memory: &mut Memory) -> Result<Linked> {
+        let (span, shared_size) =
+            (self.span, u64::from(self.descriptor.shared_size) + u64::from(shape.dynamic_shared_bytes));
+        if shared_size > MAX_SHARED_BYTES {
+            let message = format!("a block has 64 KiB of LDS, but this launch needs {shared_size} bytes");
+            return Err(Diagnostic::error("launch", span, message));
+        }
+        let (mut shared, mut private, warp_width) = (Segment::default(), Segment::default(), self.descriptor.lanes);
+        shared.add("LDS", shared_size, 1, 1, span)?;
+        private.add("scratch", self.descriptor.private_size.into(), 1, 1, span)?;
+        let spans = self.code.instructions.iter().map(|instruction| instruction.span).collect();
+        let mut dispatch =
+            Dispatch { program: *self, literals: Rc::default(), shared_size, kernarg_address: 0, packet_address: 0 };
+        dispatch.check_block(shape)?;
+        dispatch.relocate(memory)?;
+        dispatch.kernarg_address =
+            memory.allocate("kernel arguments", 1, dispatch.kernarg_segment(shape, arguments), Usage::Constant);
+        dispatch.packet_address = memory.allocate("dispatch packet", 1, dispatch.packet(shape), Usage::Constant);
+        let dispatch = Rc::new(dispatch);
+        let start = Box::new(move |place| dispatch.start(place));
+        Ok(Linked { warp_width, is_lockstep: true, shared, private, spans, register_bytes: 4 * 512, start })
     }
 }

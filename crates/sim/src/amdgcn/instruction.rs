@@ -3,17 +3,22 @@
 use super::number::Type;
 use super::operations::{Integer, scalar::Flag, vector::Operation};
 use super::text::Expression;
+use crate::race::Atomic;
 use smallvec::SmallVec;
 use warpglass_ir::Span;
 
 /// Where the code lies: far from every variable, so that reading it as data is a finding.
 pub const CODE_ADDRESS: u64 = 0x7c00_0000_1000;
 
-/// A register, by its number in the hardware's operand fields. Accumulation registers follow the vector registers.
+/// A register, by a number of our own. The scalar ones come first, and the accumulation registers last.
 pub type Register = u16;
 
-pub const FLAT_SCRATCH: Register = 102;
 pub const VCC: Register = 106;
+pub const FLAT_SCRATCH: Register = 108;
+/// The first twelve of the trap handler's.
+pub const FIRST_TTMP: Register = 110;
+/// Reads as zero, and takes the results that are thrown away.
+pub const NULL: Register = 122;
 pub const M0: Register = 124;
 pub const EXEC: Register = 126;
 pub const FIRST_VGPR: Register = 256;
@@ -61,11 +66,15 @@ pub struct Instruction {
     pub writes: SmallVec<[Register; 8]>,
     /// One of them that the kernel's descriptor does not ask for.
     pub unallocated: Option<Register>,
+    /// If it writes exec, whether that can start a divergent branch, rather than switch to its other side.
+    pub sets_exec: Option<bool>,
 }
 
 pub enum Action {
     Scalar(ScalarAlu),
     Vector(Box<VectorAlu>),
+    /// Both read before either writes.
+    Dual(Box<[VectorAlu; 2]>),
     ScalarLoad {
         target: Register,
         words: u16,
@@ -73,9 +82,8 @@ pub enum Action {
         offsets: [Operand; 2],
     },
     Access(Box<Access>),
-    /// Sets exec to a function of `source` and exec, and `target` to the old or the new one.
     UpdateExec {
-        target: Register,
+        target: (Register, u16),
         source: Operand,
         compute: Integer,
         saves_old: bool,
@@ -96,7 +104,9 @@ pub enum Action {
         source: Operand,
         pattern: Exchange,
     },
-    Swap(Register, Register),
+    Permute(Box<Permute>),
+    /// Two registers, each with the position of the bits that it trades, and a mask of as many.
+    Swap([(Register, u32); 2], u64),
     /// Moves scalar registers, with m0 added to the number of the source or else of the target.
     MoveRelative {
         target: Register,
@@ -122,6 +132,7 @@ pub enum Action {
     },
     /// Does nothing that a simulator can see, for so many wait states.
     Idle(u32),
+    DrainVectorAlu,
     Barrier,
     Trap,
     End,
@@ -131,7 +142,7 @@ pub enum Action {
 pub enum BranchCondition {
     Always,
     Scc(bool),
-    /// Whether a pair of registers is not zero.
+    /// Whether a mask of lanes is not zero.
     Mask(Register, bool),
 }
 
@@ -144,6 +155,17 @@ pub enum Exchange {
     Push(Operand, u64),
     /// The instruction's offset holds a rule for the lane to read.
     Swizzle(u64),
+}
+
+/// Each lane reads one of a row of 16, by its nibble of the selectors.
+pub struct Permute {
+    pub target: Register,
+    pub source: Operand,
+    pub selectors: [Operand; 2],
+    /// What tells that row from the lane's own.
+    pub flip: usize,
+    pub reads_inactive: bool,
+    pub reads_zero: bool,
 }
 
 pub struct ScalarAlu {
@@ -191,6 +213,8 @@ pub struct VectorAlu {
     pub mask_target: Option<Register>,
     pub sets_exec: bool,
     pub reads_vcc: bool,
+    /// The operands that m0 is added to: 1 for the first source, and 8 for the result.
+    pub relative: u64,
     pub shuffle: Option<Box<Shuffle>>,
 }
 
@@ -201,6 +225,7 @@ pub struct Shuffle {
     pub enabled_lanes: u64,
     /// Whether a lane without an active source reads zero; otherwise it does nothing.
     pub reads_zero: bool,
+    pub reads_inactive: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -223,12 +248,15 @@ pub struct Access {
     pub elements: SmallVec<[(i64, Register); 2]>,
     pub bytes: usize,
     pub transfer: Transfer,
+    pub atomic: Option<Atomic>,
 }
 
 #[derive(Clone, Copy)]
 pub enum Transfer {
+    /// With the position of a `half`, the rest of the register stays.
     Load {
         is_signed: bool,
+        half: Option<u32>,
     },
     /// `shift` skips the low bits of the data.
     Store {

@@ -1,10 +1,7 @@
-//! The AMDGCN engine: runs gfx90a assembly text, a wave for each instruction.
+//! The AMDGCN engine: runs gfx90a and gfx1100 assembly text, a wave for each instruction.
 //!
 //! `text` reads the file's directives, `decode` turns each line into an instruction with the help of the tables of
 //! operations, `dispatch` does what the runtime and the hardware do before a wave starts, and `execute` runs it.
-//!
-//! Where the hardware would carry on with stale or undefined data, the engine stops with a hazard or hands out junk,
-//! so that a compiler's mistakes show.
 
 mod decode;
 mod dispatch;
@@ -18,12 +15,17 @@ use crate::Kernel;
 use text::{Descriptor, Listing, Signature};
 use warpglass_ir::{Diagnostic, Result, Span};
 
+/// A wave has this many lanes, or half.
 const LANES: usize = 64;
-/// Fills what nobody has written. It is a huge number as an integer and as a float, and no valid address.
-const JUNK: u32 = 0x7bad_beef;
 
 /// Reads assembly text. `choose` gets the names of its kernels and answers with the position of the one to run.
-pub fn load(text: &str, choose: &dyn Fn(&[&str]) -> Result<usize>) -> Result<Box<dyn Kernel>> {
+///
+/// Atomic loads and stores mostly look like plain ones. Whoever made the text can tell them apart by `is_atomic`.
+pub fn load(
+    text: &str,
+    choose: &dyn Fn(&[&str]) -> Result<usize>,
+    is_atomic: Option<&dyn Fn(Span) -> bool>,
+) -> Result<Box<dyn Kernel>> {
     let listing = Listing::read(text)?;
     let names: Vec<&str> = listing.kernels.iter().map(|kernel| kernel.name.text).collect();
     let no_kernel = || Diagnostic::error("syntax", Span::NONE, "there is no `.amdhsa_kernel` to run");
@@ -31,11 +33,10 @@ pub fn load(text: &str, choose: &dyn Fn(&[&str]) -> Result<usize>) -> Result<Box
         return Err(no_kernel());
     }
     let kernel = listing.kernels.get(choose(&names)?).ok_or_else(no_kernel)?;
-    let descriptor = Descriptor::read(kernel, &listing.symbols)?;
+    let descriptor = Descriptor::read(kernel, &listing.symbols, listing.is_rdna)?;
     let signature = Signature::read(&listing.metadata, kernel.name, descriptor.kernarg_size)?;
-    let code = decode::decode(&listing, &descriptor)?;
+    let code = decode::decode(&listing, &descriptor, is_atomic)?;
     let entry = listing.symbols.instruction(kernel.name)?;
     let (span, symbols, variables) = (kernel.name.span(), listing.symbols, listing.variables);
-    let program = dispatch::Program { span, descriptor, signature, code, entry, symbols, variables };
-    Ok(Box::new(dispatch::Dispatch::new(program)))
+    Ok(Box::new(dispatch::Program { span, descriptor, signature, code, entry, symbols, variables }))
 }

@@ -1,154 +1,151 @@
-//! Lays out a kernel and its callees, and decodes control flow and calls.
-//!
-//! Without recursion a function is active at most once in a thread, so its slots and stack objects have fixed places.
+//! Decodes the functions that a kernel reaches, with their control flow and calls.
 
-use super::step::{Action, Address, Edge, Program, Slot, Step};
-use super::values::{GAP, Slots, element_size, target};
-use crate::{Memory, Segment, Shape, Space};
+use super::values::{GAP, Slots, element_size};
+use crate::memory::Usage;
+use crate::simt::{self, Action, Call, CallEdge, Edge, Function, Home, Location, Program, Service, Slot, Step, ZERO};
+use crate::{Linked, Memory, Segment, Shape, Space};
 use rustc_hash::FxHashMap;
+use warpglass_ir::arith::Scalar;
 use warpglass_ir::text::describe_global;
 use warpglass_ir::*;
-
-#[derive(Clone)]
-struct Callee {
-    entry: u32,
-    params: Vec<Slots>,
-    result: Slots,
-    return_step: Slot,
-}
 
 pub struct Decoder<'a> {
     pub module: &'a Module,
     pub body: &'a Body,
     pub memory: &'a mut Memory,
+    pub shape: Shape,
+    pub is_spir: bool,
     pub program: Program,
     pub shared: Segment,
-    pub dynamic_shared: u64,
+    pub dynamic_shared: Option<u64>,
     pub addresses: FxHashMap<GlobalId, u64>,
-    pub numbers: FxHashMap<u64, Slot>,
-    /// The slots of the function at hand.
+    /// The variables that have their memory, but not yet their contents.
+    pub unfilled: Vec<GlobalId>,
+    /// By position in the program.
+    pub functions: Vec<GlobalId>,
+    /// Slots that any function can use: undefined values by their widths, and the ids and sizes of the launch.
+    pub undefined: FxHashMap<u32, Slot>,
+    pub specials: FxHashMap<Intrinsic, Slot>,
+    /// The function at hand, with its slots.
+    pub function: Function,
     pub locals: FxHashMap<Value, Slots>,
     pub span: Span,
-    callees: FxHashMap<GlobalId, Callee>,
+    calls: Vec<CallEdge>,
 }
 
-pub fn program(
+pub fn kernel(
     module: &Module,
-    kernel: GlobalId,
+    id: GlobalId,
     shape: Shape,
     arguments: &[Vec<u8>],
     memory: &mut Memory,
-) -> Result<(Program, Segment)> {
-    let (span, mut shared) = (module[kernel].span, Segment::default());
-    shared.skip(GAP);
-    let dynamic_shared = shared.add("dynamic shared memory", shape.dynamic_shared_bytes.into(), 1, GAP, span)?;
-    let (program, addresses, numbers, locals, callees) = Default::default();
-    let body = &Body::default();
-    let mut decoder =
-        Decoder { module, body, memory, program, shared, dynamic_shared, addresses, numbers, locals, span, callees };
-    for id in callees_first(module, kernel)? {
-        decoder.function(id, id == kernel)?;
-    }
-    decoder.pass_arguments(kernel, arguments)?;
-    Ok((decoder.program, decoder.shared))
-}
-
-fn callees_first(module: &Module, kernel: GlobalId) -> Result<Vec<GlobalId>> {
-    let calls = |id: GlobalId| {
-        let insts = module[id].body().into_iter().flat_map(|body| body.all_insts().map(move |inst| &body[inst]));
-        insts.filter_map(|data| {
-            Some((module.callee(data).filter(|&callee| module[callee].body().is_some())?, data.span))
-        })
+) -> Result<Linked> {
+    let is_amd = module.triple().starts_with("amdg") || module.convention(id) == "amdgpu_kernel";
+    let (shared, dynamic_shared, addresses, unfilled, undefined, specials, function, locals, calls) =
+        Default::default();
+    let mut decoder = Decoder {
+        module,
+        body: &Body::default(),
+        memory,
+        shape,
+        is_spir: warpglass_gpu::is_spir(module, id),
+        program: Program::new(warpglass_gpu::warp_width(module, id) as usize, !is_amd),
+        shared,
+        dynamic_shared,
+        addresses,
+        unfilled,
+        functions: vec![id],
+        undefined,
+        specials,
+        function,
+        locals,
+        span: module[id].span,
+        calls,
     };
-    let (mut order, mut is_finished) = (Vec::new(), FxHashMap::from_iter([(kernel, false)]));
-    let mut stack = vec![(kernel, calls(kernel))];
-    while let Some((caller, rest)) = stack.last_mut() {
-        let Some((callee, span)) = rest.next() else {
-            is_finished.insert(*caller, true);
-            order.extend(stack.pop().map(|entry| entry.0));
-            continue;
-        };
-        match is_finished.get(&callee) {
-            Some(true) => {}
-            Some(false) => return Err(Diagnostic::unsupported(span, "in the simulator, recursion")),
-            None => {
-                is_finished.insert(callee, false);
-                stack.push((callee, calls(callee)));
-            }
-        }
+    decoder.shared.skip(GAP);
+    while let Some(&next) = decoder.functions.get(decoder.program.functions.len()) {
+        decoder.decode_function(next, decoder.program.functions.is_empty().then_some(arguments))?;
+        decoder.fill_variables()?;
     }
-    Ok(order)
-}
-
-/// Reverse postorder, with each loop's blocks together.
-fn block_order(body: &Body) -> Vec<Block> {
-    let cfg = Cfg::new(body);
-    let loops = Loops::new(&cfg, &Dominators::new(body, &cfg));
-    let mut order = cfg.order().to_vec();
-    order.sort_by_cached_key(|&block| {
-        let mut key: Vec<_> = std::iter::once(block).chain(loops.enclosing(block)).map(|it| cfg.rank(it)).collect();
-        key.reverse();
-        key
-    });
-    order
+    Ok(simt::link(decoder.program, decoder.shared, 0, &decoder.calls))
 }
 
 impl Decoder<'_> {
-    pub(super) fn type_of(&self, value: Value) -> Type {
-        self.module.type_of(self.body, value)
+    pub fn emit(&mut self, action: Action) {
+        self.program.steps.push(Step { action, guard: None, counts: false, rank: 0, span: self.span });
     }
 
-    pub(super) fn emit(&mut self, action: Action, output: Slot, inputs: &[Slot]) {
-        let inputs = [0, 1, 2].map(|index| inputs.get(index).copied().unwrap_or(0));
-        self.program.steps.push(Step { action, output, inputs, counts: false, span: self.span });
-    }
-
-    /// Emits a step into a new slot.
-    pub(super) fn compute(&mut self, action: Action, inputs: &[Slot]) -> Slot {
-        let output = self.new_slot(0);
-        self.emit(action, output, inputs);
-        output
-    }
-
-    fn function(&mut self, id: GlobalId, is_kernel: bool) -> Result<()> {
+    /// Only the kernel has `arguments`.
+    fn decode_function(&mut self, id: GlobalId, arguments: Option<&[Vec<u8>]>) -> Result<()> {
         let Some(body) = self.module[id].body() else { return Ok(()) };
         (self.body, self.span, self.locals) = (body, self.module[id].span, FxHashMap::default());
+        let starts = (self.program.steps.len(), self.program.initial.len(), self.program.private.size());
         let result_type = self.module.types.signature(self.module[id].value_type).map_or(Type::VOID, |it| it.result);
-        let (entry, return_step, result) =
-            (self.program.steps.len() as u32, self.new_slot(0), self.new_slots(result_type)?);
-        let params = (0..body.params.len()).map(|index| self.slots(Value::param(index))).collect::<Result<_>>()?;
-        let callee = Callee { entry, params, result, return_step };
-        self.copy_by_value_parameters(id)?;
-        let mut starts = SecondaryMap::<Block, u32>::new();
-        for block in block_order(body) {
-            starts[block] = self.program.steps.len() as u32;
+        let results = self.new_slots(result_type)?;
+        self.function = Function {
+            is_kernel: arguments.is_some(),
+            results: self.locations(&results, result_type)?,
+            ..Function::default()
+        };
+        for (index, param) in body.params.iter().enumerate() {
+            let slots = self.slots(Value::param(index))?;
+            self.function.parameters.extend(self.locations(&slots, param.ty)?);
+            arguments.map_or(Ok(()), |all| self.bind(id, index, &slots, &all[index]))?;
+            self.copy_if_by_value(id, index, arguments.is_some())?;
+        }
+        let mut block_starts = SecondaryMap::<Block, usize>::new();
+        for &block in Cfg::new(body).order() {
+            block_starts[block] = self.program.steps.len();
             for inst in body.insts(block).filter(|&inst| body[inst].op != Op::Phi && !body[inst].op.is_debug()) {
                 let first = self.program.steps.len();
                 self.span = body[inst].span;
-                match body[inst].op {
-                    Op::Ret if is_kernel => self.emit(Action::Exit, 0, &[]),
-                    op if op.is_terminator() => self.terminator(inst, &callee)?,
-                    _ => self.instruction(inst)?,
+                if body[inst].op.is_terminator() {
+                    self.terminator(inst, &results)?
+                } else {
+                    self.instruction(inst)?
                 }
                 if self.program.steps.len() == first {
-                    self.emit(Action::Nothing, 0, &[]);
+                    self.emit(Action::Nothing);
                 }
                 self.program.steps[first].counts = true;
+                self.program.check_size(self.span)?;
             }
         }
         // Until now an edge has held its block's index.
-        for step in &mut self.program.steps[entry as usize..] {
-            if let Action::Branch { edges, .. } = &mut step.action {
-                edges.iter_mut().for_each(|edge| edge.step = starts[Block::new(edge.step as usize)]);
+        for step in &mut self.program.steps[starts.0..] {
+            if let Action::Branch { cases, default, .. } = &mut step.action {
+                let edges = cases.iter_mut().map(|case| &mut case.1).chain(default);
+                edges.for_each(|edge| edge.step = block_starts[Block::new(edge.step)]);
             }
         }
-        self.program.entry = entry;
-        self.callees.insert(id, callee);
+        self.name_slots();
+        let Program { steps, initial, private, functions, .. } = &mut self.program;
+        let (steps, slots, frame) = (starts.0..steps.len(), starts.1..initial.len(), starts.2..private.size());
+        functions.push(Some(Function { steps, slots, frame, ..std::mem::take(&mut self.function) }));
         Ok(())
     }
 
+    fn name_slots(&mut self) {
+        for (value, name) in text::describe_locals(self.module, self.body) {
+            match self.locals.get(&value).map_or(&[][..], |slots| slots) {
+                [slot] => self.program.names.push((*slot, name)),
+                slots => {
+                    self.program.names.extend(slots.iter().zip(0..).map(|(&slot, at)| (slot, format!("{name}[{at}]"))))
+                }
+            }
+        }
+    }
+
+    fn locations(&self, slots: &[Slot], ty: Type) -> Result<Vec<Location>> {
+        let locate = |(&slot, (scalar, _)): (&Slot, (Scalar, u64))| Location {
+            home: Home::Slot(slot),
+            size: scalar.bits().div_ceil(8).into(),
+        };
+        Ok(slots.iter().zip(self.leaves(ty)?).map(locate).collect())
+    }
+
     /// A stack object's address, in a space that can hold it.
-    pub(super) fn allocate(
+    pub fn allocate(
         &mut self,
         name: Option<Symbol>,
         ty: Type,
@@ -160,99 +157,139 @@ impl Decoder<'_> {
         let (size, align) = (types.size_of(ty).saturating_mul(count), align.map_or(types.align_of(ty), Align::bytes));
         self.program.private.skip(16);
         let address = self.program.private.add(name, size, element_size(types, ty), align, self.span)?;
-        match target(types.address_space(pointer)) {
-            Some(Space::Private) => Ok(self.number(address)),
-            None => Ok(self.number(Space::Private.window() + address)),
-            _ => Err(self.unsupported("a stack object outside private memory")),
-        }
+        let slot = match self.space_of(pointer) {
+            Some(Space::Private) => self.program.new_slot(address),
+            None => self.program.new_slot(Space::Private.window() + address),
+            _ => return Err(self.unsupported("a stack object outside private memory")),
+        };
+        self.function.addresses.push(slot);
+        Ok(slot)
     }
 
-    fn copy_by_value_parameters(&mut self, id: GlobalId) -> Result<()> {
-        for (index, param) in self.body.params.iter().enumerate() {
-            let Some(AttrValue::Type(ty)) = self.module.param_attribute(id, index, "byval") else { continue };
-            let (copy, original) = (
-                self.allocate(param.name, ty, 1, Some(Align::dividing(64)), param.ty)?,
-                self.slot(Value::param(index))?,
-            );
-            let [to, from] = [copy, original].map(|slot| Address {
-                slot,
-                offset: 0,
-                target: target(self.module.types.address_space(param.ty)),
-                align: 1,
-            });
-            let size = self.number(self.module.types.size_of(ty));
-            self.emit(Action::Bulk { to, from: Some(from) }, 0, &[0, size]);
-            self.locals.insert(Value::param(index), Slots::from_slice(&[copy]));
+    fn copy_if_by_value(&mut self, id: GlobalId, index: usize, is_kernel: bool) -> Result<()> {
+        let Some(AttrValue::Type(ty)) = self.module.param_attribute(id, index, "byval") else { return Ok(()) };
+        let (param, original) = (&self.body.params[index], Value::param(index));
+        let base = self.allocate(param.name, ty, 1, Some(Align::dividing(64)), param.ty)?;
+        let (mut from, length) = (self.address(original)?, self.program.constant(self.module.types.size_of(ty)));
+        let to = simt::Address { base, ..from };
+        if is_kernel {
+            (from.target, from.mask) = (simt::Target::Generic, u64::MAX);
+        }
+        self.emit(Action::Bulk { to, from: Ok(from), length });
+        self.locals.insert(original, Slots::from_slice(&[base]));
+        Ok(())
+    }
+
+    fn bind(&mut self, kernel: GlobalId, index: usize, slots: &[Slot], bytes: &[u8]) -> Result<()> {
+        let param = &self.body.params[index];
+        let name = param.name.map_or("an argument", |name| &self.module.symbols[name]);
+        // OpenCL's `local` parameters get shared memory, for which the launch's buffer gives only the size.
+        if let (Some(Space::Shared), Some(&address)) = (self.space_of(param.ty), bytes.first_chunk()) {
+            let size = self.memory.contents_from(u64::from_le_bytes(address)).len() as u64;
+            self.program.initial[slots[0]] = (self.shared.add(name, size, 1, GAP, param.span)?, 0);
+            self.shared.skip(GAP);
+            return Ok(());
+        } else if self.module.passed_by_value(kernel, index).is_some() {
+            self.program.initial[slots[0]] = (self.memory.allocate(name, 1, bytes.to_vec(), Usage::Constant), 0);
+            return Ok(());
+        }
+        for (&slot, (scalar, at)) in slots.iter().zip(self.leaves(param.ty)?) {
+            let bits = bytes.iter().skip(at as usize).take(8).rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+            self.program.initial[slot] = (arith::truncate(bits, scalar.bits()), 0);
         }
         Ok(())
     }
 
-    fn pass_arguments(&mut self, kernel: GlobalId, arguments: &[Vec<u8>]) -> Result<()> {
-        for (index, (slots, bytes)) in self.callees[&kernel].params.clone().into_iter().zip(arguments).enumerate() {
-            if self.module.passed_by_value(kernel, index).is_some() {
-                self.program.initial[slots[0] as usize] = self.memory.allocate("a by-value argument", 1, bytes.clone());
-                continue;
-            }
-            for (slot, (scalar, at)) in slots.into_iter().zip(self.leaves(self.body.params[index].ty)?) {
-                let bits =
-                    bytes.iter().skip(at as usize).take(8).rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-                self.program.initial[slot as usize] = arith::truncate(bits, scalar.bits());
-            }
-        }
-        Ok(())
-    }
-
-    fn terminator(&mut self, inst: Inst, function: &Callee) -> Result<()> {
+    fn terminator(&mut self, inst: Inst, results: &[Slot]) -> Result<()> {
         let data = &self.body[inst];
-        let mut targets: Vec<_> = data.successors().collect();
-        let (selector, cases) = match data.op {
-            Op::Br => (0, Vec::new()),
-            Op::CondBr => {
-                targets.reverse();
-                (self.slot(data.operands[0])?, vec![1])
+        let from = self.body.block_of(inst);
+        let mut edges = data.successors().map(|to| self.edge(from, to)).collect::<Result<Vec<_>>>()?.into_iter();
+        let action = match data.op {
+            Op::Br | Op::CondBr | Op::Switch => {
+                let (selector, values) = match data.op {
+                    Op::Br => (ZERO, Vec::new()),
+                    Op::CondBr => (self.slot(data.operands[0])?, vec![0]),
+                    _ => (
+                        self.slot(data.operands[0])?,
+                        data.cases().filter_map(|case| self.module.as_int(case.0)).collect(),
+                    ),
+                };
+                let (default, mut cases): (_, Vec<_>) = (edges.next(), values.into_iter().zip(edges).collect());
+                cases.sort_by_key(|case| case.0);
+                Action::Branch { selector, cases, default }
             }
-            Op::Switch => {
-                (self.slot(data.operands[0])?, data.cases().filter_map(|case| self.module.as_int(case.0)).collect())
-            }
+            Op::Ret if self.function.is_kernel => Action::Exit,
             Op::Ret => {
                 let value = data.operands.first().map(|&value| self.slots(value)).transpose()?.unwrap_or_default();
-                function.result.iter().zip(value).for_each(|(&to, from)| self.emit(Action::Copy, to, &[from]));
-                self.emit(Action::Return, 0, &[function.return_step]);
-                return Ok(());
+                self.copy_all(results, &value);
+                Action::Return
             }
-            Op::Unreachable => {
-                self.emit(Action::Trap("reaches `unreachable`"), 0, &[]);
-                return Ok(());
-            }
+            Op::Unreachable => Action::Trap("reaches `unreachable`"),
             op => return Err(self.unsupported(format!("`{}`", op.mnemonic()))),
         };
-        let edges = targets.into_iter().map(|to| self.edge(self.body.block_of(inst), to)).collect::<Result<_>>()?;
-        self.emit(Action::Branch { cases, edges }, 0, &[selector]);
+        self.emit(action);
         Ok(())
     }
 
     fn edge(&mut self, from: Block, to: Block) -> Result<Edge> {
-        let mut edge = Edge { copies: Vec::new(), step: to.index() as u32 };
+        let mut edge = Edge { copies: Vec::new(), step: to.index() };
         for (phi, value) in self.body.phis(to).filter_map(|phi| Some((phi, self.body[phi].incoming_from(from)?))) {
             edge.copies.extend(self.slots(phi.into())?.into_iter().zip(self.slots(value)?));
         }
         Ok(edge)
     }
 
-    pub(super) fn call(&mut self, data: &InstData, results: &[Slot]) -> Result<()> {
-        let Some(callee) = self.module.callee(data).and_then(|id| self.callees.get(&id)).cloned() else {
-            return Err(match (self.module.as_global(data.operands[0]), self.module.const_kind(data.operands[0])) {
-                (Some(id), _) => self.unsupported(format!("calling `{}`", describe_global(self.module, id))),
-                (_, Some(ConstKind::InlineAsm(_))) => self.unsupported("inline assembly"),
-                _ => self.unsupported("an indirect call"),
-            });
-        };
-        let mut edge = Edge { copies: Vec::new(), step: callee.entry };
-        for (param, &argument) in callee.params.into_iter().zip(self.module.arguments(data)) {
-            edge.copies.extend(param.into_iter().zip(self.slots(argument)?));
+    pub fn call(&mut self, data: &InstData, results: &[Slot]) -> Result<()> {
+        let (module, arguments, named) =
+            (self.module, self.module.arguments(data), self.module.as_global(data.operands[0]));
+        // HIP's headers define `__assert_fail`, but the line that matters is the call's.
+        let service = named.and_then(|id| {
+            Service::named(module.name(id)).filter(|it| module[id].is_declaration() || it.0 == Service::AssertFail)
+        });
+        let mut call =
+            Box::new(Call { callee: ZERO, arguments: Vec::new(), results: self.locations(results, data.ty)? });
+        for &argument in arguments {
+            let (slots, ty) = (self.slots(argument)?, self.type_of(argument));
+            let locations = if service.is_some() { self.for_service(&slots, ty)? } else { self.locations(&slots, ty)? };
+            call.arguments.extend(locations);
         }
-        self.emit(Action::Call(edge), callee.return_step, &[]);
-        results.iter().zip(callee.result).for_each(|(&to, from)| self.emit(Action::Copy, to, &[from]));
+        match (service, named, module.const_kind(data.operands[0])) {
+            (Some((service, fewest)), ..) if call.arguments.len() >= fewest => {
+                self.emit(Action::Service(service, call))
+            }
+            (_, Some(id), _) if module[id].body().is_none() => {
+                return Err(self.unsupported(format!("calling `{}`", describe_global(module, id))));
+            }
+            (_, _, Some(ConstKind::InlineAsm(_))) => return Err(self.unsupported("inline assembly")),
+            _ if data
+                .op
+                .call()
+                .and_then(|it| module.types.signature(module.calls[it].signature))
+                .is_some_and(|it| it.variadic) =>
+            {
+                return Err(self.unsupported("a call with variable arguments"));
+            }
+            _ => {
+                call.callee = self.slot(data.operands[0])?;
+                let direct = named.map(|id| (self.addresses[&id] - simt::FIRST_FUNCTION) as usize);
+                self.calls.extend(direct.map(|callee| CallEdge { caller: self.program.functions.len(), callee }));
+                self.emit(Action::Call(call));
+            }
+        }
         Ok(())
+    }
+
+    /// Makes pointers generic and floats double.
+    fn for_service(&mut self, slots: &[Slot], ty: Type) -> Result<Vec<Location>> {
+        let mut locations = self.locations(slots, ty)?;
+        for ((location, &slot), (scalar, _)) in locations.iter_mut().zip(slots).zip(self.leaves(ty)?) {
+            let operation = match (scalar, self.module.types.address_space(ty)) {
+                (Scalar::Float(_), _) => simt::lanewise(move |[bits, ..]| scalar.decode(bits).to_bits()),
+                (_, Some(_)) => super::arithmetic::pointer_conversion(self.space_of(ty), None),
+                _ => continue,
+            };
+            *location = Location { home: Home::Slot(self.compute(operation, 64, &[slot])), size: 8 };
+        }
+        Ok(locations)
     }
 }

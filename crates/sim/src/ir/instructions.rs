@@ -1,33 +1,21 @@
-//! Decodes the instructions that are not control flow.
+//! Decodes the instructions that compute and rearrange values.
 
+use super::arithmetic;
 use super::decode::Decoder;
-use super::step::{Action, Address, Slot};
-use super::values::{Slots, target};
-use warpglass_ir::arith::Scalar;
+use super::values::{Slots, step};
+use crate::simt::{Action, Operation, Slot, ZERO, lanewise};
 use warpglass_ir::*;
 
-/// A scalar beside vectors, such as a select's condition, serves every lane.
-fn lane_inputs(inputs: &[Slots], lane: usize) -> Vec<Slot> {
-    inputs.iter().map(|slots| slots[lane.min(slots.len() - 1)]).collect()
-}
-
 impl Decoder<'_> {
-    fn scalar(&self, value: Value) -> Result<Scalar> {
-        Ok(self.leaves(self.module.types.scalar(self.type_of(value)))?[0].0)
+    /// Emits a step for each scalar of a result. A scalar beside vectors, such as a select's condition, serves every lane.
+    pub fn each_lane(&mut self, operation: &dyn Fn() -> Operation, width: u32, outputs: &[Slot], inputs: &[Slots]) {
+        for (lane, &output) in outputs.iter().enumerate() {
+            let inputs: Slots = inputs.iter().map(|slots| slots[lane.min(slots.len() - 1)]).collect();
+            self.compute_into(output, operation(), width, &inputs);
+        }
     }
 
-    fn copy_all(&mut self, to: &[Slot], from: &[Slot]) {
-        to.iter().zip(from).for_each(|(&to, &from)| self.emit(Action::Copy, to, &[from]));
-    }
-
-    fn each_lane(&mut self, action: &Action, outputs: &[Slot], inputs: &[Slots]) {
-        outputs
-            .iter()
-            .enumerate()
-            .for_each(|(lane, &output)| self.emit(action.clone(), output, &lane_inputs(inputs, lane)));
-    }
-
-    pub(super) fn instruction(&mut self, inst: Inst) -> Result<()> {
+    pub fn instruction(&mut self, inst: Inst) -> Result<()> {
         let (module, data) = (self.module, &self.body[inst]);
         let outputs = self.slots(inst.into())?;
         if let Op::Call(_) = data.op {
@@ -36,71 +24,89 @@ impl Decoder<'_> {
                 None => self.call(data, &outputs),
             };
         }
-        let mut inputs = data.operands.iter().map(|&operand| self.slots(operand)).collect::<Result<Vec<_>>>()?;
-        let space = |ty: Type| target(module.types.address_space(module.types.scalar(ty)));
-        let action = match (data.op, &data.operands[..]) {
-            (Op::Binary(op), &[left, _]) => Action::Binary(op, self.scalar(left)?),
-            (Op::ICmp(predicate), &[left, _]) => Action::ICmp(predicate, self.scalar(left)?.bits()),
-            (Op::FCmp(predicate), &[left, _]) => Action::FCmp(predicate, self.scalar(left)?),
-            (Op::FNeg, &[value]) => {
-                let scalar = self.scalar(value)?;
-                inputs.push(Slots::from_slice(&[self.number(scalar.sign_bit())]));
-                Action::Binary(BinaryOp::Xor, scalar)
+        let inputs = data.operands.iter().map(|&operand| self.slots(operand)).collect::<Result<Vec<_>>>()?;
+        let source = data.operands.first().map_or(Type::VOID, |&first| self.type_of(first));
+        let is_wide = self.is_wide(source) || self.is_wide(data.ty);
+        match data.op {
+            Op::Cast(CastOp::Bitcast) if is_wide || inputs[0].len() != outputs.len() => {
+                self.regroup((&inputs[0], source), (&outputs, data.ty))?
             }
-            (Op::Select, _) => Action::Select,
-            (Op::Freeze, _) => Action::Copy,
-            (Op::Cast(CastOp::AddrSpaceCast), &[value]) => {
-                Action::ConvertPointer(space(self.type_of(value)), space(data.ty))
+            Op::Binary(_) | Op::ICmp(_) | Op::Cast(_) if is_wide => self.wide(data, &outputs, &inputs)?,
+            Op::Binary(op) if op.is_int_division() => {
+                let scalar = self.scalar(inst.into())?;
+                for (lane, &output) in outputs.iter().enumerate() {
+                    let division =
+                        step(output, arithmetic::binary(op, scalar), 64, &[inputs[0][lane], inputs[1][lane]]);
+                    self.emit(Action::Divide(inputs[1][lane], Box::new(division)));
+                }
             }
-            (Op::Cast(op), &[value]) if inputs[0].len() == outputs.len() => {
-                Action::Cast(op, self.scalar(value)?, self.scalar(inst.into())?)
+            Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_) | Op::FNeg | Op::Cast(_) => {
+                let (from, to) = (self.scalar(data.operands[0])?, self.scalar(inst.into())?);
+                let spaces = (self.space_of(source), self.space_of(data.ty));
+                let operation = || match data.op {
+                    Op::Binary(op) => arithmetic::binary(op, from),
+                    Op::ICmp(predicate) => arithmetic::compare_integers(predicate, from.bits()),
+                    Op::FCmp(predicate) => arithmetic::compare_floats(predicate, from),
+                    Op::Cast(CastOp::AddrSpaceCast) => arithmetic::pointer_conversion(spaces.0, spaces.1),
+                    Op::Cast(op) => arithmetic::cast(op, from, to),
+                    _ => lanewise(move |[value, ..]| value ^ from.sign_bit()),
+                };
+                self.each_lane(&operation, to.bits(), &outputs, &inputs);
             }
-            (Op::Cast(_), &[value]) => {
-                self.regroup(&inputs[0], self.scalar(value)?.bits(), &outputs, self.scalar(inst.into())?.bits());
-                return Ok(());
+            Op::Select => self.each_lane(&arithmetic::select, 64, &outputs, &inputs),
+            Op::Freeze => {
+                self.copy_all(&outputs, &inputs[0]);
+                self.emit(Action::Define(outputs.to_vec()));
             }
-            (Op::Gep { source }, _) => return self.gep(inst, source, &outputs),
-            (Op::Alloca { allocated, align, .. }, count) => {
-                let count = count.first().map_or(Some(1), |&count| module.as_int(count));
+            Op::Gep { source } => self.gep(inst, source, &outputs)?,
+            Op::Alloca { allocated, align, .. } => {
+                let count = data.operands.first().map_or(Some(1), |&count| module.as_int(count));
                 let count = count.filter(|_| self.body.block_of(inst) == self.body.entry());
                 let count = count.ok_or_else(|| {
                     self.unsupported("an `alloca` that is outside the entry block or has no fixed size")
                 })?;
-                inputs = vec![Slots::from_slice(&[self.allocate(data.name, allocated, count, align, data.ty)?])];
-                Action::Copy
+                let address = self.allocate(data.name, allocated, count, align, data.ty)?;
+                self.copy_all(&outputs, &[address]);
             }
-            // Warps take turns, so every access is already seen by all in order.
-            (Op::Fence(_), _) => return Ok(()),
-            (op, _) if op.memory_access().is_some() => return self.access(data, &outputs, &inputs),
-            _ => return self.rearrange(data, &outputs, &inputs),
-        };
-        self.each_lane(&action, &outputs, &inputs);
+            Op::Fence(access) => self.emit(self.atomic(access).map_or(Action::Nothing, Action::Fence)),
+            op if op.memory_access().is_some() => self.access(data, &outputs, &inputs)?,
+            _ => self.rearrange(data, &outputs, &inputs)?,
+        }
         Ok(())
     }
 
-    fn regroup(&mut self, inputs: &[Slot], from_bits: u32, outputs: &[Slot], to_bits: u32) {
-        for (&output, start) in outputs.iter().zip((0..).step_by(to_bits as usize)) {
-            let (mut so_far, mut to) = (self.number(0), 0);
-            while to < to_bits {
-                let (input, from) = (inputs[((start + to) / from_bits) as usize], (start + to) % from_bits);
-                let count = (from_bits - from).min(to_bits - to);
-                self.emit(Action::InsertBits { from, to, count }, output, &[so_far, input]);
-                (so_far, to) = (output, to + count);
+    /// The same bits in scalars of other widths.
+    fn regroup(&mut self, (inputs, from): (&[Slot], Type), (outputs, to): (&[Slot], Type)) -> Result<()> {
+        let from: Vec<u32> = self.leaves(from)?.into_iter().map(|leaf| leaf.0.bits()).collect();
+        let (mut input, mut taken) = (0, 0);
+        for (&output, width) in outputs.iter().zip(self.leaves(to)?.into_iter().map(|leaf| leaf.0.bits())) {
+            let (mut so_far, mut filled) = (ZERO, 0);
+            while filled < width {
+                let count = (from[input] - taken).min(width - filled);
+                let insert =
+                    lanewise(move |[rest, source, ..]| rest | arith::truncate(source >> taken, count) << filled);
+                self.compute_into(output, insert, width, &[so_far, inputs[input]]);
+                (so_far, filled, taken) = (output, filled + count, taken + count);
+                if taken == from[input] {
+                    (input, taken) = (input + 1, 0);
+                }
             }
         }
+        Ok(())
     }
 
     fn gep(&mut self, inst: Inst, source: Type, outputs: &[Slot]) -> Result<()> {
         let (operands, width) = (&self.body[inst].operands, self.scalar(inst.into())?.bits());
         let (terms, mut base) = (self.module.gep_terms(source, &operands[1..]), self.slots(operands[0])?);
+        let mut constant = terms.constant as u64;
         for &(index, scale) in &terms.scaled {
-            let (action, index) =
-                (Action::Index { scale, index_width: self.scalar(index)?.bits(), width }, self.slots(index)?);
-            self.each_lane(&action, outputs, &[std::mem::replace(&mut base, outputs.into()), index]);
+            let (index_width, index, added) =
+                (self.scalar(index)?.bits(), self.slots(index)?, std::mem::take(&mut constant));
+            let inputs = [std::mem::replace(&mut base, outputs.into()), index];
+            self.each_lane(&|| arithmetic::index(index_width, scale, added), width, outputs, &inputs);
         }
-        if terms.constant != 0 || terms.scaled.is_empty() {
-            let constant = Slots::from_slice(&[self.number(terms.constant as u64)]);
-            self.each_lane(&Action::Binary(BinaryOp::Add, Scalar::Int(width)), outputs, &[base, constant]);
+        if terms.scaled.is_empty() {
+            self.each_lane(&|| arithmetic::index(64, 0, constant), width, outputs, &[base]);
         }
         Ok(())
     }
@@ -117,114 +123,49 @@ impl Decoder<'_> {
         Ok(first)
     }
 
-    fn is_lane(&mut self, index: Slot, lane: usize) -> Slot {
-        let lane = self.number(lane as u64);
-        self.compute(Action::ICmp(IntPredicate::Eq, 64), &[index, lane])
+    /// Sets `output` to `chosen` in the threads whose index is `lane`, and to `otherwise` in the others.
+    fn choose(&mut self, output: Slot, (index, lane): (Slot, usize), chosen: Slot, otherwise: Slot) {
+        let choice =
+            lanewise(move |[chosen, otherwise, index, _]| if index == lane as u64 { chosen } else { otherwise });
+        self.compute_into(output, choice, 64, &[chosen, otherwise, index]);
     }
 
     fn rearrange(&mut self, data: &InstData, outputs: &[Slot], inputs: &[Slots]) -> Result<()> {
-        match data.op {
-            Op::ExtractValue(path) => {
-                self.copy_all(outputs, &inputs[0][self.first_leaf(self.type_of(data.operands[0]), path)?..])
+        let lane = data.operands.last().and_then(|&index| self.module.as_int(index));
+        let lane = lane.and_then(|lane| usize::try_from(lane).ok()).filter(|&lane| lane < inputs[0].len());
+        let mut result = inputs.first().map(|first| first.to_vec()).unwrap_or_default();
+        match (data.op, lane) {
+            (Op::ExtractValue(path), _) => _ = result.drain(..self.first_leaf(self.type_of(data.operands[0]), path)?),
+            (Op::InsertValue(path), _) => {
+                result[self.first_leaf(data.ty, path)?..][..inputs[1].len()].copy_from_slice(&inputs[1])
             }
-            Op::InsertValue(path) => {
-                self.copy_all(outputs, &inputs[0]);
-                self.copy_all(&outputs[self.first_leaf(data.ty, path)?..], &inputs[1]);
+            (Op::ExtractElement, Some(lane)) => result[0] = result[lane],
+            (Op::InsertElement, Some(lane)) => result[lane] = inputs[1][0],
+            (Op::ExtractElement, None) => {
+                self.copy_all(outputs, &[ZERO]);
+                result
+                    .iter()
+                    .enumerate()
+                    .for_each(|(lane, &it)| self.choose(outputs[0], (inputs[1][0], lane), it, outputs[0]));
+                return Ok(());
             }
-            Op::ExtractElement => {
-                for (lane, &element) in inputs[0].iter().enumerate() {
-                    let is_chosen = self.is_lane(inputs[1][0], lane);
-                    self.emit(Action::Select, outputs[0], &[is_chosen, element, outputs[0]]);
-                }
+            (Op::InsertElement, None) => {
+                result
+                    .iter()
+                    .enumerate()
+                    .for_each(|(lane, &old)| self.choose(outputs[lane], (inputs[2][0], lane), inputs[1][0], old));
+                return Ok(());
             }
-            Op::InsertElement => {
-                for (lane, (&output, &old)) in outputs.iter().zip(&inputs[0]).enumerate() {
-                    let is_chosen = self.is_lane(inputs[2][0], lane);
-                    self.emit(Action::Select, output, &[is_chosen, inputs[1][0], old]);
-                }
+            (Op::ShuffleVector, _) => {
+                let (both, width) = ([&inputs[0][..], &inputs[1]].concat(), self.scalar(data.operands[0])?.bits());
+                let undefined = self.constant_slot(None, width);
+                let pick =
+                    |&index: &Slot| both.get(self.program.initial[index].0 as usize).copied().unwrap_or(undefined);
+                result = inputs[2].iter().map(pick).collect();
             }
-            Op::ShuffleVector => {
-                let both = [&inputs[0][..], &inputs[1]].concat();
-                let chosen: Vec<_> =
-                    inputs[2].iter().map(|&lane| both[self.program.initial[lane as usize] as usize]).collect();
-                self.copy_all(outputs, &chosen);
-            }
-            op => return Err(self.unsupported(format!("`{}`", op.mnemonic()))),
+            (op, _) => return Err(self.unsupported(format!("`{}`", op.mnemonic()))),
         }
-        Ok(())
-    }
-
-    fn address(&mut self, pointer: Value, align: u64) -> Result<Address> {
-        Ok(Address {
-            slot: self.slot(pointer)?,
-            offset: 0,
-            target: target(self.module.space_of(self.body, pointer)),
-            align,
-        })
-    }
-
-    fn access(&mut self, data: &InstData, outputs: &[Slot], inputs: &[Slots]) -> Result<()> {
-        let Some((position, access)) = data.op.memory_access() else { return Ok(()) };
-        let ty = if let Op::Load(_) = data.op { data.ty } else { self.type_of(data.operands[1 - position]) };
-        let (align, leaves) = (self.module.align_of_access(access, ty), self.leaves(ty)?);
-        if leaves.windows(2).any(|pair| pair[0].0.bits() % 8 != 0 && self.module.types.shape(ty).is_some()) {
-            return Err(self.unsupported("a vector in memory whose lanes are not whole bytes"));
-        }
-        for (leaf, (scalar, offset)) in leaves.into_iter().enumerate() {
-            // Hardware minds only the alignment that the access itself needs.
-            let needed = align.at_offset(offset).bytes().min(u64::from(scalar.bits().div_ceil(8)).next_power_of_two());
-            let address = Address { offset, ..self.address(data.operands[position], needed)? };
-            match data.op {
-                Op::Load(_) => self.emit(Action::Load(address, scalar), outputs[leaf], &[]),
-                Op::Store(_) => self.emit(Action::Store(address, scalar), 0, &[inputs[0][leaf]]),
-                Op::AtomicRmw(op, _) if arith::atomic_rmw(op, scalar, 0, 0).is_none() => {
-                    return Err(self.unsupported(format!("`atomicrmw {}`", op.keyword())));
-                }
-                Op::AtomicRmw(op, _) => self.emit(Action::Rmw(address, scalar, op), outputs[leaf], &[inputs[1][leaf]]),
-                _ => {
-                    self.emit(Action::Exchange(address, scalar), outputs[0], &[inputs[1][0], inputs[2][0]]);
-                    self.emit(Action::ICmp(IntPredicate::Eq, 64), outputs[1], &[outputs[0], inputs[1][0]]);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn intrinsic(&mut self, intrinsic: Intrinsic, data: &InstData, outputs: &[Slot]) -> Result<()> {
-        let arguments = if intrinsic.is_hint() { return Ok(()) } else { self.module.arguments(data) };
-        let inputs = arguments.iter().map(|&argument| self.slots(argument)).collect::<Result<Vec<_>>>()?;
-        match intrinsic {
-            Intrinsic::Grid(query, axis) => self.emit(Action::Grid(query, axis), outputs[0], &[]),
-            Intrinsic::Trap => self.emit(Action::Trap("traps"), 0, &[]),
-            Intrinsic::Barrier | Intrinsic::BarrierAny => {
-                let vote = inputs.first().map_or(self.number(0), |vote| vote[0]);
-                self.emit(Action::Barrier, 0, &[vote]);
-                outputs.iter().for_each(|&output| self.emit(Action::Vote, output, &[]));
-            }
-            Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet => {
-                let from = (intrinsic != Intrinsic::MemSet).then(|| self.address(arguments[1], 1)).transpose()?;
-                let to = self.address(arguments[0], 1)?;
-                self.emit(Action::Bulk { to, from }, 0, &[inputs[1][0], inputs[2][0]]);
-            }
-            Intrinsic::WithOverflow { op, signed } => {
-                let (scalar, (results, flags)) = (self.scalar(arguments[0])?, outputs.split_at(outputs.len() / 2));
-                self.each_lane(&Action::Binary(op, scalar), results, &inputs);
-                self.each_lane(&Action::Overflows { op, signed, width: scalar.bits() }, flags, &inputs);
-            }
-            Intrinsic::Reduce(reduction) => {
-                let (scalar, lanes) = (self.scalar(arguments[0])?, inputs.concat());
-                let action = match reduction {
-                    Reduction::Binary(op) => Action::Binary(op, scalar),
-                    Reduction::Extremum(&intrinsic) => Action::Intrinsic(intrinsic, scalar, scalar.bits()),
-                };
-                self.copy_all(outputs, &lanes);
-                lanes[1..].iter().for_each(|&lane| self.emit(action.clone(), outputs[0], &[outputs[0], lane]));
-            }
-            _ => {
-                let width = self.module.types.scalar_bits(self.module.types.scalar(data.ty)).unwrap_or(64);
-                self.each_lane(&Action::Intrinsic(intrinsic, self.scalar(arguments[0])?, width), outputs, &inputs);
-            }
-        }
+        self.copy_all(outputs, &result);
         Ok(())
     }
 }

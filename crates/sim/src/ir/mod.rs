@@ -1,57 +1,52 @@
 //! The IR engine. It runs target-neutral IR as it is, calls, vectors and odd widths included.
 //!
-//! A kernel and its callees are decoded once into steps on slots, where a slot holds one scalar for each lane. When a
-//! warp diverges, the lanes with the lowest step go first and wait for nobody. Blocks are laid out so that this brings
-//! lanes together again: in reverse postorder, loops in one piece, and callees before their callers.
+//! A kernel and the functions that it reaches are decoded once, to steps of the `simt` machine. A vector or an aggregate
+//! has a slot for each of its scalars, and an integer of over 64 bits has two.
 
+mod accesses;
+mod arithmetic;
+mod constants;
 mod decode;
-mod execute;
 mod instructions;
-mod step;
+mod intrinsics;
 mod values;
+mod wide;
 
-use crate::{Kernel, Memory, Parameter, Place, Segment, Shape, Warp};
+use crate::{Kernel, Linked, Memory, Parameter, ParameterKind, Shape};
 use warpglass_ir::*;
 
 struct IrKernel<'a> {
     module: &'a Module,
     id: GlobalId,
-    program: step::Program,
 }
 
 /// The module must have been through `gpu-dialect`.
 pub fn load(module: &Module, kernel: GlobalId) -> Box<dyn Kernel + '_> {
-    Box::new(IrKernel { module, id: kernel, program: step::Program::default() })
+    Box::new(IrKernel { module, id: kernel })
 }
 
 impl Kernel for IrKernel<'_> {
-    /// The width belongs to the module: AMDGPU input has its processor's.
-    fn warp_width(&self) -> u32 {
-        let is_amd = self.module.triple().starts_with("amdg") || self.module.convention(self.id) == "amdgpu_kernel";
-        let is_wave32 =
-            self.module.string_attribute(self.id, "target-features").is_some_and(|it| it.contains("+wavefrontsize32"));
-        if is_amd && !is_wave32 { 64 } else { 32 }
-    }
-
     fn span(&self) -> Span {
         self.module[self.id].span
     }
 
     fn parameters(&self) -> Vec<Parameter> {
+        let (module, types) = (self.module, &self.module.types);
         let describe = |(index, param): (usize, &Param)| {
-            let ty = self.module.passed_by_value(self.id, index).unwrap_or(param.ty);
-            Parameter { size: self.module.types.store_size_of(ty), span: param.span }
+            let ty = module.passed_by_value(self.id, index).unwrap_or(param.ty);
+            let kind = match types[ty] {
+                TypeData::Ptr(_) => ParameterKind::Buffer,
+                TypeData::Float(_) => ParameterKind::Float,
+                _ => ParameterKind::Other,
+            };
+            let name = param.name.map(|name| module.symbols[name].trim_end_matches(".coerce").to_owned());
+            let size = if kind == ParameterKind::Buffer { 8 } else { types.store_size_of(ty) };
+            Parameter { name, kind, size, span: param.span }
         };
-        self.module[self.id].body().iter().flat_map(|body| &body.params).enumerate().map(describe).collect()
+        module[self.id].body().iter().flat_map(|body| &body.params).enumerate().map(describe).collect()
     }
 
-    fn prepare(&mut self, shape: Shape, arguments: &[Vec<u8>], memory: &mut Memory) -> Result<Segment> {
-        let (program, shared) = decode::program(self.module, self.id, shape, arguments, memory)?;
-        self.program = program;
-        Ok(shared)
-    }
-
-    fn start(&self, place: Place) -> Box<dyn Warp + '_> {
-        Box::new(execute::IrWarp::new(&self.program, place, self.warp_width() as usize))
+    fn link(self: Box<Self>, shape: Shape, arguments: &[Vec<u8>], memory: &mut Memory) -> Result<Linked> {
+        decode::kernel(self.module, self.id, shape, arguments, memory)
     }
 }

@@ -1,15 +1,13 @@
 //! Instructions in which the lanes of a member mask wait for each other and exchange values.
 
 use super::instruction::Instruction;
-use super::program::{Action, JUNK, Output, Row, Slot, ZERO};
 use super::types::{Kind, Type};
 use crate::lanes;
+use crate::simt::{Action, Collective, Output, Slot, ZERO};
 use warpglass_ir::Result;
 
-/// Lanes meet if they are at instructions with the same exchange, which need not be the same instruction.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Exchange {
-    Nothing,
+enum Exchange {
     Up,
     Down,
     Butterfly,
@@ -28,42 +26,44 @@ pub enum Exchange {
     Xor,
 }
 
-pub struct Collective {
-    pub exchange: Exchange,
-    pub members: Slot,
-    pub value: Slot,
-    /// Whether the value is a negated predicate.
-    pub is_negated: bool,
-    /// A shuffle's lane operand and its bounds.
-    pub controls: [Slot; 2],
-    /// A value and a predicate.
-    pub outputs: [Output; 2],
-}
-
-impl Collective {
-    fn new(exchange: Exchange, members: Slot, value: Slot, outputs: [Output; 2]) -> Collective {
-        Collective { exchange, members, value, is_negated: false, controls: [ZERO; 2], outputs }
-    }
-}
-
 impl Exchange {
+    /// `truth` is what a voting lane's predicate holds if it votes yes.
+    fn step(
+        self,
+        it: &Instruction<'_, '_>,
+        [members, value]: [Slot; 2],
+        truth: u64,
+        outputs: [Output; 2],
+    ) -> Collective {
+        let exchange = Box::new(move |values: &[u64], members, lane, controls| {
+            self.results(values, members, lane, controls, truth)
+        });
+        Collective {
+            kind: it.opcode().to_owned(),
+            members,
+            value,
+            controls: [ZERO; 2],
+            outputs,
+            exchange: Some(exchange),
+        }
+    }
+
     /// What `lane` gets, where `values` has what each of the `members` brought.
-    pub fn results(self, values: &Row, members: u64, lane: usize, controls: [u64; 2]) -> [u64; 2] {
+    fn results(self, values: &[u64], members: u64, lane: usize, controls: [u64; 2], truth: u64) -> Option<[u64; 2]> {
         let all = || lanes(members).map(|lane| values[lane]);
         let holding = |value| lanes(members).filter(|&it| values[it] == value).fold(0, |mask, it| mask | 1 << it);
         let value = match self {
-            Exchange::Nothing => 0,
             Exchange::Up | Exchange::Down | Exchange::Butterfly | Exchange::Index => {
                 let source = self.source_lane(lane, controls);
                 let from = source.unwrap_or(lane);
-                return [if members >> from & 1 == 1 { values[from] } else { JUNK }, source.is_some().into()];
+                return (members >> from & 1 == 1).then_some([values[from], source.is_some().into()]);
             }
-            Exchange::All => (holding(1) == members).into(),
-            Exchange::Any => (holding(1) != 0).into(),
+            Exchange::All => (holding(truth) == members).into(),
+            Exchange::Any => (holding(truth) != 0).into(),
             Exchange::Uniform => (holding(values[lane]) == members).into(),
-            Exchange::Ballot => holding(1),
+            Exchange::Ballot => holding(truth),
             Exchange::MatchAny => holding(values[lane]),
-            Exchange::MatchAll => return if holding(values[lane]) == members { [members, 1] } else { [0, 0] },
+            Exchange::MatchAll => return Some(if holding(values[lane]) == members { [members, 1] } else { [0, 0] }),
             Exchange::Sum => all().fold(0, u64::wrapping_add),
             Exchange::Least(ty) => all().min_by_key(|&bits| ty.value(bits)).unwrap_or(0),
             Exchange::Greatest(ty) => all().max_by_key(|&bits| ty.value(bits)).unwrap_or(0),
@@ -71,7 +71,7 @@ impl Exchange {
             Exchange::Or => all().fold(0, |a, b| a | b),
             Exchange::Xor => all().fold(0, |a, b| a ^ b),
         };
-        [value, 0]
+        Some([value, 0])
     }
 
     /// The lane that a shuffle reads, if it is within bounds.
@@ -97,7 +97,15 @@ fn exchange(it: &mut Instruction<'_, '_>, table: &[(&str, Exchange)]) -> Result<
 pub fn synchronise(it: &mut Instruction<'_, '_>) -> Result<Action> {
     it.require(&["sync"])?;
     let [members] = it.operands()?;
-    Ok(Action::Collective(Collective::new(Exchange::Nothing, it.source(members, Type::B32)?, ZERO, [Output::NONE; 2])))
+    let (kind, members, outputs) = (it.opcode().to_owned(), it.source(members, Type::B32)?, [Output::NONE; 2]);
+    Ok(Action::Collective(Box::new(Collective {
+        kind,
+        members,
+        value: ZERO,
+        controls: [ZERO; 2],
+        outputs,
+        exchange: None,
+    })))
 }
 
 pub fn shuffle(it: &mut Instruction<'_, '_>) -> Result<Action> {
@@ -105,9 +113,9 @@ pub fn shuffle(it: &mut Instruction<'_, '_>) -> Result<Action> {
         [("up", Exchange::Up), ("down", Exchange::Down), ("bfly", Exchange::Butterfly), ("idx", Exchange::Index)];
     let (exchange, ty) = (exchange(it, &modes)?, it.ty(|ty| ty == Type::B32)?);
     let [destination, value, lane, bounds, members] = it.operands()?;
-    let plain =
-        Collective::new(exchange, it.source(members, ty)?, it.source(value, ty)?, it.output_pair(destination, ty)?);
-    Ok(Action::Collective(Collective { controls: [it.source(lane, ty)?, it.source(bounds, ty)?], ..plain }))
+    let (inputs, outputs) = ([it.source(members, ty)?, it.source(value, ty)?], it.output_pair(destination, ty)?);
+    let controls = [it.source(lane, ty)?, it.source(bounds, ty)?];
+    Ok(Action::Collective(Box::new(Collective { controls, ..exchange.step(it, inputs, 1, outputs) })))
 }
 
 pub fn vote(it: &mut Instruction<'_, '_>) -> Result<Action> {
@@ -117,15 +125,16 @@ pub fn vote(it: &mut Instruction<'_, '_>) -> Result<Action> {
     let ty = it.ty(|ty| ty == if exchange == Exchange::Ballot { Type::B32 } else { Type::PRED })?;
     let [destination, condition, members] = it.operands()?;
     let (condition, outputs) = (it.condition(condition)?, [it.output(destination, ty)?, Output::NONE]);
-    let plain = Collective::new(exchange, it.source(members, Type::B32)?, condition.slot, outputs);
-    Ok(Action::Collective(Collective { is_negated: condition.is_negated, ..plain }))
+    let inputs = [it.source(members, Type::B32)?, condition.slot];
+    Ok(Action::Collective(Box::new(exchange.step(it, inputs, (!condition.is_negated).into(), outputs))))
 }
 
 /// The form `d, value, members`.
 fn on_value(it: &mut Instruction<'_, '_>, exchange: Exchange, ty: Type) -> Result<Action> {
     let [destination, value, members] = it.operands()?;
     let outputs = it.output_pair(destination, Type::B32)?;
-    Ok(Action::Collective(Collective::new(exchange, it.source(members, Type::B32)?, it.source(value, ty)?, outputs)))
+    let inputs = [it.source(members, Type::B32)?, it.source(value, ty)?];
+    Ok(Action::Collective(Box::new(exchange.step(it, inputs, 1, outputs))))
 }
 
 pub fn matching(it: &mut Instruction<'_, '_>) -> Result<Action> {

@@ -2,8 +2,8 @@
 
 use super::float::Format;
 use super::instruction::Instruction;
-use super::program::{Action, Condition, SINK, ZERO, lanewise};
 use super::types::{Kind, Type};
+use crate::simt::{Action, Condition, SINK, ZERO, lanewise};
 use std::cmp::Ordering;
 use warpglass_ir::Result;
 

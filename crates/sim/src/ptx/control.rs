@@ -1,16 +1,15 @@
 //! Branches, calls and barriers.
 
 use super::instruction::Instruction;
-use super::order::CallEdge;
-use super::program::{Action, Call, Home, Location, Reduction, WIDTH};
-use super::syntax::{Literal, Operand, Symbol};
+use super::syntax::{Operand, Symbol};
 use super::types::Type;
 use super::{collective, invalid};
-use warpglass_ir::{Diagnostic, Result};
+use crate::simt::{Action, Barrier, Call, CallEdge, Edge, Home, Location, Reduction, Service, ZERO};
+use warpglass_ir::Result;
 
-fn label(it: &Instruction<'_, '_>, name: &str) -> Result<usize> {
+fn label(it: &Instruction<'_, '_>, name: &str) -> Result<Edge> {
     match it.find(name) {
-        Some(Symbol::Label(position)) => Ok(it.linker.first_step + position),
+        Some(Symbol::Label(position)) => Ok(Edge { copies: Vec::new(), step: it.linker.first_step + position }),
         _ => Err(invalid(it.span, format!("`{name}` is not a label"))),
     }
 }
@@ -18,12 +17,12 @@ fn label(it: &Instruction<'_, '_>, name: &str) -> Result<usize> {
 pub fn branch(it: &mut Instruction<'_, '_>) -> Result<Action> {
     it.flag("uni");
     match (it.name, it.all_operands()) {
-        ("bra", [Operand::Name(target)]) => label(it, target).map(Action::Branch),
+        ("bra", [Operand::Name(target)]) => label(it, target).map(Action::jump),
         ("brx", [index, Operand::Name(table)]) => {
             it.require(&["idx"])?;
             let Some(Symbol::BranchTargets(names)) = it.find(table) else { return Err(it.bad_operands()) };
-            let targets = names.iter().map(|name| label(it, name)).collect::<Result<_>>()?;
-            Ok(Action::Switch { index: it.source(index, Type::B32)?, targets })
+            let cases = (0..).zip(&names).map(|(case, name)| Ok((case, label(it, name)?))).collect::<Result<_>>()?;
+            Ok(Action::Branch { selector: it.source(index, Type::B32)?, cases, default: None })
         }
         _ => Err(it.bad_operands()),
     }
@@ -32,7 +31,7 @@ pub fn branch(it: &mut Instruction<'_, '_>) -> Result<Action> {
 pub fn leave(it: &mut Instruction<'_, '_>) -> Result<Action> {
     it.operands::<0>()?;
     Ok(match it.name {
-        "trap" => Action::Trap,
+        "trap" => Action::Trap("traps"),
         "exit" => Action::Exit,
         _ => {
             it.flag("uni");
@@ -54,37 +53,42 @@ pub fn call(it: &mut Instruction<'_, '_>) -> Result<Action> {
     let (results, [target @ Operand::Name(name), rest @ ..]) = optional_list(it.all_operands()) else {
         return Err(it.bad_operands());
     };
-    let (callee, (arguments, prototype)) = (it.source(target, Type::B64)?, optional_list(rest));
-    let module = it.linker.module;
+    let ((arguments, prototype), module) = (optional_list(rest), it.linker.module);
+    let service = Service::named(name).filter(|_| matches!(it.find(name), Some(Symbol::External)));
+    let callee = if service.is_some() { ZERO } else { it.source(target, Type::B64)? };
     let function = match (it.find(name), prototype) {
         (Some(Symbol::Function(callee)), []) => {
-            it.linker.calls.push(CallEdge { caller: it.linker.function, callee, span: it.span });
+            it.linker.calls.push(CallEdge { caller: it.linker.function, callee });
             Some(&module.functions[callee])
         }
         (_, [Operand::Name(prototype)]) if it.find(prototype).is_some() => None,
+        (_, []) if service.is_some_and(|(_, fewest)| arguments.len() >= fewest) => None,
         _ => return Err(it.bad_operands()),
     };
     let parameter_type = |index: usize| Some(module.variables[*function?.parameters.get(index)?].ty);
-    let arguments = arguments.iter().enumerate().map(|(index, operand)| location(it, operand, parameter_type(index)));
+    let arguments = arguments.iter().enumerate().map(|(index, operand)| locations(it, operand, parameter_type(index)));
     let arguments: Vec<_> = arguments.collect::<Result<_>>()?;
-    let results: Vec<_> = results.iter().map(|operand| location(it, operand, None)).collect::<Result<_>>()?;
-    let fits = |given: &[Location], declared: &[usize]| {
-        given.iter().map(|location| location.size as u64).eq(declared.iter().map(|&id| module.variables[id].size))
+    let results: Vec<_> = results.iter().map(|operand| locations(it, operand, None)).collect::<Result<_>>()?;
+    let fits = |given: &[Vec<Location>], declared: &[usize]| {
+        let sizes = given.iter().map(|pieces| pieces.iter().map(|piece| piece.size).sum::<u64>());
+        sizes.eq(declared.iter().map(|&id| module.variables[id].size))
     };
-    if function.is_some_and(|function| !fits(&arguments, &function.parameters) || !fits(&results, &function.results)) {
+    let is_misfit = function.is_some_and(|it| !fits(&arguments, &it.parameters) || !fits(&results, &it.results));
+    if is_misfit || service.is_some() && arguments.iter().any(|pieces| pieces.len() != 1) {
         return Err(invalid(it.span, format!("this call does not match the parameters and results of `{name}`")));
     }
-    Ok(Action::Call(Call { callee, arguments, results }))
+    let call = Box::new(Call { callee, arguments: arguments.concat(), results: results.concat() });
+    Ok(if let Some((service, _)) = service { Action::Service(service, call) } else { Action::Call(call) })
 }
 
 /// A literal is allowed where its type is known.
-fn location<'a>(it: &mut Instruction<'a, '_>, operand: &'a Operand, ty: Option<Type>) -> Result<Location> {
+fn locations<'a>(it: &mut Instruction<'a, '_>, operand: &'a Operand, ty: Option<Type>) -> Result<Vec<Location>> {
     match (operand, ty) {
         (Operand::Literal(_), Some(ty)) => {
-            Ok(Location { home: Home::Slot(it.source(operand, ty)?), size: ty.bytes() as usize })
+            Ok(vec![Location { home: Home::Slot(it.source(operand, ty)?), size: ty.bytes() }])
         }
         (Operand::Name(name), _) => match it.find(name) {
-            Some(Symbol::Variable(id, number)) => it.linker.location(id, number),
+            Some(Symbol::Variable(id, number)) => it.linker.locations(id, number),
             _ => Err(it.bad_operands()),
         },
         _ => Err(it.bad_operands()),
@@ -96,9 +100,9 @@ pub fn barrier(it: &mut Instruction<'_, '_>) -> Result<Action> {
         return collective::synchronise(it);
     }
     it.flag("cta");
-    it.flag("aligned");
-    let (operands, reduction) = match (it.require(&["sync", "red"])?, it.all_operands()) {
-        ("sync", operands) => (operands, None),
+    let (is_aligned, operation) = (it.flag("aligned") || it.name == "bar", it.require(&["sync", "arrive", "red"])?);
+    let (operands, reduction) = match (operation, it.all_operands()) {
+        ("sync" | "arrive", operands) => (operands, None),
         (_, [destination, operands @ .., condition]) => {
             let (reduction, ty) = match it.require(&["popc", "and", "or"])? {
                 "popc" => (Reduction::Count, it.ty(|ty| ty.is_integer() && ty.bits == 32)?),
@@ -109,12 +113,10 @@ pub fn barrier(it: &mut Instruction<'_, '_>) -> Result<Action> {
         }
         _ => return Err(it.bad_operands()),
     };
-    let whole_block = u64::from(it.linker.shape.threads_per_block()).next_multiple_of(WIDTH as u64);
-    let id = match operands {
-        [id] => id,
-        [id, Operand::Literal(Literal::Integer(count))] if *count == whole_block => id,
-        [_, _] => return Err(Diagnostic::unsupported(it.span, "a barrier for a part of a block")),
+    let (id, count) = match operands {
+        [id] if operation != "arrive" => (it.source(id, Type::B32)?, ZERO),
+        [id, count] => (it.source(id, Type::B32)?, it.source(count, Type::B32)?),
         _ => return Err(it.bad_operands()),
     };
-    Ok(Action::Barrier { id: it.source(id, Type::B32)?, reduction })
+    Ok(Action::Barrier(Box::new(Barrier { id, count, waits: operation != "arrive", is_aligned, reduction })))
 }

@@ -3,8 +3,8 @@
 use super::float::{Format, ROUNDINGS, Rounding};
 use super::floating::Finish;
 use super::instruction::Instruction;
-use super::program::{Action, Operation, ZERO, lanewise};
 use super::types::Type;
+use crate::simt::{Action, Operation, ZERO, lanewise};
 use warpglass_ir::Result;
 
 type ToIntegral = fn(f64) -> f64;

@@ -2,8 +2,8 @@
 
 use super::float::{Format, ROUNDINGS, Rounding};
 use super::instruction::Instruction;
-use super::program::Action;
 use super::types::Type;
+use crate::simt::Action;
 use warpglass_ir::Result;
 
 /// What an instruction does to its inputs and its result, around the operation itself.

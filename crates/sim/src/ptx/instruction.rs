@@ -1,11 +1,11 @@
 //! Hands an instruction to its family, and gives the family its modifiers and operands.
 
 use super::link::Linker;
-use super::program::*;
 use super::syntax::{Operand, StateSpace, Statement, Symbol, Variable};
 use super::types::{Type, low_bits};
 use super::{collective, compare, control, convert, floating, integer, invalid, transfer};
 use crate::Space;
+use crate::simt::*;
 use warpglass_ir::{Diagnostic, Result, Span};
 
 pub struct Instruction<'a, 'l> {
@@ -67,7 +67,7 @@ pub fn decode<'a>(linker: &mut Linker<'a>, statement: &'a Statement) -> Result<S
         return Err(Diagnostic::unsupported(span, format!("`.{modifier}` in `{}`", statement.opcode)));
     }
     let guard = statement.guard.as_ref().map(|guard| instruction.condition(guard)).transpose()?;
-    Ok(Step { action, guard, rank: 0, span })
+    Ok(Step { action, guard, counts: true, rank: 0, span })
 }
 
 impl<'a> Instruction<'a, '_> {
@@ -107,6 +107,10 @@ impl<'a> Instruction<'a, '_> {
         self.take(Type::named).filter(|&ty| is_allowed(ty)).ok_or_else(|| self.unknown())
     }
 
+    pub fn opcode(&self) -> &'a str {
+        &self.statement.opcode
+    }
+
     pub fn all_operands(&self) -> &'a [Operand] {
         &self.statement.operands
     }
@@ -134,7 +138,9 @@ impl<'a> Instruction<'a, '_> {
     pub fn register(&mut self, name: &str) -> Result<Option<(Slot, u32)>> {
         let Some(Symbol::Variable(id, number)) = self.find(name) else { return Ok(None) };
         match self.linker.module.variables[id] {
-            Variable { space: StateSpace::Register, ty, .. } => Ok(Some((self.linker.register(id, number)?, ty.bits))),
+            Variable { space: StateSpace::Register, ty, .. } => {
+                Ok(Some((self.linker.register(id, number, name), ty.bits)))
+            }
             _ => Ok(None),
         }
     }
@@ -153,29 +159,31 @@ impl<'a> Instruction<'a, '_> {
 
     /// `ld`, `st` and `cvt` allow a register that is wider than their type.
     pub fn source_from(&mut self, operand: &'a Operand, ty: Type, may_be_wider: bool) -> Result<Slot> {
-        let bits = match operand {
-            Operand::Literal(literal) => ty.encode(*literal).ok_or_else(|| self.bad_operands())?,
+        match operand {
+            Operand::Literal(literal) => {
+                let bits = ty.encode(*literal).ok_or_else(|| self.bad_operands())?;
+                Ok(self.linker.program.constant(bits))
+            }
             Operand::Name(name) => {
                 if let Some(register) = self.fitting_register(name, ty, may_be_wider)? {
                     return Ok(register.slot);
                 }
-                if let Some(slot) = self.linker.special(name, self.span)? {
+                if let Some(slot) = self.linker.special(name) {
                     return Ok(slot);
                 }
-                self.address_value(name, 0, ty)?
+                self.address_value(name, 0, ty)
             }
-            Operand::Offset(name, offset) => self.address_value(name, *offset, ty)?,
-            _ => return Err(self.bad_operands()),
-        };
-        self.linker.constant(bits, self.span)
+            Operand::Offset(name, offset) => self.address_value(name, *offset, ty),
+            _ => Err(self.bad_operands()),
+        }
     }
 
-    fn address_value(&mut self, name: &str, offset: u64, ty: Type) -> Result<u64> {
-        let (_, address) = self.address_of(name)?;
+    fn address_value(&mut self, name: &str, offset: u64, ty: Type) -> Result<Slot> {
+        let (space, address) = self.address_of(name)?;
         if address > ty.mask() {
             return Err(Diagnostic::unsupported(self.span, format!("a {}-bit address of `{name}`", ty.bits)));
         }
-        Ok(address.wrapping_add(offset) & ty.mask())
+        Ok(self.linker.address_slot(space, address.wrapping_add(offset) & ty.mask()))
     }
 
     pub fn condition(&mut self, operand: &'a Operand) -> Result<Condition> {

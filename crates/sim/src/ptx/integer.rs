@@ -1,8 +1,9 @@
 //! Integer arithmetic, logic and bit manipulation.
 
 use super::instruction::Instruction;
-use super::program::{Action, CARRY, Output, lanewise};
+use super::link::CARRY;
 use super::types::{Kind, Type, low_bits};
+use crate::simt::{Action, Output, lanewise};
 use warpglass_ir::Result;
 
 const CARRY_OUT: Output = Output { slot: CARRY, mask: 1 };
@@ -80,7 +81,7 @@ pub fn arithmetic(it: &mut Instruction<'_, '_>) -> Result<Action> {
             let divide = if it.name == "div" { i128::checked_div } else { i128::checked_rem };
             let operation = lanewise(move |[a, b, ..]| divide(ty.value(a), ty.value(b)).unwrap_or(0) as u64);
             let (output, inputs) = it.signature(ty, &[ty; 2])?;
-            Ok(Action::Compute { inputs, results: vec![(output, operation)], divisor: Some(inputs[1]) })
+            Ok(Action::Divide(inputs[1], Box::new(Action::compute(inputs, vec![(output, operation)]))))
         }
         _ => Err(it.unknown()),
     }

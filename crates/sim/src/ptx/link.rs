@@ -1,59 +1,58 @@
 //! Gives variables their places, and decodes the functions that a kernel reaches.
-//!
-//! Without recursion a function is active at most once in a thread, so its registers and locals have fixed places.
 
-use super::program::*;
 use super::syntax::{Initial, Module, Operand, ScopeId, StateSpace, Symbol, Variable, VariableId};
-use super::{instruction, invalid, order, special};
-use crate::{Memory, Segment, Shape, Space};
+use super::{WIDTH, instruction, invalid, special};
+use crate::memory::Usage;
+use crate::simt::*;
+use crate::{Linked, Memory, Segment, Shape, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
 use warpglass_ir::{Diagnostic, Result, Span};
 
-const MOST_SLOTS: usize = 1 << 16;
+/// The carry flag of extended-precision arithmetic.
+pub const CARRY: Slot = SINK + 1;
 const MOST_GLOBAL_BYTES: u64 = 1 << 28;
 /// Left before each shared and local variable, so that running off one does not land in another.
 const GAP: u64 = 64;
 
 pub struct Linker<'a> {
     pub module: &'a Module,
-    pub shape: Shape,
     /// The function at hand, and its first step.
     pub function: usize,
     pub first_step: usize,
-    pub calls: Vec<order::CallEdge>,
-    program: Program,
+    pub calls: Vec<CallEdge>,
+    pub program: Program,
     shared: Segment,
     dynamic_shared: u64,
     places: FxHashMap<VariableId, (Space, u64)>,
     registers: FxHashMap<(VariableId, u64), Slot>,
-    constants: FxHashMap<u64, Slot>,
+    /// The slots that hold private addresses of the function at hand.
+    private_addresses: FxHashMap<u64, Slot>,
     specials: FxHashMap<&'a str, Slot>,
     reached: FxHashSet<usize>,
     undecoded: Vec<usize>,
 }
 
-pub fn program(
+pub fn kernel(
     module: &Module,
     kernel: usize,
     shape: Shape,
     arguments: &[Vec<u8>],
     memory: &mut Memory,
-) -> Result<(Program, Segment)> {
+) -> Result<Linked> {
     let mut linker = Linker::new(module, kernel, shape)?;
     for (&id, bytes) in module.functions[kernel].parameters.iter().zip(arguments) {
         let variable = &module.variables[id];
         if variable.space == StateSpace::Register {
             return Err(invalid(variable.span, "a kernel's parameters are in `.param`"));
         }
-        linker.places.insert(id, (Space::Global, memory.allocate(&variable.name, 1, bytes.clone())));
+        linker.places.insert(id, (Space::Global, memory.allocate(&variable.name, 1, bytes.clone(), Usage::Constant)));
     }
     linker.allocate_globals(memory)?;
     linker.decode(kernel)?;
     while let Some(function) = linker.undecoded.pop() {
         linker.decode(function)?;
     }
-    order::rank(&mut linker.program, kernel, &linker.calls)?;
-    Ok((linker.program, linker.shared))
+    Ok(crate::simt::link(linker.program, linker.shared, kernel, &linker.calls))
 }
 
 impl<'a> Linker<'a> {
@@ -62,20 +61,22 @@ impl<'a> Linker<'a> {
         let align = module.variables.iter().filter(is_dynamic).map(|variable| variable.align).fold(GAP, u64::max);
         let (mut shared, size) = (Segment::default(), shape.dynamic_shared_bytes.into());
         shared.skip(GAP);
-        let dynamic_shared = shared.add("dynamic shared memory", size, 1, align, module.functions[kernel].span)?;
-        let functions = module.functions.iter().map(|_| None).collect();
+        let name = module.variables.iter().find(is_dynamic).map_or("dynamic shared memory", |variable| &variable.name);
+        let dynamic_shared = shared.add(name, size, 1, align, module.functions[kernel].span)?;
+        let mut program = Program::new(WIDTH, true);
+        program.new_slot(0);
+        program.functions.resize_with(module.functions.len(), || None);
         Ok(Linker {
             module,
-            shape,
             function: kernel,
             first_step: 0,
             calls: Vec::new(),
-            program: Program { initial: vec![0; CARRY + 1], functions, ..Program::default() },
+            program,
             shared,
             dynamic_shared,
             places: FxHashMap::default(),
             registers: FxHashMap::default(),
-            constants: FxHashMap::default(),
+            private_addresses: FxHashMap::default(),
             specials: FxHashMap::default(),
             reached: FxHashSet::default(),
             undecoded: Vec::new(),
@@ -90,12 +91,12 @@ impl<'a> Linker<'a> {
             room = room.checked_sub(variable.size).ok_or_else(|| {
                 Diagnostic::too_large(variable.span, "the simulator has 256 MiB for a module's variables")
             })?;
-            let address = memory.allocate(&variable.name, variable.ty.bytes(), vec![0; variable.size as usize]);
+            let usage = if variable.space == StateSpace::Const { Usage::Constant } else { Usage::Data };
+            let address = memory.allocate(&variable.name, variable.ty.bytes(), vec![0; variable.size as usize], usage);
             self.places.insert(id, (Space::Global, address));
         }
         for (id, variable) in globals {
-            let contents = memory.global(self.places[&id].1, variable.size, 1);
-            let contents = contents.map_err(|fault| Diagnostic::bug(variable.span, fault.target))?;
+            let contents = memory.contents_from(self.places[&id].1);
             for (bytes, initial) in contents.chunks_mut(variable.ty.bytes() as usize).zip(&variable.initial) {
                 bytes.copy_from_slice(&self.evaluate(variable, initial)?.to_le_bytes()[..bytes.len()]);
             }
@@ -125,56 +126,53 @@ impl<'a> Linker<'a> {
     fn decode(&mut self, position: usize) -> Result<()> {
         let function = &self.module.functions[position];
         (self.function, self.first_step) = (position, self.program.steps.len());
+        let (first_slot, frame_start) = (self.program.initial.len(), self.program.private.size());
         let mut locate = |ids: &[VariableId]| match function.is_kernel {
             true => Ok(Vec::new()),
-            false => ids.iter().map(|&id| self.location(id, 0)).collect::<Result<_>>(),
+            false => ids.iter().map(|&id| self.locations(id, 0)).collect::<Result<Vec<_>>>().map(|all| all.concat()),
         };
         let (parameters, results) = (locate(&function.parameters)?, locate(&function.results)?);
         for statement in &function.body {
             let step = instruction::decode(self, statement)?;
             self.program.steps.push(step);
+            self.program.check_size(statement.span)?;
         }
-        let steps = self.first_step..self.program.steps.len();
-        self.program.functions[position] = Some(Callee { steps, parameters, results });
+        self.program.functions[position] = Some(Function {
+            is_kernel: function.is_kernel,
+            steps: self.first_step..self.program.steps.len(),
+            slots: first_slot..self.program.initial.len(),
+            frame: frame_start..self.program.private.size(),
+            addresses: self.private_addresses.drain().map(|entry| entry.1).collect(),
+            parameters,
+            results,
+        });
         Ok(())
     }
 
-    fn new_slot(&mut self, initial: u64, span: Span) -> Result<Slot> {
-        if self.program.initial.len() == MOST_SLOTS {
-            return Err(Diagnostic::too_large(span, format!("the simulator has {MOST_SLOTS} registers and constants")));
+    /// A slot that holds an address in its own space.
+    pub fn address_slot(&mut self, space: Space, address: u64) -> Slot {
+        match space {
+            Space::Private => *self.private_addresses.entry(address).or_insert_with(|| self.program.new_slot(address)),
+            _ => self.program.constant(address),
         }
-        self.program.initial.push(initial);
-        Ok(self.program.initial.len() - 1)
     }
 
-    pub fn constant(&mut self, bits: u64, span: Span) -> Result<Slot> {
-        if let Some(&slot) = self.constants.get(&bits) {
-            return Ok(slot);
-        }
-        let slot = self.new_slot(bits, span)?;
-        self.constants.insert(bits, slot);
-        Ok(slot)
+    /// `name` is how the text spells it.
+    pub fn register(&mut self, id: VariableId, number: u64, name: &str) -> Slot {
+        *self.registers.entry((id, number)).or_insert_with(|| {
+            let slot = self.program.undefined_slot(self.module.variables[id].ty.bits);
+            self.program.names.push((slot, name.to_owned()));
+            slot
+        })
     }
 
-    pub fn register(&mut self, id: VariableId, number: u64) -> Result<Slot> {
-        if let Some(&slot) = self.registers.get(&(id, number)) {
-            return Ok(slot);
-        }
-        let variable = &self.module.variables[id];
-        let slot = self.new_slot(JUNK & variable.ty.mask(), variable.span)?;
-        self.registers.insert((id, number), slot);
-        Ok(slot)
-    }
-
-    pub fn special(&mut self, name: &'a str, span: Span) -> Result<Option<Slot>> {
+    pub fn special(&mut self, name: &'a str) -> Option<Slot> {
         if let Some(&slot) = self.specials.get(name) {
-            return Ok(Some(slot));
+            return Some(slot);
         }
-        let Some(special) = special::named(name) else { return Ok(None) };
-        let slot = self.new_slot(0, span)?;
-        self.program.specials.push((slot, special));
+        let slot = self.program.special(special::named(name)?);
         self.specials.insert(name, slot);
-        Ok(Some(slot))
+        Some(slot)
     }
 
     /// Shared and private variables get their places when they are first used.
@@ -194,16 +192,20 @@ impl<'a> Linker<'a> {
         Ok((space, address))
     }
 
-    pub fn location(&mut self, id: VariableId, number: u64) -> Result<Location> {
-        let variable = &self.module.variables[id];
-        let home = match variable.space {
-            StateSpace::Register => Home::Slot(self.register(id, number)?),
-            space => match self.place(id)? {
-                (Space::Private, address) if space == StateSpace::Param => Home::Private(address as usize),
-                _ => return Err(invalid(variable.span, "a call cannot pass this variable")),
-            },
+    /// Where a variable that a call passes lies, in pieces.
+    pub fn locations(&mut self, id: VariableId, number: u64) -> Result<Vec<Location>> {
+        let &Variable { space, size, span, ref name, .. } = &self.module.variables[id];
+        if space == StateSpace::Register {
+            return Ok(vec![Location { home: Home::Slot(self.register(id, number, name)), size }]);
+        }
+        let (Space::Private, address, StateSpace::Param) = self.place(id).map(|it| (it.0, it.1, space))? else {
+            return Err(invalid(span, "a call cannot pass this variable"));
         };
-        Ok(Location { home, size: variable.size as usize })
+        let base = self.address_slot(Space::Private, address);
+        Ok((0..size)
+            .step_by(8)
+            .map(|offset| Location { home: Home::Private(base, offset), size: (size - offset).min(8) })
+            .collect())
     }
 
     /// The address of a variable in its own space, or of a function.

@@ -1,39 +1,33 @@
 //! The PTX engine. It reads text, and shares nothing with the back end that writes PTX.
 //!
-//! A kernel and the functions that it reaches are decoded once, an instruction to a step. Steps work on slots, where a
-//! slot holds one register, constant or special register for all 32 lanes. An instruction's family takes the modifiers
-//! that it knows, and any that is left over is an error.
+//! A kernel and the functions that it reaches are decoded once, an instruction to a step of the `simt` machine. An
+//! instruction's family takes the modifiers that it knows, and any that is left over is an error.
 
 mod collective;
 mod compare;
 mod control;
 mod convert;
-mod execute;
 mod float;
 mod floating;
 mod instruction;
 mod integer;
 mod lex;
 mod link;
-mod order;
 mod parse;
-mod program;
 mod special;
-mod state;
 mod syntax;
 mod transfer;
 mod types;
 
-use crate::{Kernel, Memory, Parameter, Place, Segment, Shape, Warp};
-use std::cell::Cell;
+use crate::{Kernel, Linked, Memory, Parameter, ParameterKind, Shape};
 use warpglass_ir::{Diagnostic, Result, Span};
+
+const WIDTH: usize = 32;
 
 struct PtxKernel {
     module: syntax::Module,
     /// The kernel's position among the module's functions.
     entry: usize,
-    program: program::Program,
-    tally: Cell<execute::Tally>,
 }
 
 /// Reads assembly text. `choose` gets the names of its kernels and answers with the position of the one to run.
@@ -44,7 +38,7 @@ pub fn load(text: &str, choose: &dyn Fn(&[&str]) -> Result<usize>) -> Result<Box
         .map(|(position, function)| (position, function.name.as_str()))
         .unzip();
     let entry = *positions.get(choose(&names)?).ok_or_else(|| invalid(Span::NONE, "there is no such kernel"))?;
-    Ok(Box::new(PtxKernel { module, entry, program: Default::default(), tally: Default::default() }))
+    Ok(Box::new(PtxKernel { module, entry }))
 }
 
 fn invalid(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
@@ -66,27 +60,28 @@ impl PtxKernel {
 }
 
 impl Kernel for PtxKernel {
-    fn warp_width(&self) -> u32 {
-        program::WIDTH as u32
-    }
-
     fn span(&self) -> Span {
         self.module.functions[self.entry].span
     }
 
     fn parameters(&self) -> Vec<Parameter> {
         let variables = self.module.functions[self.entry].parameters.iter().map(|&id| &self.module.variables[id]);
-        variables.map(|variable| Parameter { size: variable.size, span: variable.span }).collect()
+        let describe = |variable: &syntax::Variable| {
+            // Not every producer marks its pointers, and few kernels take other 64-bit integers.
+            let kind = match variable.ty {
+                ty if variable.size != ty.bytes() => ParameterKind::Other,
+                ty if ty.format().is_some() => ParameterKind::Float,
+                ty if ty.bits == 64 && !ty.is_signed() => ParameterKind::Buffer,
+                _ => ParameterKind::Other,
+            };
+            let name = Some(variable.name.clone()).filter(|name| !name.contains("_param_"));
+            Parameter { name, kind, size: variable.size, span: variable.span }
+        };
+        variables.map(describe).collect()
     }
 
-    fn prepare(&mut self, shape: Shape, arguments: &[Vec<u8>], memory: &mut Memory) -> Result<Segment> {
+    fn link(self: Box<Self>, shape: Shape, arguments: &[Vec<u8>], memory: &mut Memory) -> Result<Linked> {
         self.check_block(shape)?;
-        let (program, shared) = link::program(&self.module, self.entry, shape, arguments, memory)?;
-        self.program = program;
-        Ok(shared)
-    }
-
-    fn start(&self, place: Place) -> Box<dyn Warp + '_> {
-        Box::new(execute::PtxWarp::new(&self.program, &self.tally, place))
+        link::kernel(&self.module, self.entry, shape, arguments, memory)
     }
 }

@@ -1,9 +1,7 @@
 //! The special registers. All of them keep their values while a warp runs.
 
-use super::program::WIDTH;
-use crate::Place;
-
-pub type Special = Box<dyn Fn(&Place, usize) -> u32>;
+use super::WIDTH;
+use crate::simt::Special;
 
 pub fn named(name: &str) -> Option<Special> {
     if let Some((vector, axis)) = name.split_once('.') {

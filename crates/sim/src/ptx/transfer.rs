@@ -1,17 +1,24 @@
 //! Moves, addresses and memory instructions.
 //!
-//! The simulator does one access at a time, so orderings, scopes, fences and cache hints change nothing.
+//! The simulator does one access at a time, so orderings, scopes and fences matter only to the race check.
 
 use super::float::{Format, Rounding};
 use super::instruction::Instruction;
 use super::invalid;
-use super::program::{Action, Address, Output, Target, Update, ZERO, lanewise};
 use super::syntax::{Operand, StateSpace};
 use super::types::{Kind, Type, low_bits};
 use crate::Space;
+use crate::race::{Atomic, Scope};
+use crate::simt::{Action, Address, Output, Piece, Target, Transfer, Update, ZERO, lanewise};
 use warpglass_ir::Result;
 
-const SCOPES: [&str; 4] = ["cta", "cluster", "gpu", "sys"];
+const SCOPES: [(&str, Scope); 5] = [
+    ("cta", Scope::Block),
+    ("cluster", Scope::Device),
+    ("gpu", Scope::Device),
+    ("gl", Scope::Device),
+    ("sys", Scope::Device),
+];
 const EVICTIONS: [&str; 5] =
     ["L1::evict_normal", "L1::evict_unchanged", "L1::evict_first", "L1::evict_last", "L1::no_allocate"];
 
@@ -73,7 +80,7 @@ fn address(it: &mut Instruction<'_, '_>, space: Option<StateSpace>, operand: &Op
     let Operand::Address(base, offset) = operand else { return Err(it.bad_operands()) };
     let target = match space {
         None => Target::Generic,
-        Some(StateSpace::Param) => Target::Parameter,
+        Some(StateSpace::Param) => Target::Either,
         Some(space) => Target::Space(memory_of(space)),
     };
     let absolute = Address { target, base: ZERO, offset: *offset, mask: u64::MAX };
@@ -89,7 +96,7 @@ fn address(it: &mut Instruction<'_, '_>, space: Option<StateSpace>, operand: &Op
     if it.variable(name).is_none_or(|variable| space.is_some_and(|space| space != variable.space)) {
         return Err(invalid(it.span, format!("`{name}` is not in this instruction's state space")));
     }
-    Ok(Address { target: Target::Space(memory), offset: start.wrapping_add(*offset), ..absolute })
+    Ok(Address { target: Target::Space(memory), base: it.linker.address_slot(memory, start), ..absolute })
 }
 
 /// The registers of a load or a store, as many as its `.v2` or `.v4` asks for.
@@ -102,17 +109,41 @@ fn elements<'a>(it: &mut Instruction<'a, '_>, operand: &'a Operand) -> Result<&'
     if elements.len() == count { Ok(elements) } else { Err(it.bad_operands()) }
 }
 
+/// Takes the ordering, if it is one of `known`, and the scope. A volatile access is a relaxed one.
+fn ordering(it: &mut Instruction<'_, '_>, known: &[&str]) -> Option<Atomic> {
+    let (order, scope) = (it.one_of(known), it.choice(&SCOPES).unwrap_or(Scope::Device));
+    let order =
+        order.or(matches!(it.name, "atom" | "red").then_some("relaxed")).or((it.name == "fence").then_some("sc"));
+    let is = |one_way: &str| order.is_some_and(|order| [one_way, "acq_rel", "sc"].contains(&order));
+    order.filter(|&order| order != "weak").map(|_| Atomic {
+        scope,
+        acquires: is("acquire"),
+        releases: is("release"),
+        ..Atomic::RELAXED
+    })
+}
+
+/// An access must be aligned to its whole size.
+fn transfer(address: Address, ty: Type, atomic: Option<Atomic>, values: Vec<Output>) -> Box<Transfer> {
+    let size = ty.bytes() * values.len() as u64;
+    let piece = |(value, at): (Output, u64)| Piece {
+        value,
+        offset: at * ty.bytes(),
+        size: ty.bytes(),
+        is_signed: ty.is_signed(),
+    };
+    Box::new(Transfer { address, size, align: size, atomic, pieces: values.into_iter().zip(0..).map(piece).collect() })
+}
+
 pub fn load(it: &mut Instruction<'_, '_>) -> Result<Action> {
     let (ty, space) = (it.ty(|ty| ty != Type::PRED)?, state_space(it));
-    let polls = it.one_of(&["weak", "volatile", "relaxed", "acquire"]).is_some_and(|order| order != "weak");
-    for hints in
-        [&SCOPES[..], &EVICTIONS, &["nc"], &["ca", "cg", "cs", "lu", "cv"], &["L2::64B", "L2::128B", "L2::256B"]]
-    {
+    let atomic = ordering(it, &["weak", "volatile", "relaxed", "acquire"]);
+    for hints in [&EVICTIONS[..], &["nc"], &["ca", "cg", "cs", "lu", "cv"], &["L2::64B", "L2::128B", "L2::256B"]] {
         it.one_of(hints);
     }
     let [destination, source] = it.operands()?;
     let outputs = elements(it, destination)?.iter().map(|to| it.output_to(to, ty, true)).collect::<Result<_>>()?;
-    Ok(Action::Load { address: address(it, space, source)?, ty, outputs, polls })
+    Ok(Action::Load(transfer(address(it, space, source)?, ty, atomic, outputs)))
 }
 
 pub fn store(it: &mut Instruction<'_, '_>) -> Result<Action> {
@@ -120,20 +151,21 @@ pub fn store(it: &mut Instruction<'_, '_>) -> Result<Action> {
     if space == Some(StateSpace::Const) {
         return Err(invalid(it.span, "constant memory cannot be written"));
     }
-    for hints in [&SCOPES[..], &EVICTIONS, &["weak", "volatile", "relaxed", "release"], &["wb", "cg", "cs", "wt"]] {
+    let atomic = ordering(it, &["weak", "volatile", "relaxed", "release"]);
+    for hints in [&EVICTIONS[..], &["wb", "cg", "cs", "wt"]] {
         it.one_of(hints);
     }
     let [destination, source] = it.operands()?;
-    let values = elements(it, source)?.iter().map(|from| it.source_from(from, ty, true)).collect::<Result<_>>()?;
-    Ok(Action::Store { address: address(it, space, destination)?, ty, values })
+    let values = elements(it, source)?.iter().map(|from| it.source_from(from, ty, true).map(Output::whole));
+    let values = values.collect::<Result<_>>()?;
+    Ok(Action::Store(transfer(address(it, space, destination)?, ty, atomic, values)))
 }
 
 pub fn atomic(it: &mut Instruction<'_, '_>) -> Result<Action> {
     let ty = it.ty(|ty| ty.bits >= 16)?;
     let space =
         it.take(|name| StateSpace::named(name).filter(|it| matches!(it, StateSpace::Global | StateSpace::Shared)));
-    it.one_of(&["relaxed", "acquire", "release", "acq_rel"]);
-    it.one_of(&SCOPES);
+    let atomic = ordering(it, &["relaxed", "acquire", "release", "acq_rel"]);
     let operation = it.require(&["add", "and", "or", "xor", "exch", "cas", "inc", "dec", "min", "max"])?;
     let (output, operands) = match it.all_operands() {
         [destination, rest @ ..] if it.name == "atom" => (it.output(destination, ty)?, rest),
@@ -154,27 +186,28 @@ pub fn atomic(it: &mut Instruction<'_, '_>) -> Result<Action> {
         Some(_) => return Err(it.unknown()),
         None => integer_update(operation, ty),
     };
-    Ok(Action::Atomic { address: address(it, space, place)?, ty, inputs, output, update })
+    let atomic = atomic.map(|atomic| Atomic { compares: operation == "cas", ..atomic });
+    Ok(Action::Update(transfer(address(it, space, place)?, ty, atomic, vec![output]), inputs, update))
 }
 
 fn integer_update(operation: &str, ty: Type) -> Update {
     match operation {
-        "add" => Box::new(|old, [b, _], _| old.wrapping_add(b)),
-        "and" => Box::new(|old, [b, _], _| old & b),
-        "or" => Box::new(|old, [b, _], _| old | b),
-        "xor" => Box::new(|old, [b, _], _| old ^ b),
-        "exch" => Box::new(|_, [b, _], _| b),
-        "cas" => Box::new(|old, [expected, new], _| if old == expected { new } else { old }),
-        "inc" => Box::new(|old, [limit, _], _| if old >= limit { 0 } else { old + 1 }),
-        "dec" => Box::new(|old, [limit, _], _| if old == 0 || old > limit { limit } else { old - 1 }),
-        "min" => Box::new(move |old, [b, _], _| ty.value(old).min(ty.value(b)) as u64),
-        _ => Box::new(move |old, [b, _], _| ty.value(old).max(ty.value(b)) as u64),
+        "add" => Box::new(|[old, b, _], _| old.wrapping_add(b)),
+        "and" => Box::new(|[old, b, _], _| old & b),
+        "or" => Box::new(|[old, b, _], _| old | b),
+        "xor" => Box::new(|[old, b, _], _| old ^ b),
+        "exch" => Box::new(|[_, b, _], _| b),
+        "cas" => Box::new(|[old, expected, new], _| if old == expected { new } else { old }),
+        "inc" => Box::new(|[old, limit, _], _| if old >= limit { 0 } else { old + 1 }),
+        "dec" => Box::new(|[old, limit, _], _| if old == 0 || old > limit { limit } else { old - 1 }),
+        "min" => Box::new(move |[old, b, _], _| ty.value(old).min(ty.value(b)) as u64),
+        _ => Box::new(move |[old, b, _], _| ty.value(old).max(ty.value(b)) as u64),
     }
 }
 
 fn float_sum(ty: Type, format: Format) -> Update {
     let add = move |a, b| format.add(format.decode(a), format.decode(b), Rounding::Nearest);
-    Box::new(move |old, [b, _], space| match (format, space) {
+    Box::new(move |[old, b, _], space| match (format, space) {
         _ if ty.is_packed() => add(old >> 16, b >> 16) << 16 | add(old, b),
         // Only in global memory does the single-precision sum flush subnormal numbers.
         (Format::Single, Space::Global) => format.flush(add(format.flush(old), format.flush(b))),
@@ -183,13 +216,11 @@ fn float_sum(ty: Type, format: Format) -> Update {
 }
 
 pub fn fence(it: &mut Instruction<'_, '_>) -> Result<Action> {
-    if it.name == "membar" {
-        it.require(&["cta", "gl", "sys"])?;
-    } else {
-        it.one_of(&["sc", "acq_rel", "acquire", "release"]);
-        it.require(&SCOPES)?;
-    }
-    it.operands::<0>().map(|_| Action::Nothing)
+    let fence = match it.name {
+        "membar" => it.choice(&SCOPES).map(|scope| Atomic { scope, ..Atomic::ORDERED }),
+        _ => ordering(it, &["sc", "acq_rel", "acquire", "release"]),
+    };
+    it.operands::<0>().and(fence.map(Action::Fence).ok_or_else(|| it.unknown()))
 }
 
 pub fn hint(it: &mut Instruction<'_, '_>) -> Result<Action> {

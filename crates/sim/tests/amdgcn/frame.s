@@ -5,6 +5,7 @@ frame:
 ; s9 is the wave's scratch offset, and v0 is the lane.
 s_load_dwordx2 s[30:31], s[6:7], 0x0
 v_lshlrev_b32_e32 v15, 2, v0
+v_mov_b32_e32 v1, 0x7badbeef
 s_waitcnt lgkmcnt(0)
 ; body
 s_mov_b64 exec, -1

@@ -23,9 +23,7 @@ impl Launch {
             let (ty, space) = (argument.contents.element_type, module.types.address_space(param.ty));
             let is_by_value = module.passed_by_value(kernel, index).is_some();
             let (fits, given) = match argument.passing {
-                Passing::Buffer => {
-                    (!is_by_value && matches!(space, Some(AddressSpace(0 | 1 | 4))), "a buffer".to_owned())
-                }
+                Passing::Buffer => (!is_by_value && matches!(space, Some(AddressSpace(0..=4))), "a buffer".to_owned()),
                 Passing::Bytes => {
                     (is_by_value || module.types.member_count(param.ty).is_some(), "an aggregate's bytes".to_owned())
                 }

@@ -176,8 +176,9 @@ impl Launch {
     pub fn untouched_result(&self) -> RunResult {
         let buffers =
             self.arguments.iter().filter(|it| it.passing == Passing::Buffer).map(|it| it.contents.clone()).collect();
-        let stats = Stats { instructions: 0, threads: self.shape.threads() };
-        RunResult { buffers, launches: 1, stats, findings: Vec::new(), stdout: String::new(), warnings: Vec::new() }
+        let (stats, (lines, findings, stdout, warnings)) =
+            (Stats { threads: self.shape.threads(), ..Stats::default() }, Default::default());
+        RunResult { buffers, launches: 1, stats, lines, findings, stdout, warnings }
     }
 
     pub fn for_simulator(self) -> sim::Launch {

@@ -15,7 +15,7 @@ fn run_tool(folder: &Path, command: &str) -> std::process::Output {
 }
 
 /// What a tool prints, which must have no complaint about `what`.
-fn judge(folder: &Path, command: &str, what: &str) -> String {
+pub fn judge(folder: &Path, command: &str, what: &str) -> String {
     let output = run_tool(folder, command);
     let complaints = String::from_utf8_lossy(&output.stderr);
     assert!(

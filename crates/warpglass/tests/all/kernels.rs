@@ -4,12 +4,18 @@ use crate::support::{entries, kernel_files, read, request};
 use serde_json::Value;
 use std::path::Path;
 use warpglass::playground::suggest_launch;
-use warpglass::{Engine, Request};
+use warpglass::{Engine, Request, RunResult};
 
 fn check(file: &Path, engine: Engine, level: &str) {
-    let what = format!("{} on {engine} at {level}", file.display());
+    let how = format!("{engine} at {level}");
     let request = request(&read(file), Some(&read(file.with_file_name("launch.json"))), &[level]);
-    let result = warpglass::run(&request, engine).unwrap_or_else(|failure| panic!("{what}: {failure}"));
+    let result = warpglass::run(&request, engine);
+    compare(file, &how, result.unwrap_or_else(|failure| panic!("{} on {how}: {failure}", file.display())));
+}
+
+/// With the `expected.json` beside a file.
+pub fn compare(file: &Path, how: &str, result: RunResult) {
+    let what = format!("{} on {how}", file.display());
     assert_eq!(result.findings, [], "{what}");
     let [got, expected]: [Value; 2] =
         [result.to_json(), read(file.with_file_name("expected.json"))].map(|json| serde_json::from_str(&json).unwrap());

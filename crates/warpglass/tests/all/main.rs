@@ -8,5 +8,7 @@ mod generated;
 mod generator;
 mod judges;
 mod kernels;
+mod llc;
 mod reading;
+mod simulator;
 mod support;

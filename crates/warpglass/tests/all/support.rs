@@ -19,9 +19,13 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// Every `.ll` file of every kernel.
+/// Every `.ll` file of every kernel that the back ends take.
 pub fn kernel_files() -> Vec<PathBuf> {
-    let files = entries(&data("kernels")).into_iter().filter(|path| path.is_dir()).flat_map(|folder| entries(&folder));
+    ll_files("kernels")
+}
+
+pub fn ll_files(kernels: &str) -> Vec<PathBuf> {
+    let files = entries(&data(kernels)).into_iter().filter(|path| path.is_dir()).flat_map(|folder| entries(&folder));
     files.filter(|file| file.extension().is_some_and(|extension| extension == "ll")).collect()
 }
 

@@ -79,6 +79,18 @@ pub fn describe_global(module: &Module, id: GlobalId) -> String {
     printer.out.text
 }
 
+/// The names of a function's parameters and results, as the printer would spell them.
+pub fn describe_locals(module: &Module, body: &Body) -> Vec<(Value, String)> {
+    let mut printer = Printer::new(module);
+    printer.locals = Some((body, LocalNames::new(module, body)));
+    let results = body.all_insts().filter(|&inst| body[inst].ty != Type::VOID).map(Value::from);
+    let describe = |value: Value| {
+        printer.value(value);
+        (value, std::mem::take(&mut printer.out.text))
+    };
+    (0..body.params.len()).map(Value::param).chain(results).map(describe).collect()
+}
+
 /// An operand as the printer would spell it, for a message. This numbers the whole function, so it is slow.
 pub fn describe_value(module: &Module, body: &Body, value: Value) -> String {
     let mut printer = Printer::new(module);

@@ -4,6 +4,7 @@ use super::operands::{Bank, Line};
 use crate::amdgcn::instruction::*;
 use crate::amdgcn::number::Type;
 use crate::amdgcn::operations::atomic;
+use crate::race::Atomic;
 use smallvec::{SmallVec, smallvec};
 use warpglass_ir::Result;
 
@@ -11,8 +12,25 @@ fn words(bytes: usize) -> u16 {
     bytes.div_ceil(4) as u16
 }
 
+/// A name without its `_d16` or `_d16_hi`, and the position of the half that this stands for.
+fn split_d16(name: &str) -> (&str, Option<u32>) {
+    let found = [("_d16", 0), ("_d16_hi", 16)]
+        .into_iter()
+        .find_map(|(suffix, shift)| Some((name.strip_suffix(suffix)?, shift)));
+    found.map_or((name, None), |(rest, shift)| (rest, Some(shift)))
+}
+
+/// The text does not say how an atomic is ordered, since waits and cache controls around it see to that. So each counts as
+/// a release, and as an acquire if it returns a value.
+fn ordering(name: &str, returns: bool) -> Option<Atomic> {
+    let compares = name.starts_with("cmp");
+    let pairs_with_stores = compares || name.starts_with("swap") || name == "wrxchg";
+    Some(Atomic { acquires: returns, compares, pairs_with_stores, ..Atomic::ORDERED })
+}
+
 pub fn decode_shared(line: &mut Line<'_>, name: &str) -> Result<Action> {
     let (stem, suffix) = name.split_once('_').unwrap_or_default();
+    let (suffix, half) = split_d16(suffix);
     let (bytes, transfer) = match (stem, suffix) {
         ("bpermute" | "permute", "b32") => {
             let (target, address) = (line.target(Bank::Vector, 1)?, line.register_operand(Bank::Vector, 1)?);
@@ -25,16 +43,19 @@ pub fn decode_shared(line: &mut Line<'_>, name: &str) -> Result<Action> {
             let (target, source) = (line.target(Bank::Vector, 1)?, line.register_operand(Bank::Vector, 1)?);
             return Ok(Action::Exchange { target, source, pattern: Exchange::Swizzle(super::shuffle::swizzle(line)?) });
         }
-        ("read", "u8" | "i8") => (1, Transfer::Load { is_signed: suffix == "i8" }),
-        ("read", "u16" | "i16") => (2, Transfer::Load { is_signed: suffix == "i16" }),
-        ("write", "b8") => (1, Transfer::Store { shift: 0 }),
-        ("write", "b16") => (2, Transfer::Store { shift: 0 }),
-        ("write", "b8_d16_hi") => (1, Transfer::Store { shift: 16 }),
-        ("write", "b16_d16_hi") => (2, Transfer::Store { shift: 16 }),
+        ("read", "u8" | "i8") => (1, Transfer::Load { is_signed: suffix == "i8", half }),
+        ("read", "u16" | "i16") => (2, Transfer::Load { is_signed: suffix == "i16", half }),
+        ("write", "b8") => (1, Transfer::Store { shift: half.unwrap_or(0) }),
+        ("write", "b16") => (2, Transfer::Store { shift: half.unwrap_or(0) }),
+        _ if half.is_some() => return Err(line.unknown()),
         ("read" | "write", "b32" | "b64" | "b96" | "b128")
         | ("read2" | "read2st64" | "write2" | "write2st64", "b32" | "b64") => (
             suffix[1..].parse::<usize>().unwrap_or(32) / 8,
-            if stem.starts_with("read") { Transfer::Load { is_signed: false } } else { Transfer::Store { shift: 0 } },
+            if stem.starts_with("read") {
+                Transfer::Load { is_signed: false, half }
+            } else {
+                Transfer::Store { shift: 0 }
+            },
         ),
         _ => return shared_atomic(line, stem, suffix),
     };
@@ -53,7 +74,15 @@ pub fn decode_shared(line: &mut Line<'_>, name: &str) -> Result<Action> {
         elements.push((offset, data));
     }
     let (route, scalar_address) = (Route::Shared, Operand::ZERO);
-    Ok(Action::Access(Box::new(Access { route, vector_address, scalar_address, elements, bytes, transfer })))
+    Ok(Action::Access(Box::new(Access {
+        route,
+        vector_address,
+        scalar_address,
+        elements,
+        bytes,
+        transfer,
+        atomic: None,
+    })))
 }
 
 fn shared_atomic(line: &mut Line<'_>, stem: &str, suffix: &str) -> Result<Action> {
@@ -70,6 +99,7 @@ fn shared_atomic(line: &mut Line<'_>, stem: &str, suffix: &str) -> Result<Action
         elements: smallvec![(line.offset("offset", 0..=0xffff)?, data)],
         bytes: ty.bits as usize / 8,
         transfer: Transfer::Atomic { compute, ty, second, target },
+        atomic: ordering(stem, target.is_some()),
     })))
 }
 
@@ -79,22 +109,32 @@ struct Shape {
     transfer: Transfer,
     data_words: u16,
     returns_old: bool,
+    atomic: Option<Atomic>,
 }
 
 impl Shape {
     fn read(line: &mut Line<'_>, name: &str) -> Result<Shape> {
-        // Caches are not simulated, so their controls matter only in that `glc` makes an atomic return a value.
-        let [glc, ..] = ["glc", "slc", "scc"].map(|flag| line.flag(flag));
+        // Caches are not simulated. But `glc` makes an atomic return a value, and marks a load that is atomic or volatile.
+        let [glc, dlc, ..] = ["glc", "dlc", "slc", "scc"].map(|flag| line.flag(flag));
         let (verb, what) = name.split_once('_').unwrap_or_default();
+        let (what, half) = split_d16(what);
         let bytes = match (verb, what) {
             ("atomic", _) => {
                 let (compute, ty, has_second) = atomic::find_global(what).ok_or_else(|| line.unknown())?;
                 let transfer = Transfer::Atomic { compute, ty, second: Operand::ZERO, target: None };
                 let data_words = ty.words() << u16::from(has_second);
-                return Ok(Shape { bytes: ty.bits as usize / 8, transfer, data_words, returns_old: glc });
+                return Ok(Shape {
+                    bytes: ty.bits as usize / 8,
+                    transfer,
+                    data_words,
+                    returns_old: glc,
+                    atomic: ordering(what, glc),
+                });
             }
-            ("load", "ubyte" | "sbyte") | ("store", "byte" | "byte_d16_hi") => 1,
-            ("load", "ushort" | "sshort") | ("store", "short" | "short_d16_hi") => 2,
+            ("load", "ubyte" | "sbyte") | ("store", "byte") => 1,
+            ("load", "ushort" | "sshort") | ("store", "short") => 2,
+            ("load", "short") if half.is_some() => 2,
+            _ if half.is_some() => return Err(line.unknown()),
             ("load" | "store", "dword") => 4,
             ("load" | "store", "dwordx2") => 8,
             ("load" | "store", "dwordx3") => 12,
@@ -102,10 +142,11 @@ impl Shape {
             _ => return Err(line.unknown()),
         };
         let transfer = match verb {
-            "load" => Transfer::Load { is_signed: what.starts_with('s') },
-            _ => Transfer::Store { shift: if what.ends_with("_hi") { 16 } else { 0 } },
+            "load" => Transfer::Load { is_signed: matches!(what, "sbyte" | "sshort"), half },
+            _ => Transfer::Store { shift: half.unwrap_or(0) },
         };
-        Ok(Shape { bytes, transfer, data_words: words(bytes), returns_old: false })
+        let atomic = (glc || dlc && verb == "store").then_some(Atomic { pairs_with_stores: true, ..Atomic::ORDERED });
+        Ok(Shape { bytes, transfer, data_words: words(bytes), returns_old: false, atomic })
     }
 
     fn is_load(&self) -> bool {
@@ -126,9 +167,9 @@ impl Shape {
                 *second = Operand::Registers(element.1 + ty.words(), ty.words());
             }
         }
-        let ([vector_address, scalar_address], Shape { bytes, transfer, .. }) = (address, self);
+        let ([vector_address, scalar_address], Shape { bytes, transfer, atomic, .. }) = (address, self);
         let elements = smallvec![element];
-        Action::Access(Box::new(Access { route, vector_address, scalar_address, elements, bytes, transfer }))
+        Action::Access(Box::new(Access { route, vector_address, scalar_address, elements, bytes, transfer, atomic }))
     }
 }
 
@@ -139,9 +180,9 @@ pub fn decode_flat(line: &mut Line<'_>, name: &str, route: Route) -> Result<Acti
     let target = has_target.then(|| line.target(Bank::Vector, words(shape.bytes))).transpose()?;
     let has_scalar_base = route != Route::Flat && !line.has_off_at(if shape.is_load() { 1 } else { 2 });
     let vector_address = match (route, has_scalar_base) {
-        (Route::Scratch, true) if line.is_off() => Operand::ZERO,
-        (Route::Scratch, true) => return Err(line.word()?.expected("`off`")),
-        (Route::Scratch, false) | (_, true) => line.register_operand(Bank::Vector, 1)?,
+        (Route::Scratch, _) if (has_scalar_base || line.is_rdna) && line.is_off() => Operand::ZERO,
+        (Route::Scratch, true) if !line.is_rdna => return Err(line.word()?.expected("`off`")),
+        (Route::Scratch, _) | (_, true) => line.register_operand(Bank::Vector, 1)?,
         _ => line.register_operand(Bank::Vector, 2)?,
     };
     let data = match target {
@@ -157,7 +198,7 @@ pub fn decode_flat(line: &mut Line<'_>, name: &str, route: Route) -> Result<Acti
 }
 
 pub fn decode_buffer(line: &mut Line<'_>, name: &str) -> Result<Action> {
-    if matches!(name, "wbinvl1" | "wbinvl1_vol" | "invl2" | "wbl2") {
+    if matches!(name, "wbinvl1" | "wbinvl1_vol" | "invl2" | "wbl2" | "gl0_inv" | "gl1_inv") {
         return Ok(Action::Idle(1));
     }
     let shape = Shape::read(line, name)?;

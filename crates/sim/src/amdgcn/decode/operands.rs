@@ -3,7 +3,7 @@
 use crate::Space;
 use crate::amdgcn::instruction::*;
 use crate::amdgcn::number::{Kind, Type};
-use crate::amdgcn::text::{Expression, Symbols, Text, integer};
+use crate::amdgcn::text::{Descriptor, Expression, Symbols, Text, integer};
 use smallvec::SmallVec;
 use std::ops::RangeInclusive;
 use warpglass_ir::{Diagnostic, Result};
@@ -22,6 +22,9 @@ pub enum Bank {
 pub struct Line<'a> {
     pub mnemonic: Text<'a>,
     pub symbols: &'a Symbols,
+    pub is_rdna: bool,
+    /// How many registers a mask of lanes takes.
+    pub mask_words: u16,
     /// The operands and modifiers not yet taken.
     words: Vec<Text<'a>>,
     relocations: &'a mut Vec<(Expression, u64)>,
@@ -35,13 +38,15 @@ impl<'a> Line<'a> {
     pub fn new(
         text: Text<'a>,
         symbols: &'a Symbols,
+        descriptor: &Descriptor,
         relocations: &'a mut Vec<(Expression, u64)>,
         address: u64,
     ) -> Self {
         let (mnemonic, rest) = text.first_word();
         let words = rest.split(|character| character == ',' || character.is_whitespace());
         let (reads, writes) = Default::default();
-        Line { mnemonic, symbols, words, relocations, address, reads, writes, has_literal: false }
+        let (is_rdna, mask_words) = (descriptor.is_rdna, descriptor.lanes as u16 / 32);
+        Line { mnemonic, symbols, is_rdna, mask_words, words, relocations, address, reads, writes, has_literal: false }
     }
 
     pub fn unknown(&self) -> Box<Diagnostic> {
@@ -113,14 +118,28 @@ impl<'a> Line<'a> {
     }
 
     pub fn target(&mut self, bank: Bank, words: u16) -> Result<Register> {
-        let first = expect_registers(self.word()?, bank, words)?;
-        self.writes.extend(first..first + words);
+        let word = self.word()?;
+        let first = self.expect_registers(word, bank, words)?;
+        self.writes.extend((first..first + words).filter(|_| first != NULL));
         Ok(first)
+    }
+
+    /// Takes the `.l` or `.h` off the next operand, and says whether it named the high half.
+    pub fn half(&mut self) -> Option<bool> {
+        let next = self.words.first_mut().filter(|_| self.is_rdna)?;
+        let is_high;
+        (*next, is_high) = split_half(*next);
+        is_high
+    }
+
+    pub fn mask_type(&self) -> Type {
+        if self.mask_words == 1 { Type::U32 } else { Type::U64 }
     }
 
     /// A source that has to be in registers.
     pub fn registers(&mut self, bank: Bank, words: u16) -> Result<Register> {
-        let first = expect_registers(self.word()?, bank, words)?;
+        let word = self.word()?;
+        let first = self.expect_registers(word, bank, words)?;
         self.implicit(first, words);
         Ok(first)
     }
@@ -142,8 +161,10 @@ impl<'a> Line<'a> {
 
     /// Registers, or a constant of type `ty`.
     pub fn operand(&mut self, word: Text<'_>, bank: Bank, ty: Type, words: u16) -> Result<Operand> {
-        if registers(word.text).is_some() {
-            return Ok(self.implicit(expect_registers(word, bank, words)?, words));
+        if self.is_rdna && word.text == "null" {
+            return Ok(Operand::ZERO);
+        } else if registers(word.text).is_some() {
+            return Ok(self.implicit(self.expect_registers(word, bank, words)?, words));
         }
         let aperture = match word.text.strip_prefix("src_").unwrap_or(word.text) {
             "shared_base" => Space::Shared.window(),
@@ -154,6 +175,27 @@ impl<'a> Line<'a> {
         };
         // Read as 32 bits, an aperture gives its useless low half.
         Ok(Operand::Constant(aperture & ty.mask()))
+    }
+
+    fn expect_registers(&self, word: Text<'_>, bank: Bank, words: u16) -> Result<Register> {
+        if self.is_rdna && word.text == "null" && bank == Bank::Scalar && words <= 2 {
+            return Ok(NULL);
+        }
+        let is_in_bank = |first| bank == Bank::Either || (bank == Bank::Vector) == (first >= FIRST_VGPR);
+        let Some((first, _)) = registers(word.text).filter(|&(first, count)| count == words && is_in_bank(first))
+        else {
+            let kind = match bank {
+                Bank::Scalar => "scalar ",
+                Bank::Vector => "vector ",
+                Bank::Either => "",
+            };
+            return Err(word.expected(&format!("{words} {kind}register{}", if words == 1 { "" } else { "s" })));
+        };
+        let alignment = words.min(if first < FIRST_VGPR { 4 } else { 2 - u16::from(self.is_rdna) });
+        if first % alignment != 0 {
+            return Err(word.error(format!("these registers must start at a multiple of {alignment}")));
+        }
+        Ok(first)
     }
 
     fn constant(&mut self, word: Text<'_>, ty: Type) -> Result<Operand> {
@@ -205,7 +247,8 @@ pub fn registers(text: &str) -> Option<(Register, u16)> {
     }
     let (base, count, numbers) = match text.split_at_checked(1)? {
         ("m", "0") => return Some((M0, 1)),
-        ("s", numbers) => (0, FLAT_SCRATCH, numbers),
+        ("s", numbers) => (0, VCC, numbers),
+        ("t", rest) => (FIRST_TTMP, NULL - FIRST_TTMP, rest.strip_prefix("tmp")?),
         ("v", numbers) => (FIRST_VGPR, 256, numbers),
         ("a", numbers) => (FIRST_AGPR, 256, numbers),
         _ => return None,
@@ -216,19 +259,12 @@ pub fn registers(text: &str) -> Option<(Register, u16)> {
     (first <= last && last < count).then(|| (base + first, last - first + 1))
 }
 
-fn expect_registers(word: Text<'_>, bank: Bank, words: u16) -> Result<Register> {
-    let is_in_bank = |first| bank == Bank::Either || (bank == Bank::Vector) == (first >= FIRST_VGPR);
-    let Some((first, _)) = registers(word.text).filter(|&(first, count)| count == words && is_in_bank(first)) else {
-        let kind = match bank {
-            Bank::Scalar => "scalar ",
-            Bank::Vector => "vector ",
-            Bank::Either => "",
-        };
-        return Err(word.expected(&format!("{words} {kind}register{}", if words == 1 { "" } else { "s" })));
-    };
-    let alignment = words.min(if first >= FIRST_VGPR { 2 } else { 4 });
-    if first % alignment != 0 {
-        return Err(word.error(format!("these registers must start at a multiple of {alignment}")));
-    }
-    Ok(first)
+/// A register without its `.l` or `.h`, and whether that named the high half.
+pub fn split_half(word: Text<'_>) -> (Text<'_>, Option<bool>) {
+    let found = [(".l", false), (".h", true)]
+        .into_iter()
+        .find_map(|(suffix, is_high)| Some((word.between("", suffix)?, is_high)));
+    found
+        .filter(|it| matches!(registers(it.0.text), Some((FIRST_VGPR.., 1))))
+        .map_or((word, None), |it| (it.0, Some(it.1)))
 }

@@ -10,12 +10,13 @@ use warpglass_ir::Result;
 pub fn decode(line: &mut Line<'_>, name: &str) -> Result<Action> {
     if let Some(condition) = branch_condition(name) {
         if let BranchCondition::Mask(register, _) = condition {
-            line.implicit(register, 2);
+            line.implicit(register, line.mask_words);
         }
         return Ok(Action::Branch { condition, target: line.symbols.instruction(line.word()?)? });
     } else if let Some((compute, saves_old)) = scalar::find_exec_update(name) {
-        let (target, source) = (line.target(Bank::Scalar, 2)?, line.source(Bank::Scalar, Type::U64)?);
-        line.writes.extend([EXEC, EXEC + 1]);
+        let ty = operand_type('t', name);
+        let (target, source) = ((line.target(Bank::Scalar, ty.words())?, ty.words()), line.source(Bank::Scalar, ty)?);
+        line.writes.extend(EXEC..EXEC + ty.words());
         return Ok(Action::UpdateExec { target, source, compute, saves_old });
     }
     Ok(match name {
@@ -23,8 +24,43 @@ pub fn decode(line: &mut Line<'_>, name: &str) -> Result<Action> {
         "barrier" => Action::Barrier,
         "trap" => line.number(0..=0xffff).map(|_| Action::Trap)?,
         "nop" => Action::Idle((line.number(0..=0xffff)? as u32 & 15) + 1),
-        "sleep" | "setprio" => line.number(0..=0xffff).map(|_| Action::Idle(1))?,
-        "dcache_inv" | "dcache_inv_vol" | "dcache_wb" | "dcache_wb_vol" | "icache_inv" => Action::Idle(1),
+        "code_end" => Action::Trap,
+        // These are the rest of LLVM's trap, which does not rely on `s_trap` alone.
+        "sethalt" | "sendmsg_rtn_b32" => {
+            line.remaining_words();
+            Action::Trap
+        }
+        "sendmsg" => match line.word()? {
+            message if message.text == "sendmsg(MSG_DEALLOC_VGPRS)" => Action::Idle(1),
+            message if message.text == "sendmsg(MSG_INTERRUPT)" => Action::Trap,
+            message => return Err(message.unsupported("the message")),
+        },
+        // The hardware interlocks these dependences, and the hint only lets it switch waves.
+        "delay_alu" if line.is_rdna => {
+            line.remaining_words();
+            Action::Idle(1)
+        }
+        "waitcnt_depctr" if line.is_rdna => {
+            let symbols = line.symbols;
+            let drains = |word: Text<'_>| {
+                word.text == "depctr_va_vdst(0)" || symbols.constant(word).is_ok_and(|it| it & 0xf000 == 0)
+            };
+            if line.remaining_words().into_iter().any(drains) { Action::DrainVectorAlu } else { Action::Idle(1) }
+        }
+        "waitcnt_vscnt" | "waitcnt_expcnt" | "waitcnt_vmcnt" | "waitcnt_lgkmcnt" if line.is_rdna => {
+            line.flag("null");
+            let count = Some(line.number(0..=63)? as u32).filter(|&count| count < 63);
+            Action::Wait {
+                vector_memory: count.filter(|_| name == "waitcnt_vmcnt"),
+                lds_and_scalar: count.filter(|_| name == "waitcnt_lgkmcnt"),
+            }
+        }
+        "denorm_mode" if line.is_rdna => Action::SetDenormalMode(Operand::Constant(line.number(12..=15)? as u64)),
+        "round_mode" if line.is_rdna => line.number(0..=0).map(|_| Action::Idle(1))?,
+        "sleep" | "setprio" | "clause" | "set_inst_prefetch_distance" | "inst_prefetch" => {
+            line.number(0..=0xffff).map(|_| Action::Idle(1))?
+        }
+        "dcache_inv" | "dcache_inv_vol" | "dcache_wb" | "dcache_wb_vol" | "icache_inv" | "gl1_inv" => Action::Idle(1),
         "waitcnt" => wait(line)?,
         "getpc_b64" => Action::Jump { link: Some(line.target(Bank::Scalar, 2)?), target: None },
         "setpc_b64" => Action::Jump { link: None, target: Some(line.register_operand(Bank::Scalar, 2)?) },
@@ -71,23 +107,28 @@ fn branch_condition(name: &str) -> Option<BranchCondition> {
 
 fn wait(line: &mut Line<'_>) -> Result<Action> {
     // A field's largest value waits for nothing.
-    let (mut vector_memory, mut lds_and_scalar) = (63, 15);
+    let most = if line.is_rdna { 63 } else { 15 };
+    let (mut vector_memory, mut lds_and_scalar) = (63, most);
     let first = line.word()?;
     for word in std::iter::once(first).chain(line.remaining_words()) {
         if let Some(count) = word.between("vmcnt(", ")") {
             vector_memory = line.symbols.bounded(count, 63)?;
         } else if let Some(count) = word.between("lgkmcnt(", ")") {
-            lds_and_scalar = line.symbols.bounded(count, 15)?;
+            lds_and_scalar = line.symbols.bounded(count, most)?;
         } else if let Some(count) = word.between("expcnt(", ")") {
             line.symbols.bounded(count, 7)?;
         } else if word.text != "&" {
             let fields = line.symbols.bounded(word, 0xffff)?;
-            (vector_memory, lds_and_scalar) = (fields & 15 | fields >> 14 << 4, fields >> 8 & 15);
+            (vector_memory, lds_and_scalar) = if line.is_rdna {
+                (fields >> 10, fields >> 4 & 63)
+            } else {
+                (fields & 15 | fields >> 14 << 4, fields >> 8 & 15)
+            };
         }
     }
     Ok(Action::Wait {
         vector_memory: (vector_memory < 63).then_some(vector_memory),
-        lds_and_scalar: (lds_and_scalar < 15).then_some(lds_and_scalar),
+        lds_and_scalar: (lds_and_scalar < most).then_some(lds_and_scalar),
     })
 }
 
@@ -104,11 +145,12 @@ fn indexed_operands(line: &mut Line<'_>) -> Result<u32> {
 fn load(line: &mut Line<'_>, words: u16) -> Result<Action> {
     const OFFSETS: std::ops::RangeInclusive<i64> = -(1 << 20)..=(1 << 20) - 1;
     line.flag("glc");
+    line.flag("dlc");
     let extra = Operand::Constant(line.offset("offset", OFFSETS)? as u64);
     let (target, base, word) = (line.target(Bank::Scalar, words)?, line.registers(Bank::Scalar, 2)?, line.word()?);
-    let offset = match super::operands::registers(word.text) {
-        Some(_) => line.operand(word, Bank::Scalar, Type::U32, 1)?,
-        None => Operand::Constant(line.in_range(word, OFFSETS)? as u64),
+    let offset = match super::operands::registers(word.text).is_some() || word.text == "null" {
+        true => line.operand(word, Bank::Scalar, Type::U32, 1)?,
+        false => Operand::Constant(line.in_range(word, OFFSETS)? as u64),
     };
     Ok(Action::ScalarLoad { target, words, base, offsets: [offset, extra] })
 }

@@ -10,7 +10,9 @@ use warpglass_ir::Result;
 /// The lane that a lane reads, given the modifier's number.
 type Pattern = fn(i64, i64) -> Option<i64>;
 
-const PATTERNS: [(&str, RangeInclusive<i64>, Pattern); 9] = [
+const PATTERNS: [(&str, RangeInclusive<i64>, Pattern); 11] = [
+    ("row_share", 0..=15, |lane, chosen| Some(lane & !15 | chosen)),
+    ("row_xmask", 0..=15, |lane, mask| Some(lane ^ mask)),
     ("row_shl", 1..=15, |lane, by| (lane % 16 + by < 16).then_some(lane + by)),
     ("row_shr", 1..=15, |lane, by| (lane % 16 >= by).then_some(lane - by)),
     ("row_ror", 1..=15, |lane, by| Some(lane & !15 | (lane - by) & 15)),
@@ -33,6 +35,7 @@ pub fn decode(line: &mut Line<'_>) -> Result<Shuffle> {
         source_lanes: std::array::from_fn(|lane| pattern(lane as i64, number).map(|source| source as u8)),
         enabled_lanes: (0..LANES).map(|lane| is_enabled(lane) << lane).sum(),
         reads_zero,
+        reads_inactive: line.offset("fi", 0..=1)? == 1,
     })
 }
 
@@ -41,6 +44,11 @@ fn pattern(line: &mut Line<'_>) -> Result<(Pattern, i64)> {
         return Ok((|lane, _| Some(lane ^ 15), 0));
     } else if line.flag("row_half_mirror") {
         return Ok((|lane, _| Some(lane ^ 7), 0));
+    } else if let Some(value) = line.modifier("dpp8") {
+        let items = value.between("[", "]").map(Text::list).filter(|items| items.len() == 8);
+        let add = |choices: i64, &lane: &Text<'_>| line.in_range(lane, 0..=7).map(|lane| choices << 3 | lane);
+        let choices = items.ok_or_else(|| value.expected("eight lanes"))?.iter().try_rfold(0, add)?;
+        return Ok((|lane, choices| Some(lane & !7 | choices >> (lane % 8 * 3) & 7), choices));
     } else if let Some(value) = line.modifier("quad_perm") {
         let items = value.between("[", "]").map(Text::list).filter(|items| items.len() == 4);
         let choices = choices(line, &items.ok_or_else(|| value.expected("four lanes"))?)?;

@@ -2,7 +2,7 @@
 //!
 //! Sub-dword addressing, `op_sel`, packed and mixed-precision forms all come down to [`Field`]s of sources and target.
 
-use super::operands::{Bank, Line};
+use super::operands::{Bank, Line, split_half};
 use crate::amdgcn::instruction::*;
 use crate::amdgcn::number::{Kind, Type};
 use crate::amdgcn::operations::operand_type;
@@ -12,7 +12,7 @@ use warpglass_ir::Result;
 
 pub fn decode(line: &mut Line<'_>, name: &str) -> Result<Action> {
     let (name, encoding) = match name.rsplit_once('_') {
-        Some((name, encoding @ ("e32" | "e64" | "sdwa" | "dpp"))) => (name, encoding),
+        Some((name, encoding @ ("e32" | "e64" | "sdwa" | "dpp"))) => (name.trim_end_matches("_e64"), encoding),
         _ => (name, ""),
     };
     let mut alu = match name {
@@ -26,7 +26,19 @@ pub fn decode(line: &mut Line<'_>, name: &str) -> Result<Action> {
             let (target, source) = (line.target(Bank::Vector, 1)?, line.source(Bank::Scalar, Type::U32)?);
             return Ok(Action::WriteLane { target, source, lane: line.source(Bank::Scalar, Type::U32)? });
         }
-        "swap_b32" => return Ok(Action::Swap(line.target(Bank::Vector, 1)?, line.target(Bank::Vector, 1)?)),
+        "swap_b32" | "swap_b16" => {
+            let mut side =
+                || Ok::<_, Box<_>>((16 * u32::from(line.half() == Some(true)), line.target(Bank::Vector, 1)?));
+            let sides = [side()?, side()?].map(|(shift, register)| (register, shift));
+            return Ok(Action::Swap(sides, operand_type('t', name).mask()));
+        }
+        "permlane16_b32" | "permlanex16_b32" | "permlane64_b32" if line.is_rdna => return permute(line, name),
+        "movrels_b32" | "movreld_b32" | "movrelsd_b32" if line.is_rdna => {
+            line.implicit(M0, 1);
+            let relative = u64::from(name != "movreld_b32") | u64::from(name != "movrels_b32") << 3;
+            VectorAlu { relative, ..plain(line, "mov_b32", encoding)? }
+        }
+        _ if name.starts_with("dual_") && line.is_rdna && line.mask_words == 1 => return dual(line, name),
         "pk_mov_b32" => packed_move(line)?,
         "fma_mix_f32" | "fma_mixlo_f16" | "fma_mixhi_f16" => mixed(line, name)?,
         _ => match name.strip_prefix("pk_") {
@@ -34,12 +46,38 @@ pub fn decode(line: &mut Line<'_>, name: &str) -> Result<Action> {
             None => plain(line, name, encoding)?,
         },
     };
-    if scalar_inputs(&alu) + usize::from(line.has_literal) > 1 {
-        return Err(line.mnemonic.error("a vector instruction can read only one scalar register or literal"));
+    if scalar_inputs(&alu) + usize::from(line.has_literal) > 1 + usize::from(line.is_rdna) {
+        let limit = if line.is_rdna { "two scalar registers or literals" } else { "one scalar register or literal" };
+        return Err(line.mnemonic.error(format!("a vector instruction can read only {limit}")));
     }
     let can_clamp = alu.operation.can_saturate || alu.result_type.kind == Kind::Float;
     alu.clamps = can_clamp && line.flag("clamp");
     Ok(Action::Vector(Box::new(alu)))
+}
+
+/// Two operations in one instruction, with `::` between them.
+fn dual(line: &mut Line<'_>, name: &str) -> Result<Action> {
+    let first = plain(line, &name["dual_".len()..], "dual")?;
+    let (separator, mnemonic) = (line.word()?, line.word()?);
+    let name = mnemonic.text.strip_prefix("v_dual_").filter(|_| separator.text == "::");
+    let name = super::rdna::older_name("v", name.ok_or_else(|| separator.expected("`:: v_dual_…`"))?);
+    line.mnemonic = mnemonic;
+    Ok(Action::Dual(Box::new([first, plain(line, &name, "dual")?])))
+}
+
+fn permute(line: &mut Line<'_>, name: &str) -> Result<Action> {
+    let (target, source) = (line.target(Bank::Vector, 1)?, line.register_operand(Bank::Vector, 1)?);
+    let [reads_inactive, reads_zero, ..] = line.switches("op_sel", false)?;
+    let (selectors, flip, reads_inactive) = match name {
+        "permlane64_b32" => {
+            ([0x7654_3210, 0xfedc_ba98].map(Operand::Constant), 32 * usize::from(line.mask_words - 1), true)
+        }
+        _ => {
+            let selectors = [line.source(Bank::Scalar, Type::U32)?, line.source(Bank::Scalar, Type::U32)?];
+            (selectors, 16 * usize::from(name.contains('x')), reads_inactive)
+        }
+    };
+    Ok(Action::Permute(Box::new(Permute { target, source, selectors, flip, reads_inactive, reads_zero })))
 }
 
 /// How many different scalar registers, or pairs of them, the instruction reads.
@@ -65,6 +103,7 @@ fn new_alu(operation: Operation, result_type: Type) -> VectorAlu {
         mask_target: None,
         sets_exec: false,
         reads_vcc: false,
+        relative: 0,
         shuffle: None,
     }
 }
@@ -91,39 +130,56 @@ fn modified(line: &mut Line<'_>, ty: Type, has_sign: bool) -> Result<(Source, bo
     if (negated || absolute) && !has_sign || extended.is_some() && !line.mnemonic.text.ends_with("_sdwa") {
         return Err(whole.unsupported("here, the modifier of"));
     }
-    let operand = line.operand(extended.unwrap_or(word), Bank::Either, ty, ty.words())?;
-    Ok((Source { negated, absolute, ..unmodified(operand, ty) }, extended.is_some()))
+    let (word, is_high) = if line.is_rdna { split_half(word) } else { (extended.unwrap_or(word), None) };
+    let (operand, field) =
+        (line.operand(word, Bank::Either, ty, ty.words())?, is_high.and_then(|is_high| half(is_high, 16)));
+    Ok((Source { negated, absolute, field, ..unmodified(operand, ty) }, extended.is_some()))
 }
 
 fn plain(line: &mut Line<'_>, name: &str, encoding: &str) -> Result<VectorAlu> {
     let operation = vector::find(name).ok_or_else(|| line.unknown())?;
     let (results, letters) = operation.form.split_once('=').unwrap_or_default();
     let mut alu = new_alu(operation, Type::U32);
+    let mut part = Part { sources: smallvec![], field: None };
+    alu.sets_exec = name.starts_with("cmpx_");
     for letter in results.chars() {
         if letter == 'c' {
-            alu.mask_target = Some(line.target(Bank::Scalar, 2)?);
+            // RDNA's `v_cmpx` writes exec alone.
+            alu.mask_target =
+                (!alu.sets_exec || !line.is_rdna).then(|| line.target(Bank::Scalar, line.mask_words)).transpose()?;
         } else {
+            if line.is_rdna && operand_type(letter, name).bits == 16 {
+                (part.field, alu.preserves) = (half(line.half() == Some(true), 16), true);
+            }
             alu.result_type = operand_type(letter, name);
             alu.target = Some((line.target(Bank::Vector, alu.result_type.words())?, alu.result_type.words()));
         }
     }
-    if name.starts_with("cmpx_") {
-        alu.sets_exec = true;
-        line.writes.extend([EXEC, EXEC + 1]);
+    if alu.sets_exec {
+        line.writes.extend(EXEC..EXEC + line.mask_words);
     }
-    let mut part = Part { sources: smallvec![], field: None };
     for (position, letter) in letters.chars().enumerate() {
         let ty = operand_type(letter, name);
         part.sources.push(match (letter, alu.target) {
             ('v', _) => {
-                line.implicit(VCC, 2);
+                line.implicit(VCC, line.mask_words);
                 alu.reads_vcc = true;
                 continue;
             }
-            ('a', Some((target, words))) => unmodified(line.implicit(target, words), ty),
-            ('m', _) => Source { is_lane_mask: true, ..unmodified(line.source(Bank::Scalar, ty)?, ty) },
+            ('a', Some((target, words))) => {
+                Source { field: part.field, ..unmodified(line.implicit(target, words), ty) }
+            }
+            ('m', _) => {
+                let mask = if encoding == "dual" {
+                    line.implicit(VCC, 1)
+                } else {
+                    line.source(Bank::Scalar, line.mask_type())?
+                };
+                Source { is_lane_mask: true, ..unmodified(mask, ty) }
+            }
             _ => {
-                let (mut source, is_signed) = modified(line, ty, ty.kind == Kind::Float || name == "cndmask_b32")?;
+                let (mut source, is_signed) =
+                    modified(line, ty, ty.kind == Kind::Float || name.starts_with("cndmask"))?;
                 if encoding == "sdwa" {
                     source.field = sub_dword(line, &format!("src{position}_sel"), is_signed)?;
                 }
@@ -143,13 +199,14 @@ fn plain(line: &mut Line<'_>, name: &str, encoding: &str) -> Result<VectorAlu> {
         part.field = sub_dword(line, "dst_sel", is_signed)?;
     } else if encoding == "dpp" {
         alu.shuffle = Some(Box::new(super::shuffle::decode(line)?));
-    } else if operation.selects_halves {
+    } else if operation.selects_halves || line.is_rdna && encoding != "dual" {
         let is_high = line.switches("op_sel", false)?;
         for (source, is_high) in part.sources.iter_mut().zip(is_high).filter(|(source, _)| source.ty.bits == 16) {
-            source.field = half(is_high, 16);
+            source.field = source.field.filter(|_| !is_high).or(half(is_high, 16));
         }
         if alu.result_type.bits == 16 {
-            (part.field, alu.preserves) = (half(is_high[part.sources.len()], 16), true);
+            (part.field, alu.preserves) =
+                (half(true, 16).filter(|_| is_high[part.sources.len()]).or(part.field).or(half(false, 16)), true);
         }
     }
     alu.parts.push(part);

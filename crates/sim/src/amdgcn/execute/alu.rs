@@ -4,24 +4,115 @@ use super::registers::{Registers, Row};
 use crate::amdgcn::LANES;
 use crate::amdgcn::instruction::*;
 use crate::amdgcn::number::{Kind, Type, flush};
+use crate::amdgcn::operations::Integer;
 use crate::amdgcn::operations::scalar::Flag;
 use crate::amdgcn::operations::vector::{Compute, Lane};
+use crate::definedness::{SAMPLES, Shadow};
 use crate::lanes;
 
-pub fn scalar(alu: &ScalarAlu, registers: &mut Registers<'_>) {
-    let [a, b] = alu.sources.map(|(operand, ty)| ty.widen(registers.scalar(operand)));
-    let result = (alu.compute)(a as i64, b as i64, registers.scc.into()) as u64;
+pub fn scalar(alu: &ScalarAlu, registers: &mut Registers) {
     let ty = alu.target.map_or(Type::U32, |(_, ty)| ty);
-    registers.scc = match alu.flag {
-        Flag::Kept => registers.scc,
-        Flag::NonZero => ty.narrow(result) != 0,
-        Flag::Overflow => !ty.holds(result),
-        Flag::FirstChosen => result == a && a != b,
-        Flag::Compared(condition) => condition.holds(alu.sources[0].1, a, b),
+    let evaluate = |[a, b, scc]: [u64; 3]| {
+        let (a, b) = (alu.sources[0].1.widen(a), alu.sources[1].1.widen(b));
+        let result = (alu.compute)(a as i64, b as i64, scc as i64) as u64;
+        let flag = match alu.flag {
+            Flag::Kept => scc != 0,
+            Flag::NonZero => ty.narrow(result) != 0,
+            Flag::Overflow => !ty.holds(result),
+            Flag::FirstChosen => result == a && a != b,
+            Flag::Compared(condition) => condition.holds(alu.sources[0].1, a, b),
+        };
+        (result, flag)
     };
+    let [a, b] = alu.sources.map(|source| registers.get(source.0, 0));
+    let inputs = [a, b, (registers.scc.0.into(), registers.scc.1)];
+    let (result, flag) = evaluate(inputs.map(|input| input.0));
+    registers.scc = (flag, Shadow::of(inputs, |inputs| evaluate(inputs).1.into()));
     if let Some((target, _)) = alu.target {
-        registers.set_scalar(target, ty.words(), result);
+        registers.set((target, ty.words()), 0, (result, Shadow::of(inputs, |inputs| evaluate(inputs).0)));
     }
+}
+
+/// Sets exec to a function of `source` and exec, and `target` to the old or the new one.
+pub fn update_exec(
+    (target, words): (Register, u16),
+    source: Operand,
+    compute: Integer,
+    saves_old: bool,
+    registers: &mut Registers,
+) {
+    let inputs = [source, Operand::Registers(EXEC, words)].map(|operand| registers.get(operand, 0));
+    let evaluate =
+        |[source, exec]: [u64; 2]| compute(source as i64, exec as i64, 0) as u64 & u64::MAX >> (64 - 32 * words);
+    let new = (evaluate(inputs.map(|input| input.0)), Shadow::of(inputs, evaluate));
+    registers.set((target, words), 0, if saves_old { inputs[1] } else { new });
+    registers.set((EXEC, words), 0, new);
+    registers.scc = (new.0 != 0, Shadow::DEFINED);
+}
+
+/// What a vector instruction gives, before any of it is written.
+pub struct Results<'a> {
+    alu: &'a VectorAlu,
+    values: Row,
+    /// The lanes that get a value.
+    active: u64,
+    flags: (u64, Shadow),
+    /// Empty if all are defined.
+    shadows: Vec<Shadow>,
+}
+
+impl Results<'_> {
+    #[inline]
+    pub fn commit(&self, registers: &mut Registers) {
+        if let Some((target, words)) = self.alu.target {
+            registers.set_row(target, words, &self.values, self.active);
+            for lane in lanes(self.active).take_while(|_| !self.shadows.is_empty()) {
+                registers.set((target, words), lane, (self.values[lane], self.shadows[lane]));
+            }
+        }
+        for target in self.alu.mask_target.into_iter().chain(self.alu.sets_exec.then_some(EXEC)) {
+            registers.set((target, registers.mask_words()), 0, self.flags);
+        }
+    }
+}
+
+/// Bit 0 of `denormal_mode` keeps subnormal `f32` sources, and bit 1 subnormal results.
+#[inline]
+pub fn vector<'a>(alu: &'a VectorAlu, registers: &Registers, denormal_mode: u32) -> Results<'a> {
+    let (exec, vcc) = (registers.exec(), Operand::Registers(VCC, registers.mask_words()));
+    let mut results = evaluate(alu, (exec, vcc), denormal_mode, &|operand, _| registers.row(operand));
+    let kept = alu.target.filter(|_| alu.preserves).map(|(first, words)| Operand::Registers(first, words));
+    let inputs = || {
+        alu.parts
+            .iter()
+            .flat_map(|part| &part.sources)
+            .map(|it| it.operand)
+            .chain(kept)
+            .chain(alu.reads_vcc.then_some(vcc))
+    };
+    let undefined = inputs().fold(0, |lanes, input| lanes | registers.undefined_lanes(input))
+        & if alu.shuffle.is_some() { u64::MAX } else { exec };
+    if undefined == 0 {
+        return results;
+    }
+    let (mut differing, mut differing_flags) = ([0; LANES], 0);
+    for sample in 0..SAMPLES {
+        let sampled = evaluate(alu, (exec, vcc), denormal_mode, &|operand, rival| {
+            let (mut row, rivals) = (registers.row(operand), registers.row(rival));
+            for lane in lanes(registers.undefined_lanes(operand) & (undefined | 1)) {
+                row[lane] = registers.shadow(operand, lane).sample(sample, row[lane], rivals[lane]);
+            }
+            row
+        });
+        lanes(results.active).for_each(|lane| differing[lane] |= sampled.values[lane] ^ results.values[lane]);
+        differing_flags |= sampled.flags.0 ^ results.flags.0;
+    }
+    let merged = |lane: usize| inputs().fold(Shadow::DEFINED, |merged, input| merged.or(registers.shadow(input, lane)));
+    results.shadows = (0..LANES)
+        .map(|lane| if differing[lane] == 0 { Shadow::DEFINED } else { merged(lane).with_bits(differing[lane]) })
+        .collect();
+    results.flags.1 = merged(differing_flags.trailing_zeros() as usize % LANES).with_bits(differing_flags);
+    results
 }
 
 #[inline]
@@ -29,19 +120,23 @@ fn update(row: &mut Row, change: impl Fn(u64) -> u64) {
     row.iter_mut().for_each(|value| *value = change(*value));
 }
 
-/// Bit 0 of `denormal_mode` keeps subnormal `f32` sources, and bit 1 subnormal results.
-pub fn vector(alu: &VectorAlu, registers: &mut Registers<'_>, denormal_mode: u32) {
-    let denormal_mode = if alu.operation.flushes { 0 } else { denormal_mode };
-    let (mut active, ty) = (registers.exec(), alu.result_type);
-    let mut flags = if alu.reads_vcc { registers.pair(VCC) } else { 0 };
+/// `fetch` gets an operand, and the one that it may be compared with.
+fn evaluate<'a>(
+    alu: &'a VectorAlu,
+    (mut active, vcc): (u64, Operand),
+    denormal_mode: u32,
+    fetch: &dyn Fn(Operand, Operand) -> Row,
+) -> Results<'a> {
+    let (denormal_mode, ty) = (if alu.operation.flushes { 0 } else { denormal_mode }, alu.result_type);
+    let mut flags = if alu.reads_vcc { fetch(vcc, Operand::ZERO)[0] } else { 0 };
     let mut merged = match alu.target {
-        Some((target, words)) if alu.preserves => registers.row(Operand::Registers(target, words)),
+        Some((target, words)) if alu.preserves => fetch(Operand::Registers(target, words), Operand::ZERO),
         _ => [0; LANES],
     };
     for part in &alu.parts {
         let mut sources = [[0; LANES]; 3];
-        for (row, source) in sources.iter_mut().zip(&part.sources) {
-            *row = registers.row(source.operand);
+        for (at, (row, source)) in sources.iter_mut().zip(&part.sources).enumerate() {
+            *row = fetch(source.operand, part.sources.get(at ^ 1).map_or(Operand::ZERO, |rival| rival.operand));
         }
         if let Some(shuffle) = &alu.shuffle {
             active = shuffle_row(shuffle, &mut sources[0], active);
@@ -66,19 +161,14 @@ pub fn vector(alu: &VectorAlu, registers: &mut Registers<'_>, denormal_mode: u32
             }
         }
     }
-    if let Some((target, words)) = alu.target {
-        registers.set_row(target, words, &merged, active);
-    }
-    for target in alu.mask_target.into_iter().chain(alu.sets_exec.then_some(EXEC)) {
-        registers.set_scalar(target, 2, flags);
-    }
+    Results { alu, values: merged, active, flags: (flags, Shadow::DEFINED), shadows: Vec::new() }
 }
 
 /// Gives the lanes that go on.
 fn shuffle_row(shuffle: &Shuffle, row: &mut Row, exec: u64) -> u64 {
     let (original, mut active) = (*row, exec & shuffle.enabled_lanes);
     for (lane, source) in shuffle.source_lanes.into_iter().enumerate() {
-        match source.filter(|source| exec >> source & 1 == 1) {
+        match source.filter(|source| shuffle.reads_inactive || exec >> source & 1 == 1) {
             Some(source) => row[lane] = original[usize::from(source)],
             None if shuffle.reads_zero => row[lane] = 0,
             None => active &= !(1 << lane),
@@ -135,9 +225,10 @@ fn compute(alu: &VectorAlu, ty: Type, [a, b, c]: &[Row; 3], results: &mut Row, a
     flags
 }
 
-/// The instruction as `s_set_gpr_idx_on` changes it. Beyond the `vgprs` allocated, a source is v0 and a result is lost.
-pub fn indexed(alu: &VectorAlu, m0: u64, vgprs: u16) -> VectorAlu {
-    let (mut alu, index, operands) = (alu.clone(), m0 as u16 & 0xff, m0 >> 12);
+/// The instruction with `index` added to the registers of some `operands`: a bit for each source, and 8 for the result.
+/// Beyond the `vgprs` allocated, a source is v0 and a result is lost.
+pub fn indexed(alu: &VectorAlu, index: u64, operands: u64, vgprs: u16) -> VectorAlu {
+    let (mut alu, index) = (alu.clone(), index.min(1024) as u16);
     let moved = |first: Register, words: u16| Some(first + index).filter(|first| first + words <= FIRST_VGPR + vgprs);
     for part in &mut alu.parts {
         for (position, source) in part.sources.iter_mut().enumerate() {
@@ -150,32 +241,4 @@ pub fn indexed(alu: &VectorAlu, m0: u64, vgprs: u16) -> VectorAlu {
         alu.target = alu.target.and_then(|(first, words)| Some((moved(first, words)?, words)));
     }
     alu
-}
-
-/// `ds_bpermute_b32`, `ds_permute_b32` and `ds_swizzle_b32`. What no active lane supplies is zero.
-pub fn exchange(target: Register, source: Operand, pattern: Exchange, registers: &mut Registers<'_>) {
-    let others: Row = match pattern {
-        Exchange::Pull(address, offset) | Exchange::Push(address, offset) => {
-            registers.row(address).map(|address| (address + offset) / 4 % LANES as u64)
-        }
-        Exchange::Swizzle(rule) => std::array::from_fn(|lane| swizzled(lane as u64, rule)),
-    };
-    let (exec, values, mut results) = (registers.exec(), registers.row(source), [0; LANES]);
-    for lane in lanes(exec) {
-        let other = others[lane] as usize;
-        match pattern {
-            Exchange::Push(..) => results[other] = values[lane],
-            _ => results[lane] = values[other] * (exec >> other & 1),
-        }
-    }
-    registers.set_row(target, 1, &results, exec);
-}
-
-/// A rule holds either a choice for each lane of four, or masks to and, or and xor with the lane's number among 32.
-fn swizzled(lane: u64, rule: u64) -> u64 {
-    if rule & 0x8000 != 0 {
-        lane & !3 | rule >> (lane % 4 * 2) & 3
-    } else {
-        lane & 32 | ((lane & rule | rule >> 5) ^ rule >> 10) & 31
-    }
 }

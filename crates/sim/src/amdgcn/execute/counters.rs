@@ -1,9 +1,9 @@
 //! Which registers still wait for a load.
 //!
 //! `s_waitcnt vmcnt(2)` holds a wave until at most two of its vector memory instructions are outstanding. Those return
-//! in order, so all but the last two are then done; LDS instructions do the same under `lgkmcnt`. Scalar loads and
-//! flat instructions overtake others and are overtaken, so only a count of zero tells that they are done, and they do
-//! not count as having come after anything.
+//! in order, so all but the last two are then done; LDS instructions do the same under `lgkmcnt`. Scalar loads, and before
+//! RDNA flat instructions, overtake others and are overtaken, so only a count of zero tells that they are done, and they
+//! do not count as having come after anything. RDNA counts stores apart from `vmcnt`.
 
 use super::access::Served;
 use crate::amdgcn::instruction::*;
@@ -24,6 +24,7 @@ pub struct Counters {
     queues: [Queue; 4],
     /// For each register, the last instruction of each queue that loads it.
     loads: Vec<[u64; 4]>,
+    is_rdna: bool,
 }
 
 /// The queue of an instruction whose results arrive in order.
@@ -37,8 +38,8 @@ fn ordered_queue(action: &Action) -> Option<usize> {
 }
 
 impl Counters {
-    pub fn new(registers: usize) -> Self {
-        Counters { queues: Default::default(), loads: vec![[0; 4]; registers] }
+    pub fn new(registers: usize, is_rdna: bool) -> Self {
+        Counters { queues: Default::default(), loads: vec![[0; 4]; registers], is_rdna }
     }
 
     /// Says what is wrong, if the instruction touches a register too early.
@@ -69,17 +70,20 @@ impl Counters {
 
     /// Counts a memory instruction.
     pub fn issue(&mut self, instruction: &Instruction, served: Served) {
+        // Each with whether the result comes by it.
         let queues = match (ordered_queue(&instruction.action), &instruction.action) {
-            (Some(queue), _) => [Some(queue), None],
-            (None, Action::ScalarLoad { .. }) => [Some(UNORDERED_LDS_AND_SCALAR), None],
+            (Some(queue), _) => [Some((queue, true)), None],
+            (None, Action::ScalarLoad { .. }) => [Some((UNORDERED_LDS_AND_SCALAR, true)), None],
+            _ if self.is_rdna => [Some((LDS, served.by_lds)), Some((VECTOR_MEMORY, served.by_vector_memory))],
             _ => [
-                served.by_lds.then_some(UNORDERED_LDS_AND_SCALAR),
-                served.by_vector_memory.then_some(UNORDERED_VECTOR_MEMORY),
+                Some((UNORDERED_LDS_AND_SCALAR, served.by_lds)),
+                Some((UNORDERED_VECTOR_MEMORY, served.by_vector_memory)),
             ],
         };
-        for queue in queues.into_iter().flatten() {
-            self.queues[queue].issued += 1;
-            for &register in &instruction.writes {
+        for (queue, brings_result) in queues.into_iter().flatten() {
+            self.queues[queue].issued +=
+                u64::from(queue != VECTOR_MEMORY || !self.is_rdna || !instruction.writes.is_empty());
+            for &register in instruction.writes.iter().filter(|_| brings_result) {
                 self.loads[usize::from(register)][queue] = self.queues[queue].issued;
             }
         }

@@ -3,6 +3,7 @@
 mod access;
 mod alu;
 mod counters;
+mod lanes;
 mod registers;
 mod wait_states;
 
@@ -11,55 +12,61 @@ pub use registers::Registers;
 
 use super::dispatch::Dispatch;
 use super::instruction::*;
-use super::{JUNK, LANES};
-use crate::{Context, Finding, FindingKind, Memory, Pause, Place, Warp};
+use crate::barrier::{Arrival, Tally};
+use crate::context::tuple;
+use crate::definedness::Shadow;
+use crate::{Context, Finding, FindingKind, Pause, Site, Warp};
 use access::Served;
 use counters::Counters;
+use std::rc::Rc;
 use wait_states::WaitStates;
-use warpglass_ir::Span;
 
-pub struct Wave<'a> {
-    dispatch: &'a Dispatch,
-    place: Place,
-    /// The position of the next instruction.
+pub struct Wave {
+    dispatch: Rc<Dispatch>,
+    /// The positions of the instruction that was issued last, and of the next.
+    site: Site,
     next: usize,
-    /// The place of the last instruction issued, and at first of the kernel's name.
-    last_span: Span,
-    registers: Registers<'a>,
-    scratch: Scratch<'a>,
+    is_waiting: bool,
+    registers: Registers,
+    scratch: Scratch,
     counters: Counters,
     wait_states: WaitStates,
     denormal_mode: u32,
     is_indexing: bool,
-    /// A block's first wave runs first, and fills the LDS with junk.
-    has_lds_to_fill: bool,
 }
 
-impl<'a> Wave<'a> {
-    pub fn new(dispatch: &'a Dispatch, place: Place, registers: Registers<'a>, scratch: Scratch<'a>) -> Self {
+impl Wave {
+    pub fn new(dispatch: Rc<Dispatch>, registers: Registers, scratch: Scratch) -> Self {
+        let descriptor = &dispatch.program.descriptor;
         Wave {
-            dispatch,
-            place,
+            site: dispatch.program.entry as Site,
             next: dispatch.program.entry,
-            last_span: dispatch.program.span,
-            counters: Counters::new(registers.end()),
-            wait_states: WaitStates::new(registers.end()),
+            is_waiting: false,
+            counters: Counters::new(registers.end(), descriptor.is_rdna),
+            wait_states: WaitStates::new(registers.end(), descriptor.is_rdna),
             registers,
             scratch,
-            denormal_mode: dispatch.program.descriptor.denormal_mode,
+            denormal_mode: descriptor.denormal_mode,
             is_indexing: false,
-            has_lds_to_fill: place.first_thread == 0,
+            dispatch,
         }
     }
 
     /// `action` is what the whole wave did in its last instruction.
-    fn finding(&self, kind: FindingKind, action: &str) -> Finding {
-        let (wave, [x, y, z]) = (self.place.first_thread / LANES as u32, self.place.block_id);
-        Finding { kind, span: self.last_span, message: format!("wave {wave} of block ({x}, {y}, {z}) {action}") }
+    fn finding(&self, context: &Context, kind: FindingKind, action: &str) -> Finding {
+        let message = format!("wave {} of block {} {action}", context.place.warp, tuple(context.place.block_id));
+        Finding { kind, span: context.span(self.site), message, other: None, count: 1 }
     }
 
     fn first_active_lane(&self) -> usize {
-        self.registers.exec().trailing_zeros() as usize % LANES
+        self.registers.exec().trailing_zeros() as usize % super::LANES
+    }
+
+    /// A wave without active lanes may compute what it likes.
+    fn require_defined(&self, context: &mut Context, shadow: Shadow, usage: &str) {
+        if shadow.bits != 0 && self.registers.exec() != 0 {
+            context.report_use(self.site, self.first_active_lane(), usage, shadow);
+        }
     }
 
     fn check_hazards(&mut self, instruction: &Instruction) -> Result<(), String> {
@@ -70,62 +77,60 @@ impl<'a> Wave<'a> {
         self.wait_states.issue(instruction)
     }
 
-    fn step(&mut self, instruction: &Instruction, memory: &mut Memory) -> Result<Option<Pause>, Finding> {
-        let first_lane = self.first_active_lane();
+    fn step(&mut self, instruction: &Instruction, context: &mut Context) -> Result<Option<Pause>, Finding> {
+        let (first_lane, descriptor) = (self.first_active_lane(), &self.dispatch.program.descriptor);
         let registers = &mut self.registers;
+        let (m0, lane_in) = (Operand::Registers(M0, 1), |registers: &Registers, lane| {
+            (registers.scalar(lane) % u64::from(descriptor.lanes)) as usize
+        });
         match instruction.action {
             Action::Scalar(ref alu) => alu::scalar(alu, registers),
-            Action::Vector(ref alu) if self.is_indexing => {
-                let (m0, vgprs) = (registers.scalar(Operand::Registers(M0, 1)), self.dispatch.program.descriptor.vgprs);
-                alu::vector(&alu::indexed(alu, m0, vgprs), registers, self.denormal_mode);
+            Action::Vector(ref alu) if self.is_indexing || alu.relative != 0 => {
+                let m0 = registers.scalar(m0);
+                let (index, operands) = if self.is_indexing { (m0 & 0xff, m0 >> 12) } else { (m0, alu.relative) };
+                alu::vector(&alu::indexed(alu, index, operands, descriptor.vgprs), registers, self.denormal_mode)
+                    .commit(registers);
             }
-            Action::Vector(ref alu) => alu::vector(alu, registers, self.denormal_mode),
+            Action::Vector(ref alu) => alu::vector(alu, registers, self.denormal_mode).commit(registers),
+            Action::Dual(ref pair) => pair
+                .each_ref()
+                .map(|alu| alu::vector(alu, registers, self.denormal_mode))
+                .iter()
+                .for_each(|it| it.commit(registers)),
             Action::ScalarLoad { target, words, base, offsets } => {
-                let address =
-                    offsets.iter().fold(registers.pair(base), |sum, &part| sum.wrapping_add(registers.scalar(part)));
-                access::scalar_load((target, words), address, registers, memory)
-                    .map_err(|fault| self.finding(fault.kind, &format!("reads {}", fault.target)))?;
+                let parts = [Operand::Registers(base, 2), offsets[0], offsets[1]].map(|part| registers.get(part, 0));
+                let address = parts.iter().fold(0, |sum: u64, part| sum.wrapping_add(part.0));
+                parts.into_iter().for_each(|part| self.require_defined(context, part.1, "takes an address from"));
+                access::scalar_load((target, words), address, self.site, &mut self.registers, context);
                 self.counters.issue(instruction, Served::default());
             }
             Action::Access(ref access) => {
-                let verb = match access.transfer {
-                    Transfer::Load { .. } => "reads",
-                    Transfer::Store { .. } => "writes",
-                    Transfer::Atomic { .. } => "updates",
-                };
-                let served = access::vector(access, registers, memory, &mut self.scratch)
-                    .map_err(|(lane, fault)| self.place.bad_access(fault, instruction.span, lane, verb))?;
+                let served = access::vector(access, self.site, registers, &self.scratch, context);
+                let served = served.map_err(|action| self.finding(context, FindingKind::OutOfBounds, &action))?;
                 self.counters.issue(instruction, served);
             }
             Action::UpdateExec { target, source, compute, saves_old } => {
-                let old = registers.exec();
-                let new = compute(registers.scalar(source) as i64, old as i64, 0) as u64;
-                registers.set_scalar(target, 2, if saves_old { old } else { new });
-                registers.set_scalar(EXEC, 2, new);
-                registers.scc = new != 0;
+                alu::update_exec(target, source, compute, saves_old, registers)
             }
             Action::ReadLane { target, source, lane } => {
-                let lane = lane.map_or(first_lane, |lane| registers.scalar(lane) as usize % LANES);
-                registers.set_scalar(target, 1, registers.row(source)[lane]);
+                let lane = lane.map_or(first_lane, |lane| lane_in(registers, lane));
+                registers.set((target, 1), 0, registers.get(source, lane));
             }
             Action::WriteLane { target, source, lane } => {
-                let (value, lane) = (registers.scalar(source) as u32, registers.scalar(lane) as usize % LANES);
-                registers.vector_mut(target)[lane] = value;
+                registers.set((target, 1), lane_in(registers, lane), registers.get(source, 0))
             }
             Action::Exchange { target, source, pattern } => {
-                alu::exchange(target, source, pattern, registers);
+                lanes::exchange(target, source, pattern, if descriptor.is_rdna { 32 } else { 64 }, registers);
                 self.counters.issue(instruction, Served::default());
             }
-            Action::Swap(first, second) => {
-                let rows = [first, second].map(|register| registers.row(Operand::Registers(register, 1)));
-                registers.set_row(first, 1, &rows[1], registers.exec());
-                registers.set_row(second, 1, &rows[0], registers.exec());
-            }
+            Action::Permute(ref permute) => lanes::permute(permute, registers),
+            Action::Swap(sides, bits) => lanes::swap(sides, bits, registers),
             Action::MoveRelative { target, source, words, indexes_source } => {
                 // Beyond the allocation, a source is s0 and a result is lost.
-                let (m0, sgprs) = (registers.scalar(Operand::Registers(M0, 1)), self.dispatch.program.descriptor.sgprs);
-                let moved =
-                    |first: Register| (m0 + u64::from(first + words) <= sgprs.into()).then(|| first + m0 as u16);
+                let m0 = registers.scalar(m0);
+                let moved = |first: Register| {
+                    (m0 + u64::from(first + words) <= descriptor.sgprs.into()).then(|| first + m0 as u16)
+                };
                 let source = match source {
                     Operand::Registers(first, _) if indexes_source => {
                         Operand::Registers(moved(first).unwrap_or(0), words)
@@ -133,73 +138,114 @@ impl<'a> Wave<'a> {
                     _ => source,
                 };
                 if let Some(target) = if indexes_source { Some(target) } else { moved(target) } {
-                    registers.set_scalar(target, words, registers.scalar(source));
+                    registers.set((target, words), 0, registers.get(source, 0));
                 }
             }
-            Action::Branch { condition, target } => {
-                let is_taken = match condition {
-                    BranchCondition::Always => true,
-                    BranchCondition::Scc(value) => registers.scc == value,
-                    BranchCondition::Mask(first, is_nonzero) => (registers.pair(first) != 0) == is_nonzero,
-                };
-                self.next = if is_taken { target } else { self.next };
-            }
-            Action::Jump { link, target } => self.jump(link, target)?,
+            Action::Branch { condition, target } => self.branch(condition, target, context),
+            Action::Jump { link, target } => self.jump(link, target, context)?,
             Action::Index(setting) => {
                 self.is_indexing = setting.is_some();
                 if let Some((index, operands)) = setting {
-                    let kept = registers.scalar(Operand::Registers(M0, 1)) & !0xf0ff;
+                    let kept = registers.scalar(m0) & !0xf0ff;
                     registers.set_scalar(M0, 1, kept | u64::from(operands) << 12 | registers.scalar(index) & 0xff);
                 }
             }
             Action::SetDenormalMode(mode) => self.denormal_mode = registers.scalar(mode) as u32 & 3,
             Action::Wait { vector_memory, lds_and_scalar } => self.counters.wait(vector_memory, lds_and_scalar),
-            Action::Idle(_) => {}
-            Action::Barrier => return Ok(Some(Pause::Barrier { vote: false })),
-            Action::Trap => return Err(self.place.finding(FindingKind::Trap, instruction.span, first_lane, "traps")),
-            Action::End => return Ok(Some(Pause::Done)),
+            Action::Idle(_) | Action::DrainVectorAlu => {}
+            Action::Barrier => {
+                let (site, lanes) = (self.site, context.place.mask);
+                context.arrive(Arrival {
+                    site,
+                    path: 0,
+                    id: 0,
+                    expected: None,
+                    lanes,
+                    votes: 0,
+                    waits: true,
+                    is_aligned: false,
+                });
+                self.is_waiting = true;
+                return Ok(Some(Pause::Waiting));
+            }
+            Action::Trap => return Err(context.finding(FindingKind::Trap, self.site, first_lane, "traps")),
+            Action::End => {
+                context.exit(context.place.mask);
+                return Ok(Some(Pause::Done));
+            }
         }
         Ok(None)
     }
 
-    fn jump(&mut self, link: Option<Register>, target: Option<Operand>) -> Result<(), Finding> {
+    fn branch(&mut self, condition: BranchCondition, target: usize, context: &mut Context) {
+        let (registers, words) = (&self.registers, self.registers.mask_words());
+        let ((bits, shadow), when_set) = match condition {
+            BranchCondition::Always => ((1, Shadow::DEFINED), true),
+            BranchCondition::Scc(value) => ((registers.scc.0.into(), registers.scc.1), value),
+            BranchCondition::Mask(first, is_nonzero) => {
+                (registers.get(Operand::Registers(first, words), 0), is_nonzero)
+            }
+        };
+        if bits & !shadow.bits == 0 {
+            self.require_defined(context, shadow, "branches on");
+        }
+        self.next = if (bits != 0) == when_set { target } else { self.next };
+    }
+
+    fn jump(&mut self, link: Option<Register>, target: Option<Operand>, context: &Context) -> Result<(), Finding> {
         let addresses = &self.dispatch.program.code.addresses;
         let following = addresses[self.next];
         if let Some(address) = target.map(|target| self.registers.scalar(target)) {
             let complaint = |_| format!("jumps to address {address:#x}, where no instruction starts");
             let position = addresses.binary_search(&address).map_err(complaint);
-            self.next = position.map_err(|action| self.finding(FindingKind::OutOfBounds, &action))?;
+            self.next = position.map_err(|action| self.finding(context, FindingKind::OutOfBounds, &action))?;
         }
         if let Some(link) = link {
             self.registers.set_scalar(link, 2, following);
         }
         Ok(())
     }
+
+    /// Changing exec is how lanes branch.
+    fn judge_exec(&mut self, before: u64, can_diverge: bool, context: &mut Context) {
+        let (words, after) = (self.registers.mask_words(), self.registers.exec());
+        let shadow = self.registers.shadow(Operand::Registers(EXEC, words), 0);
+        context.report_uses(self.site, shadow.bits, "branches on", |_| shadow);
+        self.registers.set_scalar(EXEC, words, after);
+        let is_narrowed = after != 0 && after != before && after & !before == 0;
+        context.counts[self.site as usize].divergent_branches += u64::from(is_narrowed && can_diverge);
+    }
 }
 
-impl Warp for Wave<'_> {
-    fn run(&mut self, context: &mut Context<'_>, until: u64) -> Result<Pause, Finding> {
-        let dispatch = self.dispatch;
-        if std::mem::take(&mut self.has_lds_to_fill)
-            && let Ok(lds) = context.memory.shared(0, dispatch.shared_size, 1)
-        {
-            lds.iter_mut().zip(JUNK.to_le_bytes().into_iter().cycle()).for_each(|(byte, junk)| *byte = junk);
-        }
-        while context.instructions < until {
+impl Warp for Wave {
+    fn run(&mut self, context: &mut Context, until: u64) -> Result<Pause, Finding> {
+        let dispatch = self.dispatch.clone();
+        while context.steps < until {
             let Some(instruction) = dispatch.program.code.instructions.get(self.next) else {
-                return Err(self.finding(FindingKind::OutOfBounds, "runs past the last instruction"));
+                return Err(self.finding(context, FindingKind::OutOfBounds, "runs past the last instruction"));
             };
-            context.instructions += 1;
-            (self.next, self.last_span) = (self.next + 1, instruction.span);
-            self.check_hazards(instruction).map_err(|action| self.finding(FindingKind::Hazard, &action))?;
-            if let Some(pause) = self.step(instruction, context.memory)? {
+            let exec = self.registers.exec();
+            (self.site, self.next) = (self.next as Site, self.next + 1);
+            context.issue(self.site, exec);
+            self.check_hazards(instruction).map_err(|action| self.finding(context, FindingKind::Hazard, &action))?;
+            if let Some(pause) = self.step(instruction, context)? {
                 return Ok(pause);
+            } else if let Some(can_diverge) = instruction.sets_exec {
+                self.judge_exec(exec, can_diverge, context);
             }
         }
-        Ok(Pause::Yield)
+        Ok(Pause::Ready)
     }
 
-    fn span(&self) -> Span {
-        self.dispatch.program.code.instructions.get(self.next).map_or(self.last_span, |instruction| instruction.span)
+    fn leave_barrier(&mut self, _: u64, _: Tally) {
+        self.is_waiting = false;
+    }
+
+    fn position(&self) -> (Site, u64) {
+        (if self.is_waiting { self.site } else { self.next as Site }, self.registers.exec())
+    }
+
+    fn registers(&self) -> Vec<crate::Register> {
+        self.registers.inspect(&self.dispatch.program.descriptor)
     }
 }

@@ -1,4 +1,4 @@
-//! The dependences that gfx90a does not interlock, and that need other instructions or an `s_nop` in between.
+//! The dependences that the hardware does not interlock, and that need other instructions or a wait in between.
 
 use crate::amdgcn::instruction::*;
 
@@ -6,7 +6,67 @@ use crate::amdgcn::instruction::*;
 const LONGEST: u64 = 5;
 const DOT_PRODUCT_STATES: u64 = 3;
 
-pub struct WaitStates {
+/// On RDNA 3, a transcendental result is in flight for this many more vector instructions, of which one may be its like.
+const TRANSCENDENTAL_SHADOW: u32 = 5;
+
+pub enum WaitStates {
+    Cdna(Cdna),
+    Rdna(Rdna),
+}
+
+impl WaitStates {
+    pub fn new(registers: usize, is_rdna: bool) -> Self {
+        if is_rdna { WaitStates::Rdna(Rdna::default()) } else { WaitStates::Cdna(Cdna::new(registers)) }
+    }
+
+    /// Counts the instruction, or says why it comes too early.
+    pub fn issue(&mut self, instruction: &Instruction) -> Result<(), String> {
+        match self {
+            WaitStates::Cdna(states) => states.issue(instruction),
+            WaitStates::Rdna(states) => states.issue(instruction),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Rdna {
+    /// The targets of the last two transcendental instructions, each with how many others have followed.
+    in_flight: [Option<(std::ops::Range<Register>, u32)>; 2],
+    /// Whether the last vector instruction was a `v_cmpx`.
+    is_exec_fresh: bool,
+}
+
+impl Rdna {
+    fn issue(&mut self, instruction: &Instruction) -> Result<(), String> {
+        if matches!(instruction.action, Action::DrainVectorAlu | Action::Access(_) | Action::Exchange { .. }) {
+            self.in_flight = Default::default();
+        }
+        if !is_vector_alu(&instruction.action) {
+            return Ok(());
+        }
+        let is_in_flight = |register: &&Register| self.in_flight.iter().flatten().any(|it| it.0.contains(register));
+        if let Some(&register) = instruction.reads.iter().find(is_in_flight) {
+            let name = register_name(register);
+            return Err(format!(
+                "reads {name} soon after a transcendental instruction writes it; `s_waitcnt_depctr 0xfff` is missing"
+            ));
+        }
+        let was_exec_fresh = std::mem::replace(&mut self.is_exec_fresh, instruction.sets_exec.is_some());
+        if was_exec_fresh && matches!(instruction.action, Action::Permute(_)) {
+            return Err("permutes lanes right after a `v_cmpx`, which needs a vector instruction between".to_owned());
+        }
+        let older = |(targets, age)| (age < TRANSCENDENTAL_SHADOW).then_some((targets, age + 1));
+        self.in_flight = std::mem::take(&mut self.in_flight).map(|entry| entry.and_then(older));
+        if let Action::Vector(alu) = &instruction.action
+            && alu.operation.is_transcendental
+        {
+            self.in_flight = [alu.target.map(|(first, words)| (first..first + words, 0)), self.in_flight[0].take()];
+        }
+        Ok(())
+    }
+}
+
+pub struct Cdna {
     /// Counts wait states.
     now: u64,
     /// For each register, the time just after the vector ALU last wrote it.
@@ -20,12 +80,20 @@ pub struct WaitStates {
 }
 
 fn is_vector_alu(action: &Action) -> bool {
-    matches!(action, Action::Vector(_) | Action::ReadLane { .. } | Action::WriteLane { .. } | Action::Swap(..))
+    matches!(
+        action,
+        Action::Vector(_)
+            | Action::Dual(_)
+            | Action::ReadLane { .. }
+            | Action::WriteLane { .. }
+            | Action::Permute(_)
+            | Action::Swap(..)
+    )
 }
 
-impl WaitStates {
-    pub fn new(registers: usize) -> Self {
-        WaitStates {
+impl Cdna {
+    fn new(registers: usize) -> Self {
+        Cdna {
             now: LONGEST,
             written: vec![0; registers],
             dot_products: Default::default(),
@@ -34,8 +102,7 @@ impl WaitStates {
         }
     }
 
-    /// Counts the instruction, or says why it comes too early.
-    pub fn issue(&mut self, instruction: &Instruction) -> Result<(), String> {
+    fn issue(&mut self, instruction: &Instruction) -> Result<(), String> {
         self.check_reads(instruction)?;
         self.track_dot_products(instruction)?;
         self.is_m0_fresh = matches!(instruction.action, Action::Scalar(_)) && instruction.writes.contains(&M0);

@@ -37,6 +37,7 @@ pub fn find_shared(stem: &str, ty: Type) -> Option<(Integer, bool)> {
         ("wrxchg", Kind::Unsigned) => Some((|_, data, _| data, false)),
         ("rsub", Kind::Unsigned) => Some((|old, data, _| data.wrapping_sub(old), false)),
         ("cmpst", Kind::Unsigned) => Some((|old, expected, new| if old == expected { new } else { old }, true)),
+        ("cmpstore", Kind::Unsigned) => Some((|old, new, expected| if old == expected { new } else { old }, true)),
         ("mskor", Kind::Unsigned) => Some((|old, mask, data| old & !mask | data, true)),
         _ => Some((update(stem, ty.kind)?, false)),
     }
@@ -50,6 +51,8 @@ pub fn find_global(name: &str) -> Option<(Integer, Type, bool)> {
         ("swap", _) => return Some((|_, data, _| data, unsigned, false)),
         ("cmpswap", _) => return Some((|old, new, expected| if old == expected { new } else { old }, unsigned, true)),
         ("add_f32", 32) => return Some((add_flushing, Type::U32, false)),
+        ("add_ieee_f32" | "min_ieee_f32" | "max_ieee_f32", 32) => (&stem[..3], Type::F32),
+        ("csub", 32) => return Some((|old, data, _| (old - data).max(0), unsigned, false)),
         ("add_f64" | "min_f64" | "max_f64", 32) => (&stem[..3], Type::F64),
         ("smin" | "smax", _) => (&stem[1..], signed),
         ("umin" | "umax", _) => (&stem[1..], unsigned),

@@ -61,7 +61,7 @@ pub fn fraction(ty: Type, value: f64) -> f64 {
 pub fn sine(turns: f64) -> f64 {
     let reduced = if turns.abs() <= 0.5 { turns } else { turns - turns.round() };
     let mirrored = if reduced.abs() > 0.25 { 0.5f64.copysign(reduced) - reduced } else { reduced };
-    (mirrored * std::f64::consts::TAU).sin()
+    libm::sin(mirrored * std::f64::consts::TAU)
 }
 
 pub fn half_toward_zero(value: f64) -> u64 {

@@ -30,6 +30,7 @@ pub fn find(name: &str) -> Option<(&'static str, Flag, Integer)> {
         "sext_i32_i8" | "sext_i32_i16" => entry("d=t", Kept, |a, _, _| a),
         "pack_ll_b32_b16" => entry("w=ww", Kept, |a, b, _| a & 0xffff | b << 16),
         "pack_lh_b32_b16" => entry("w=ww", Kept, |a, b, _| a & 0xffff | b & !0xffff),
+        "pack_hl_b32_b16" => entry("w=ww", Kept, |a, b, _| a >> 16 | b << 16),
         "pack_hh_b32_b16" => entry("w=ww", Kept, |a, b, _| a >> 16 | b & !0xffff),
 
         "add_u32" | "add_i32" => entry("t=tt", Overflow, |a, b, _| a + b),
@@ -114,7 +115,7 @@ pub fn logic(stem: &str) -> Option<Integer> {
 
 /// The new exec from the source and the old exec, and whether the result is the old one.
 pub fn find_exec_update(name: &str) -> Option<(Integer, bool)> {
-    let (stem, saves_old) = match name.strip_suffix("_b64")?.split_once('_')? {
+    let (stem, saves_old) = match name.strip_suffix("_b64").or(name.strip_suffix("_b32"))?.split_once('_')? {
         (stem, "saveexec") => (stem, true),
         (stem @ ("andn1" | "andn2"), "wrexec") => (stem, false),
         _ => return None,

@@ -46,6 +46,8 @@ pub struct Operation {
     pub is_bitwise: bool,
     /// Dot products run in a unit whose results come late.
     pub is_dot_product: bool,
+    /// So do reciprocals, roots, exponentials and sines.
+    pub is_transcendental: bool,
 }
 
 fn operation(form: &'static str, compute: Compute) -> Operation {
@@ -57,6 +59,7 @@ fn operation(form: &'static str, compute: Compute) -> Operation {
         selects_halves: false,
         is_bitwise: false,
         is_dot_product: false,
+        is_transcendental: false,
     }
 }
 
@@ -86,7 +89,13 @@ pub fn find(name: &str) -> Option<Operation> {
     let found = found.or_else(|| float_arithmetic(name)).or_else(|| comparison(name))?;
     let is_new_in_gfx9 = found.form.ends_with("ttt") && !name.starts_with("madm") && !name.starts_with("mada")
         || matches!(name, "add_i16" | "sub_i16" | "mad_u32_u16" | "mad_i32_i16" | "pack_b32_f16");
-    Some(Operation { selects_halves: is_new_in_gfx9 && name.ends_with("16") && !name.contains("legacy"), ..found })
+    let is_transcendental =
+        matches!(name.split_once('_'), Some(("rcp" | "rsq" | "sqrt" | "exp" | "log" | "sin" | "cos", _)));
+    Some(Operation {
+        is_transcendental,
+        selects_halves: is_new_in_gfx9 && name.ends_with("16") && !name.contains("legacy"),
+        ..found
+    })
 }
 
 /// What `v_pk_<name>` does to each half.
@@ -111,6 +120,12 @@ fn arithmetic(name: &str) -> Option<Operation> {
         "xad_u32" => integer("t=ttt", |a, b, c| (a ^ b) + c),
         "lshl_add_u32" => integer("t=ttt", |a, b, c| (a << (b & 31)).wrapping_add(c)),
         "add_lshl_u32" => integer("t=ttt", |a, b, c| (a + b) << (c & 31)),
+        "sad_u8" => saturating("w=www", |a, b, c| {
+            (0..32).step_by(8).fold(c, |sum, at| sum + ((a >> at & 255) - (b >> at & 255)).abs())
+        }),
+        "sad_u16" => {
+            saturating("w=www", |a, b, c| ((a >> 16) - (b >> 16)).abs() + ((a & 0xffff) - (b & 0xffff)).abs() + c)
+        }
         "sad_u32" => saturating("t=ttt", |a, b, c| (a - b).abs() + c),
 
         "mul_lo_u16" | "mul_lo_u32" => integer("t=tt", |a, b, _| a.wrapping_mul(b)),
@@ -132,6 +147,8 @@ fn arithmetic(name: &str) -> Option<Operation> {
         "max_u16" | "max_i16" | "max_u32" | "max_i32" => integer("t=tt", |a, b, _| a.max(b)),
         "min3_u16" | "min3_i16" | "min3_u32" | "min3_i32" => integer("t=ttt", |a, b, c| a.min(b).min(c)),
         "max3_u16" | "max3_i16" | "max3_u32" | "max3_i32" => integer("t=ttt", |a, b, c| a.max(b).max(c)),
+        "maxmin_u32" | "maxmin_i32" => integer("t=ttt", |a, b, c| a.max(b).min(c)),
+        "minmax_u32" | "minmax_i32" => integer("t=ttt", |a, b, c| a.min(b).max(c)),
         "med3_u16" | "med3_i16" | "med3_u32" | "med3_i32" => integer("t=ttt", |a, b, c| c.clamp(a.min(b), a.max(b))),
         _ => return None,
     })
@@ -159,12 +176,15 @@ fn dot_product(name: &str) -> Option<Operation> {
 
 fn bitwise(name: &str) -> Option<Operation> {
     Some(match name {
-        "mov_b32" | "accvgpr_read_b32" | "accvgpr_write_b32" | "accvgpr_mov_b32" => integer("t=t", |a, _, _| a),
-        "cndmask_b32" => integer("t=ttm", |a, b, chosen| if chosen != 0 { b } else { a }),
-        "not_b32" => integer("t=t", |a, _, _| !a),
-        "and_b32" | "or_b32" | "xor_b32" | "xnor_b32" => {
-            integer("t=tt", super::scalar::logic(name.strip_suffix("_b32")?)?)
+        "mov_b16" | "mov_b32" | "accvgpr_read_b32" | "accvgpr_write_b32" | "accvgpr_mov_b32" => {
+            integer("t=t", |a, _, _| a)
         }
+        "cndmask_b16" | "cndmask_b32" => integer("t=ttm", |a, b, chosen| if chosen != 0 { b } else { a }),
+        "not_b16" | "not_b32" => integer("t=t", |a, _, _| !a),
+        "and_b32" | "or_b32" | "xor_b32" | "xnor_b32" | "and_b16" | "or_b16" | "xor_b16" => {
+            integer("t=tt", super::scalar::logic(name.split_once('_')?.0)?)
+        }
+        "xor3_b32" => integer("t=ttt", |a, b, c| a ^ b ^ c),
         "or3_b32" => integer("t=ttt", |a, b, c| a | b | c),
         "and_or_b32" => integer("t=ttt", |a, b, c| a & b | c),
         "lshl_or_b32" => integer("t=ttt", |a, b, c| a << (b & 31) | c),
@@ -220,6 +240,7 @@ fn conversion(name: &str) -> Option<Operation> {
         "cvt_f16_u16" | "cvt_f16_i16" | "cvt_f32_u32" | "cvt_f32_i32" | "cvt_f64_u32" | "cvt_f64_i32" => {
             general("d=t", |lane| (lane.sources[0] as i64 as f64).to_bits())
         }
+        "cvt_i32_i16" | "cvt_u32_u16" => integer("d=t", |a, _, _| a),
         "cvt_u16_f16" => general("d=t", |lane| (lane.float() as u16).into()),
         "cvt_i16_f16" => general("d=t", |lane| lane.float() as i16 as u64),
         "cvt_u32_f32" | "cvt_u32_f64" => general("d=t", |lane| (lane.float() as u32).into()),
@@ -261,8 +282,8 @@ fn float_arithmetic(name: &str) -> Option<Operation> {
         ("mul_legacy", 32) => floating("t=tt", |a, b, _| if a == 0.0 || b == 0.0 { 0.0 } else { a * b }),
         ("fma", 64) => floating("t=ttt", f64::mul_add),
         ("fmac", 64) => floating("t=tta", f64::mul_add),
-        ("fma", _) | ("fma_legacy", 16) => floating("t=ttt", float::narrow_fma),
-        ("fmac", 32) => floating("t=tta", float::narrow_fma),
+        ("fma", _) | ("fma_legacy", 16) | ("fmamk" | "fmaak", 16 | 32) => floating("t=ttt", float::narrow_fma),
+        ("fmac", _) => floating("t=tta", float::narrow_fma),
         ("mad" | "madmk" | "madak", 32) => flushing("t=ttt", float::unfused_f32),
         ("mac", 32) => flushing("t=tta", float::unfused_f32),
         ("mad" | "mad_legacy" | "madmk" | "madak", 16) => floating("t=ttt", unfused_f16),
@@ -272,6 +293,8 @@ fn float_arithmetic(name: &str) -> Option<Operation> {
         ("max", _) => floating("t=tt", |a, b, _| float::max(a, b)),
         ("min3", 16 | 32) => floating("t=ttt", |a, b, c| float::min(float::min(a, b), c)),
         ("max3", 16 | 32) => floating("t=ttt", |a, b, c| float::max(float::max(a, b), c)),
+        ("maxmin", 16 | 32) => floating("t=ttt", |a, b, c| float::min(float::max(a, b), c)),
+        ("minmax", 16 | 32) => floating("t=ttt", |a, b, c| float::max(float::min(a, b), c)),
         ("med3", 16 | 32) => floating("t=ttt", float::median),
 
         ("floor", _) => floating("t=t", |a, _, _| a.floor()),
@@ -287,8 +310,8 @@ fn float_arithmetic(name: &str) -> Option<Operation> {
         ("rcp", _) | ("rcp_iflag", 32) => flushing("t=t", |a, _, _| 1.0 / a),
         ("sqrt", _) => flushing("t=t", |a, _, _| a.sqrt()),
         ("rsq", _) => flushing("t=t", |a, _, _| 1.0 / a.sqrt()),
-        ("exp", 16 | 32) => flushing("t=t", |a, _, _| a.exp2()),
-        ("log", 16 | 32) => flushing("t=t", |a, _, _| a.log2()),
+        ("exp", 16 | 32) => flushing("t=t", |a, _, _| libm::exp2(a)),
+        ("log", 16 | 32) => flushing("t=t", |a, _, _| libm::log2(a)),
         ("sin", 16 | 32) => floating("t=t", |turns, _, _| float::sine(turns)),
         ("cos", 16 | 32) => floating("t=t", |turns, _, _| float::sine(turns.fract() + 0.25)),
 

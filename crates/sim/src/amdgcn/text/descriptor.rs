@@ -38,7 +38,9 @@ const SYSTEM_SGPRS: [(&str, u32, InitialValue, u32); 5] = [
 ];
 
 /// The settings of which only the default is simulated.
-const FIXED: [(&str, u32); 16] = [
+const FIXED: [(&str, u32); 18] = [
+    ("shared_vgpr_count", 0),
+    ("memory_ordered", 1),
     ("user_sgpr_kernarg_preload_length", 0),
     ("user_sgpr_kernarg_preload_offset", 0),
     ("float_round_mode_32", 0),
@@ -61,6 +63,8 @@ const FIXED: [(&str, u32); 16] = [
 const DYNAMIC_STACK_BYTES: u32 = 16 << 10;
 
 pub struct Descriptor {
+    pub is_rdna: bool,
+    pub lanes: u32,
     pub shared_size: u32,
     pub private_size: u32,
     pub kernarg_size: u32,
@@ -118,7 +122,7 @@ impl Fields<'_> {
 }
 
 impl Descriptor {
-    pub fn read(kernel: &KernelBlock<'_>, symbols: &Symbols) -> Result<Self> {
+    pub fn read(kernel: &KernelBlock<'_>, symbols: &Symbols, is_rdna: bool) -> Result<Self> {
         let mut fields = Fields { kernel: kernel.name, unread: FxHashMap::default(), symbols };
         for &(directive, value) in &kernel.fields {
             let name = directive.text.strip_prefix(".amdhsa_").ok_or_else(|| directive.expected("`.amdhsa_…`"))?;
@@ -131,22 +135,29 @@ impl Descriptor {
             }
         }
         // Accumulation registers take the part of the vector registers from `accum_offset` on.
-        let (all_vgprs, first_agpr) = (fields.required("next_free_vgpr", 512)?, fields.required("accum_offset", 256)?);
+        let all_vgprs = fields.required("next_free_vgpr", if is_rdna { 256 } else { 512 })?;
+        let first_agpr = if is_rdna { 256 } else { fields.required("accum_offset", 256)? };
         let stack = fields.or("uses_dynamic_stack", 0, 1)? * DYNAMIC_STACK_BYTES;
-        let descriptor = Descriptor {
+        let mut descriptor = Descriptor {
+            is_rdna,
+            lanes: if is_rdna && fields.or("wavefront_size32", 1, 1)? == 1 { 32 } else { 64 },
             shared_size: fields.or("group_segment_fixed_size", 0, 64 << 10)?,
             private_size: fields.or("private_segment_fixed_size", 0, 128 << 10)? + stack,
             kernarg_size: fields.or("kernarg_size", 0, 1 << 20)?,
             initial_sgprs: fields.initial_sgprs()?,
             thread_id_count: fields.or("system_vgpr_workitem_id", 0, 2)? as usize + 1,
-            sgprs: fields.required("next_free_sgpr", 102)?,
+            sgprs: fields.required("next_free_sgpr", if is_rdna { 106 } else { 102 })?,
             vgprs: all_vgprs.min(first_agpr),
             agprs: all_vgprs.saturating_sub(first_agpr).min(256),
             has_vcc: fields.or("reserve_vcc", 1, 1)? == 1,
-            has_flat_scratch: fields.or("reserve_flat_scratch", 1, 1)? == 1,
+            has_flat_scratch: !is_rdna && fields.or("reserve_flat_scratch", 1, 1)? == 1,
             denormal_mode: fields.or("float_denorm_mode_32", 0, 3)?,
         };
-        fields.optional("reserve_xnack_mask", 1)?;
+        let unseen = ["reserve_xnack_mask", "workgroup_processor_mode", "forward_progress", "inst_pref_size"];
+        unseen.into_iter().try_for_each(|name| fields.optional(name, 255).map(drop))?;
+        if is_rdna && fields.or("enable_private_segment", 0, 1)? == 0 {
+            descriptor.private_size = 0;
+        }
         match fields.unread.values().min_by_key(|field| field.0.start) {
             Some((directive, _)) => Err(directive.unsupported("the directive")),
             None => Ok(descriptor),

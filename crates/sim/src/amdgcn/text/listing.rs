@@ -10,6 +10,7 @@ const MAX_DATA_BYTES: usize = 256 << 20;
 pub struct Variable {
     pub name: String,
     pub bytes: Vec<u8>,
+    pub is_constant: bool,
     /// The parts that depend on addresses: offset, size and value.
     pub relocations: Vec<(usize, usize, Expression)>,
 }
@@ -22,6 +23,8 @@ pub struct KernelBlock<'a> {
 
 #[derive(Default)]
 pub struct Listing<'a> {
+    /// Whether it is for gfx1100, and not gfx90a.
+    pub is_rdna: bool,
     pub instructions: Vec<Text<'a>>,
     pub symbols: Symbols,
     pub variables: Vec<Variable>,
@@ -57,6 +60,7 @@ enum Section {
 struct Reader<'a> {
     listing: Listing<'a>,
     section: Section,
+    is_read_only: bool,
     /// The directive that began the descriptor or the metadata being read.
     open_block: Option<Text<'a>>,
     /// Whether data goes to the last variable.
@@ -105,7 +109,12 @@ impl<'a> Reader<'a> {
         let symbol = match self.section {
             Section::Code => Symbol::Instruction(self.listing.instructions.len()),
             Section::Data => {
-                let variable = Variable { name: name.text.to_owned(), bytes: Vec::new(), relocations: Vec::new() };
+                let variable = Variable {
+                    name: name.text.to_owned(),
+                    bytes: Vec::new(),
+                    is_constant: self.is_read_only,
+                    relocations: Vec::new(),
+                };
                 self.listing.variables.push(variable);
                 (self.is_in_variable, self.pending_alignment) = (true, 1);
                 Symbol::Variable(self.listing.variables.len() - 1)
@@ -117,7 +126,7 @@ impl<'a> Reader<'a> {
 
     fn enter(&mut self, name: &str, flags: &str) {
         let is_data = [".data", ".rodata", ".bss"].iter().any(|prefix| name.starts_with(prefix)) || flags.contains('a');
-        self.is_in_variable = false;
+        (self.is_in_variable, self.is_read_only) = (false, name.starts_with(".rodata"));
         self.section = match is_data {
             _ if name.starts_with(".text") || flags.contains('x') => Section::Code,
             true => Section::Data,
@@ -143,10 +152,16 @@ impl<'a> Reader<'a> {
     fn directive(&mut self, directive: Text<'a>, rest: Text<'a>) -> Result<()> {
         match (directive.text, rest.list().as_slice()) {
             (".amdgcn_target", &[target]) => {
-                let processor = target.unquoted().text.split(':').next();
-                if processor != Some("amdgcn-amd-amdhsa--gfx90a") {
-                    return Err(target.unquoted().unsupported("running code for"));
-                }
+                self.listing.is_rdna = match target.unquoted().text.split(':').next() {
+                    Some("amdgcn-amd-amdhsa--gfx90a") => false,
+                    Some("amdgcn-amd-amdhsa--gfx1100") => true,
+                    _ => {
+                        return Err(target
+                            .unquoted()
+                            .unsupported("running code for")
+                            .with_help("the simulator has gfx90a and gfx1100"));
+                    }
+                };
             }
             (".text" | ".data" | ".rodata" | ".bss", []) => self.enter(directive.text, ""),
             (".section", [name, rest @ ..]) => {
@@ -161,10 +176,11 @@ impl<'a> Reader<'a> {
                 self.listing.symbols.define(name.unquoted(), Symbol::Formula(value.into()))?;
             }
             (".comm" | ".lcomm", &[name, size, ..]) => {
-                let section = std::mem::replace(&mut self.section, Section::Data);
+                let section = (self.section, self.is_read_only);
+                (self.section, self.is_read_only) = (Section::Data, false);
                 self.label(name.unquoted())?;
                 self.repeat(size, &[0])?;
-                (self.section, self.is_in_variable) = (section, false);
+                ((self.section, self.is_read_only), self.is_in_variable) = (section, false);
             }
             (".p2align" | ".p2alignl", &[power, ..]) => {
                 self.pending_alignment = 1 << self.listing.symbols.bounded(power, 16)?;

@@ -1,6 +1,7 @@
 //! A kernel's arguments, from the YAML between `.amdgpu_metadata` and its end.
 
 use super::{Text, integer};
+use crate::ParameterKind;
 use warpglass_ir::{Diagnostic, Result, Span};
 
 const MAX_DEPTH: u32 = 16;
@@ -18,6 +19,8 @@ pub enum Hidden {
 }
 
 pub struct Slot {
+    pub name: Option<String>,
+    pub kind: ParameterKind,
     pub offset: usize,
     pub size: usize,
     pub hidden: Option<Hidden>,
@@ -75,7 +78,18 @@ fn slot(argument: &Node<'_>, kernarg_size: u32) -> Result<Slot> {
         | ("hidden_queue_ptr", None) => Some(Hidden::Zero),
         _ => return Err(kind.unsupported("the kind of argument")),
     };
-    Ok(Slot { offset: offset as usize, size: size as usize, hidden, span: kind.span() })
+    let text = |key: &str| argument.get(key).map(|node| node.value.text);
+    let is_float = matches!(text(".type_name"), Some("float" | "double" | "half"));
+    let other = if is_float { ParameterKind::Float } else { ParameterKind::Other };
+    let name = text(".name").map(|name| name.trim_end_matches(".coerce").to_owned());
+    Ok(Slot {
+        name,
+        kind: if kind.text == "global_buffer" { ParameterKind::Buffer } else { other },
+        offset: offset as usize,
+        size: size as usize,
+        hidden,
+        span: kind.span(),
+    })
 }
 
 /// An entry of a mapping, or an item of a sequence, whose key is then its dash.

@@ -89,6 +89,9 @@ pub enum Command {
         /// Print the whole result as JSON
         #[arg(long)]
         json: bool,
+        /// Print the counters of each source line too
+        #[arg(long, conflicts_with = "json")]
+        lines: bool,
     },
     /// Print a link that opens a file in the playground
     Link {

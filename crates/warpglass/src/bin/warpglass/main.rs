@@ -4,12 +4,15 @@ mod arguments;
 mod files;
 mod render;
 
-use anstream::eprintln;
+use anstream::{eprint, eprintln};
 use arguments::{Arguments, Command, Input, Options, Outputs};
 use clap::Parser;
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use warpglass::{Diagnostic, Failure, Language, Output, Request, permalink};
+use std::time::{Duration, Instant};
+use warpglass::playground::Run;
+use warpglass::{Diagnostic, Failure, Language, Output, Request, RunResult, permalink};
 
 /// The system's allocator and its page faults were a quarter of a large compile.
 #[global_allocator]
@@ -47,13 +50,17 @@ fn execute(command: Command) -> Result<(), Stop> {
             let job = Job::new(&input, launch.launch)?.with(options, launch.kernel, outputs.remarks.is_some());
             job.write_output(&outputs, job.report(warpglass::compile(&job.request, target))?)
         }
-        Command::Run { input, launch, on, options, json } => {
+        Command::Run { input, launch, on, options, json, lines } => {
             let job = Job::new(&input, launch.launch)?.with(options, launch.kernel, false);
-            let result = job.report(warpglass::run(&job.request, on))?;
+            let result = run_with_progress(job.report(Run::new(&job.request, on))?);
             job.print(&result.warnings);
-            files::write(None, if json { result.to_json() + "\n" } else { render::summary(&result) }.as_bytes())?;
+            let table = if lines { render::line_table(&result, &job.request.source) } else { String::new() };
+            files::write(
+                None,
+                if json { result.to_json() + "\n" } else { render::summary(&result) + &table }.as_bytes(),
+            )?;
             for finding in &result.findings {
-                eprintln!("{}:{}:1: {}: {}", job.source_name, finding.line, finding.kind, finding.message);
+                eprintln!("{}", render::finding(finding, (&job.source_name, &job.request.source)));
             }
             if result.findings.is_empty() { Ok(()) } else { Err(Stop::Reported(1)) }
         }
@@ -65,6 +72,24 @@ fn execute(command: Command) -> Result<(), Stop> {
             files::write(None, format!("{}#{fragment}\n", base.split('#').next().unwrap_or_default()).as_bytes())
         }
     }
+}
+
+/// On a terminal, a long run says how far it has come.
+fn run_with_progress(mut run: Run<'_>) -> RunResult {
+    const INSTRUCTIONS: u64 = 100_000;
+    const PATIENCE: Duration = Duration::from_millis(300);
+    let (is_terminal, mut last_word, mut width) = (std::io::stderr().is_terminal(), Instant::now(), 0);
+    while run.advance(INSTRUCTIONS) {
+        if is_terminal && last_word.elapsed() > PATIENCE {
+            let line = format!("running {}", run.progress());
+            (last_word, width) = (Instant::now(), line.len());
+            eprint!("\r{line}");
+        }
+    }
+    if width > 0 {
+        eprint!("\r{:width$}\r", "");
+    }
+    run.finish()
 }
 
 /// A request, and the names of the files that it came from.

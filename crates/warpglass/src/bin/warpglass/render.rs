@@ -2,10 +2,12 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt::Write;
-use warpglass::{Diagnostic, Location, RunResult};
+use warpglass::{Diagnostic, Finding, Location, RunResult, Stats};
 
 /// How many of a buffer's elements a summary shows.
 const PREVIEW: usize = 8;
+/// How many characters of a source line stand beside its counters.
+const CODE_PREVIEW: usize = 70;
 
 /// The bytes of `text`, in which every line ends with a line feed, that a location covers on its first line.
 fn byte_range(text: &str, location: Location) -> std::ops::Range<usize> {
@@ -13,11 +15,22 @@ fn byte_range(text: &str, location: Location) -> std::ops::Range<usize> {
     bytes.start..text[bytes.clone()].find('\n').map_or(bytes.end, |length| bytes.start + length)
 }
 
+fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The bytes of a line, without the spaces around them.
+fn line_range(text: &str, line: u32) -> Option<std::ops::Range<usize>> {
+    let content = text.lines().nth((line as usize).checked_sub(1)?)?.trim();
+    let start = content.as_ptr() as usize - text.as_ptr() as usize;
+    Some(start..start + content.len())
+}
+
 /// `file` is the name and the text of the input that the diagnostic is about.
 pub fn diagnostic(diagnostic: &Diagnostic, file: Option<(&str, &str)>) -> String {
     let level = if diagnostic.severity == "error" { Level::ERROR } else { Level::WARNING };
     let mut group = Group::with_title(level.primary_title(&diagnostic.message).id(&diagnostic.rule));
-    let text = file.map(|file| file.1.replace("\r\n", "\n").replace('\r', "\n")).unwrap_or_default();
+    let text = file.map(|file| with_line_feeds(file.1)).unwrap_or_default();
     if let Some((name, _)) = file {
         let labels = diagnostic
             .labels
@@ -29,8 +42,45 @@ pub fn diagnostic(diagnostic: &Diagnostic, file: Option<(&str, &str)>) -> String
     Renderer::styled().render(&[group.elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)))])
 }
 
+pub fn finding(finding: &Finding, (name, text): (&str, &str)) -> String {
+    let text = with_line_feeds(text);
+    let times = if finding.count > 1 { format!("{} times", finding.count) } else { String::new() };
+    let primary = AnnotationKind::Primary.span(line_range(&text, finding.line).unwrap_or_default()).label(times);
+    let other = finding.other_line.filter(|&line| line != finding.line).and_then(|line| line_range(&text, line));
+    let snippet = Snippet::source(&text)
+        .path(name)
+        .annotation(primary)
+        .annotations(other.map(|it| AnnotationKind::Context.span(it)));
+    Renderer::styled().render(&[Level::ERROR.primary_title(&finding.message).id(&finding.kind).element(snippet)])
+}
+
+pub fn line_table(result: &RunResult, source: &str) -> String {
+    let source = with_line_feeds(source);
+    let lines: Vec<&str> = source.lines().collect();
+    let mut text = "\n line    issued  lanes  divergent   sectors    needed  conflicts  barriers\n".to_owned();
+    for it in &result.lines {
+        let code = lines.get((it.line as usize).wrapping_sub(1)).map_or("", |line| line.trim());
+        let code: String = code.chars().map(|it| if it.is_control() { ' ' } else { it }).take(CODE_PREVIEW).collect();
+        let [divergent, touched, needed, conflicts, barriers] =
+            [it.divergent_branches, it.sectors_touched, it.sectors_needed, it.bank_conflicts, it.barriers]
+                .map(|count| if count == 0 { String::new() } else { count.to_string() });
+        let (line, issued, lanes) = (it.line, it.instructions, average(it.active_lanes, it.instructions));
+        let _ = writeln!(
+            text,
+            "{line:5}{issued:10}{lanes:7.1}{divergent:>11}{touched:>10}{needed:>10}{conflicts:>11}{barriers:>10}  {code}"
+        );
+    }
+    text
+}
+
+fn average(sum: u64, count: u64) -> f64 {
+    sum as f64 / count.max(1) as f64
+}
+
 pub fn summary(result: &RunResult) -> String {
-    let mut text = result.stdout.clone();
+    // What a kernel prints must not steer the terminal.
+    let mut text = result.stdout.replace(|it: char| it.is_control() && !it.is_whitespace(), "\u{fffd}");
+    text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
     for buffer in &result.buffers {
         let shown: Vec<_> = buffer.elements().take(PREVIEW).map(|element| element.to_string()).collect();
         let (len, name) = (buffer.elements().len(), buffer.name.escape_debug());
@@ -42,6 +92,20 @@ pub fn summary(result: &RunResult) -> String {
             if len > PREVIEW { ", …" } else { "" }
         );
     }
-    let _ = writeln!(text, "threads: {}; instructions issued: {}", result.stats.threads, result.stats.instructions);
-    text
+    let Stats {
+        threads,
+        instructions,
+        divergent_branches,
+        sectors_touched,
+        sectors_needed,
+        bank_conflicts,
+        barriers,
+        ..
+    } = result.stats;
+    let lanes = average(result.stats.active_lanes, instructions);
+    text + &format!(
+        "threads: {threads}; instructions issued: {instructions}, with {lanes:.1} lanes active on average\n\
+         divergent branches: {divergent_branches}; barriers: {barriers}; bank conflicts: {bank_conflicts}; \
+         sectors: {sectors_touched} touched, {sectors_needed} needed\n"
+    )
 }

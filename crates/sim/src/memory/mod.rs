@@ -1,0 +1,148 @@
+//! Global, shared and private memory, with every access checked against the object that it falls in.
+
+mod access;
+mod layout;
+mod region;
+
+pub use access::{Access, Located, Verb};
+pub use layout::{SEGMENT_BYTES, Segment, Space};
+
+use crate::race::{History, HistoryBudget};
+use layout::Object;
+use region::Region;
+use warpglass_gpu::source_name;
+
+const SPACING_BITS: u32 = 40;
+
+/// Positions among the regions: shared memory, each warp's private memory, and then the global objects.
+const SHARED: usize = 0;
+const FIRST_PRIVATE: usize = 1;
+const FIRST_GLOBAL: usize = FIRST_PRIVATE + 1024 / 32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Usage {
+    Data,
+    /// Arguments and constants, which nothing writes and which do not go through the data caches.
+    Constant,
+}
+
+pub struct Memory {
+    regions: Vec<Region>,
+    globals: Vec<Object>,
+    shared: Segment,
+    /// A warp's region has this for each lane in turn, and all of that again for each level of recursion.
+    private: Segment,
+    warp_width: u64,
+    /// The deepest level of recursion that this block has reached.
+    deepest: u64,
+    budget: HistoryBudget,
+}
+
+impl Default for Memory {
+    fn default() -> Memory {
+        let mut regions: Vec<Region> = std::iter::repeat_with(Region::default).take(FIRST_GLOBAL).collect();
+        regions[SHARED].history = Some(History::default());
+        let (globals, shared, private, warp_width, deepest, budget) = Default::default();
+        Memory { regions, globals, shared, private, warp_width, deepest, budget }
+    }
+}
+
+/// A 32-bit address just below zero has run off the start of its segment.
+fn signed(address: u64) -> u64 {
+    if address >> 32 == 0 { i64::from(address as i32) as u64 } else { address }
+}
+
+impl Memory {
+    /// Adds an object to global memory, and gives its address.
+    pub fn allocate(&mut self, name: &str, element_size: u64, bytes: Vec<u8>, usage: Usage) -> u64 {
+        let (start, size) = ((self.globals.len() as u64 + 1) << SPACING_BITS, bytes.len() as u64);
+        self.globals.push(Object {
+            name: source_name(name).to_owned(),
+            start,
+            size,
+            element_size: element_size.max(1),
+        });
+        self.regions.push(Region::new(bytes, (usage == Usage::Data).then(History::default)));
+        start
+    }
+
+    /// The bytes from a global address to the end of its object, for setting it up.
+    pub fn contents_from(&mut self, address: u64) -> &mut [u8] {
+        let found = self.nearest_global(address).map(|(region, object)| (region, address.wrapping_sub(object.start)));
+        found
+            .and_then(|(region, offset)| self.regions[region].contents().get_mut(offset as usize..))
+            .unwrap_or_default()
+    }
+
+    pub fn set_layouts(&mut self, shared: Segment, private: Segment, warp_width: u32) {
+        (self.shared, self.private, self.warp_width) = (shared, private, warp_width.into());
+    }
+
+    pub fn start_block(&mut self) {
+        self.regions[..FIRST_GLOBAL].iter_mut().for_each(Region::clear);
+        self.regions[SHARED].reach(self.shared.size());
+        self.deepest = 0;
+    }
+
+    /// Gives one lane a frame of private memory, all undefined.
+    pub fn open_frame(&mut self, warp: usize, lane: usize, addresses: std::ops::Range<u64>) {
+        self.deepest = self.deepest.max(addresses.start / SEGMENT_BYTES);
+        let start = self.private_offset(addresses.start) + lane as u64 * self.private.size();
+        self.regions[FIRST_PRIVATE + warp].forget(start as usize..(start + addresses.end - addresses.start) as usize);
+    }
+
+    /// Where lane 0 has a private address in its warp's region.
+    fn private_offset(&self, address: u64) -> u64 {
+        address / SEGMENT_BYTES * self.private.size() * self.warp_width + address % SEGMENT_BYTES
+    }
+
+    fn nearest_global(&self, address: u64) -> Option<(usize, &Object)> {
+        let position = ((address.wrapping_add(1 << (SPACING_BITS - 1)) >> SPACING_BITS) as usize).wrapping_sub(1);
+        self.globals.get(position).map(|object| (FIRST_GLOBAL + position, object))
+    }
+
+    /// The object that an address was meant for, and the address as that object sees it.
+    fn nearest(&self, space: Space, address: u64) -> Option<(&Object, u64)> {
+        let (segment, address) = match (space, signed(address)) {
+            (Space::Global, _) => return Some((self.nearest_global(address)?.1, address)),
+            (Space::Shared, address) => (&self.shared, address),
+            (_, address) if address / SEGMENT_BYTES <= self.deepest => (&self.private, address % SEGMENT_BYTES),
+            (_, address) => (&self.private, address),
+        };
+        Some((segment.nearest(address)?, address))
+    }
+
+    /// How often a function can be active in one thread.
+    pub fn recursion_limit(&self) -> u64 {
+        SEGMENT_BYTES / self.private.size().max(1024)
+    }
+
+    pub fn name_element(&self, space: Space, address: u64) -> String {
+        let found = self.nearest(space, address);
+        found.map_or_else(|| format!("address {address:#x}"), |(object, address)| object.name_element(address))
+    }
+
+    /// A global object from the `first` on, by name.
+    pub fn variable(&mut self, first: usize, name: &str) -> Option<&mut [u8]> {
+        let position =
+            (first..self.globals.len()).find(|&position| self.globals[position].name == source_name(name))?;
+        Some(self.regions[FIRST_GLOBAL + position].contents())
+    }
+
+    pub fn inspect(&self, name: &str) -> Option<Vec<Option<u8>>> {
+        let globals = (FIRST_GLOBAL..).zip(&self.globals).map(|(region, object)| (region, object, 0));
+        let shared = self.shared.objects.iter().map(|object| (SHARED, object, object.start));
+        let (region, object, start) = globals.chain(shared).find(|entry| entry.1.name == name)?;
+        let region = &self.regions[region];
+        let byte = |at: u64| (region.undefined_bits(at as u32) as u8 == 0).then(|| region.bits(at as u32) as u8);
+        Some((start..start + object.size).map(byte).collect())
+    }
+
+    pub fn is_history_full(&self) -> bool {
+        self.budget.is_spent
+    }
+
+    pub fn into_contents(self) -> impl Iterator<Item = Vec<u8>> {
+        self.regions.into_iter().skip(FIRST_GLOBAL).map(Region::into_contents)
+    }
+}

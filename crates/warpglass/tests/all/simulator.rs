@@ -1,0 +1,151 @@
+//! The simulator's findings, built-in functions and stepping, on the files in `simulator/`.
+
+use crate::kernels::compare;
+use crate::llc::{AMD, NVIDIA, run_through_llc};
+use crate::support::{data, ll_files, read, request};
+use warpglass::playground::Run;
+use warpglass::{Element, Engine, RunResult};
+
+const LAUNCH: &str = r#"{"grid": 2, "block": 128, "args": [
+    {"name": "out", "type": "i32", "len": 256}, {"name": "flags", "type": "i32", "len": 256}]}"#;
+
+/// Each case's name, the places where it runs, its whole module and its expectation.
+fn cases(file: &str) -> impl Iterator<Item = (&str, &str, String, &str)> {
+    let frame = read(data("simulator/frame.ll"));
+    file.split("\n=== ").skip(1).map(move |case| {
+        let ((title, rest), frame) = (case.split_once('\n').unwrap(), &frame);
+        let ((name, places), (code, expectation)) = (title.split_once(": ").unwrap(), rest.split_once("--> ").unwrap());
+        let (body, functions) = code.split_once("---\n").unwrap_or((code, ""));
+        (name, places, frame.replace("; body", body).replace("; functions", functions), expectation.trim())
+    })
+}
+
+/// `source` is given if the result's lines are its.
+fn complaint(result: &RunResult, expectation: &str, source: Option<&str>) -> Option<String> {
+    let is_marked =
+        |line: u32| source.is_none_or(|text| text.lines().nth(line as usize - 1).unwrap().ends_with("; here"));
+    let values: Vec<_> = result.buffers[0].elements().take(8).map(|element| element.to_string()).collect();
+    let is_met = match (result.findings.first(), expectation.split_once(": ")) {
+        (Some(found), Some((kind, words))) => {
+            found.kind == kind && found.message.contains(words) && is_marked(found.line)
+        }
+        (None, Some(("prints", text))) => result.stdout.trim() == text,
+        (None, None) => values[..expectation.split(' ').count()].join(" ") == expectation,
+        _ => false,
+    };
+    (!is_met).then(|| format!("{:?}, {values:?}, {:?}", result.findings.first(), result.stdout))
+}
+
+#[test]
+fn cases_give_their_findings_and_no_others() {
+    let mut failures = Vec::new();
+    for (name, places, source, expectation) in cases(&read(data("simulator/findings.cases"))) {
+        for place in places.replace("all", "ir ptx amdgcn sm gfx").split(' ') {
+            let mut judge = |how: &str, result: RunResult, source: Option<&str>| {
+                failures
+                    .extend(complaint(&result, expectation, source).map(|found| format!("{name} on {how}: {found}")))
+            };
+            match place.parse::<Engine>() {
+                Ok(engine) => {
+                    let result = warpglass::run(&request(&source, Some(LAUNCH), &[]), engine);
+                    judge(
+                        place,
+                        result.unwrap_or_else(|failure| panic!("{name} on {place}: {failure}")),
+                        Some(&source),
+                    );
+                }
+                Err(_) => {
+                    let processors = if place == "sm" { NVIDIA } else { AMD };
+                    processors.iter().for_each(|it| judge(it, run_through_llc(&source, LAUNCH, it, name), None));
+                }
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn pausing_changes_nothing() {
+    let file = read(data("simulator/findings.cases"));
+    for (name, places, source, _) in cases(&file).filter(|case| case.1 == "all" || case.1.starts_with("ir")) {
+        let request = request(&source, Some(LAUNCH), &[]);
+        for engine in [Engine::Ir, Engine::Ptx, Engine::Amdgcn].into_iter().take(if places == "all" { 3 } else { 1 }) {
+            let (mut run, mut strides) = (Run::new(&request, engine).unwrap(), [1, 1, 7, 1, 300].into_iter().cycle());
+            while run.advance(strides.next().unwrap()) {}
+            assert!(run.finish() == warpglass::run(&request, engine).unwrap(), "{name} on {engine}");
+        }
+    }
+}
+
+#[test]
+fn a_paused_run_shows_its_warps_and_memory() {
+    let file = read(data("simulator/findings.cases"));
+    let source = cases(&file).next().unwrap().2;
+    let barrier = source.lines().position(|line| line.contains("barrier0")).unwrap() as u32 + 1;
+    let request = request(&source, Some(LAUNCH), &[]);
+    for (engine, width, shared) in [(Engine::Ir, 32, "tile"), (Engine::Ptx, 32, "tile"), (Engine::Amdgcn, 64, "LDS")] {
+        let mut run = Run::new(&request, engine).unwrap();
+        while !run.warps()[0].is_waiting {
+            let before = run.progress().instructions;
+            assert!(run.advance(1) && run.progress().instructions == before + 1, "{engine}");
+        }
+        let (warps, tile) = (run.warps(), run.memory(shared).unwrap());
+        assert_eq!(
+            (warps.len(), warps[0].line, warps[0].active_lanes.count_ones()),
+            (128 / width, barrier, width as u32)
+        );
+        assert!(warps[1].is_next && warps[1].first_thread == width as u32, "{engine}");
+        assert_eq!((tile[4 * (width - 1)], tile[4 * width]), (Some(width as u8 - 1), None), "{engine}");
+        let addresses_differ =
+            |register: &&warpglass::playground::Register| register.lanes.get(1) > register.lanes.first();
+        assert!(warps[0].registers.iter().filter(addresses_differ).count() > 0, "{engine}");
+        if engine == Engine::Ir {
+            let value = |name: &str| warps[0].registers.iter().find(|it| it.name == name).unwrap().lanes[5];
+            assert_eq!((value("%far"), value("%v")), (Some(69), None));
+        }
+    }
+}
+
+#[test]
+fn built_in_functions_give_their_values() {
+    let table = read(data("simulator/built-ins.txt"));
+    let check = |(call, expected): (&str, &str)| {
+        let ty = call.split_once(" @").unwrap().0;
+        let element = [("float", "f32"), ("double", "f64"), ("i64", "i64"), ("i32", "i32")]
+            .into_iter()
+            .find(|it| ty.contains(it.0));
+        let source =
+            format!("define ptx_kernel void @k(ptr %out) {{\n%r = call {call}\nstore {ty} %r, ptr %out\nret void\n}}");
+        let launch = format!(r#"{{"args": [{{"type": "{}", "len": 4}}]}}"#, element.unwrap().1);
+        let is_close = |(got, wanted): (Element, &str)| match (got, wanted.parse::<f64>().unwrap_or(f64::NAN)) {
+            (Element::Float(got), wanted) => (got - wanted).abs() <= 1e-6 * wanted.abs(),
+            _ => got.to_string() == wanted,
+        };
+        match warpglass::run(&request(&source, Some(&launch), &[]), Engine::Ir) {
+            Ok(result) if result.buffers[0].elements().zip(expected.split(' ')).all(is_close) => None,
+            Err(failure) if expected == "refused" && failure.diagnostics[0].rule == "unsupported" => None,
+            outcome => Some(format!("{call}: {:?}", outcome.map(|result| result.to_json()))),
+        }
+    };
+    let failures: Vec<_> = table.lines().filter_map(|line| line.split_once(" => ")).filter_map(check).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// These are kernels that our back ends do not take.
+#[test]
+fn kernels_run_as_ir_and_as_llc_compiles_them() {
+    for file in ll_files("simulator/kernels") {
+        let (source, launch) = (read(&file), read(file.with_file_name("launch.json")));
+        compare(&file, "ir", warpglass::run(&request(&source, Some(&launch), &[]), Engine::Ir).unwrap());
+        let has_library_calls = source.contains("@__nv_") || source.contains("@__ocml_");
+        let processors = match file.file_name().unwrap().to_str().unwrap() {
+            "cuda.O2.ll" if !has_library_calls => NVIDIA,
+            "hip.O2.ll" if !has_library_calls => &AMD[..2],
+            _ => &[],
+        };
+        let source = source.replace("\"target-cpu\"", "\"cpu\"").replace("\"target-features\"", "\"features\"");
+        processors
+            .iter()
+            .for_each(|it| compare(&file, it, run_through_llc(&source, &launch, it, &file.to_string_lossy())));
+    }
+}
