@@ -35,7 +35,7 @@ mod wide;
 pub use addresses::{LOWER_ADDRESSES, is_narrow, split_offset};
 pub use atomics::expand_atomics;
 pub use control::branch_around;
-pub use dialect::GPU_DIALECT;
+pub use dialect::{GPU_DIALECT, has_old_code_object};
 pub use division::EXPAND_DIVISION;
 pub use fuse::FUSE;
 pub use kernels::{BlockBounds, GPU_KERNELS, block_bounds, is_spir, keep_only, kernels, warp_width};

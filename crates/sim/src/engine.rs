@@ -7,6 +7,9 @@ use warpglass_ir::{Result, Span};
 /// The most lanes that a warp can have.
 pub const MOST_LANES: usize = 64;
 
+/// C++ fills gaps in its tables of virtual functions with these, and defines them nowhere. Their address is null here.
+pub const NEVER_CALLED: [&str; 2] = ["__cxa_pure_virtual", "__cxa_deleted_virtual"];
+
 /// An instruction, by its position in [`Linked::spans`].
 pub type Site = u32;
 

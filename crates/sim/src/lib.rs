@@ -12,6 +12,7 @@ mod definedness;
 mod engine;
 mod finding;
 mod format;
+mod hsa;
 pub mod ir;
 mod launch;
 mod memory;
@@ -27,5 +28,5 @@ pub use launch::{Argument, Launch, Limits, Outcome, Shape};
 pub use simulation::{Simulation, WarpView, run};
 
 use context::Context;
-use engine::{Linked, Pause, Place, Site, Warp, lanes};
+use engine::{Linked, NEVER_CALLED, Pause, Place, Site, Warp, lanes};
 use memory::{Memory, Segment, Space};

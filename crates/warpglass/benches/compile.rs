@@ -1,42 +1,24 @@
-//! Times each stage on a large module, and the whole command beside LLVM's `opt -O2` and `llc -O2`. Also shows
-//! how time and memory grow with the input.
+//! Times each stage on a large module, and the whole command beside LLVM's `opt -O2` and `llc -O2`.
 //!
 //! The module is ten copies of the unoptimised `basic` test kernels. Every figure is a median.
+
+mod support;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
+use support::{WARPGLASS, median, milliseconds, run};
 use warpglass::playground::explore;
 use warpglass::{Request, Target};
 
 const COPIES: usize = 10;
 const OUR_RUNS: usize = 15;
 const LLVM_RUNS: usize = 3;
-const GROWTH_BASE: usize = 2000;
-
-fn median(mut samples: Vec<f64>) -> f64 {
-    samples.sort_by(f64::total_cmp);
-    samples[samples.len() / 2]
-}
 
 /// A tool of LLVM 22, under its versioned name if there is one.
 fn llvm(tool: &str) -> Command {
     let versioned = format!("{tool}-22");
     Command::new(if Command::new(&versioned).arg("--version").output().is_ok() { &versioned } else { tool })
-}
-
-fn run(command: &mut Command) {
-    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-}
-
-fn milliseconds(runs: usize, commands: &mut [&mut Command]) -> f64 {
-    let once = |_| {
-        let start = Instant::now();
-        commands.iter_mut().for_each(|command| run(command));
-        start.elapsed().as_secs_f64() * 1e3
-    };
-    median((0..runs).map(once).collect())
 }
 
 fn large_module(folder: &Path, file: &str) -> PathBuf {
@@ -77,50 +59,8 @@ fn stage_times(request: &Request, target: Target) -> Vec<(String, f64)> {
     stages.into_iter().map(|(name, samples)| (name, median(samples))).collect()
 }
 
-/// A module whose size is in step with `count`, in one of the shapes that tempt a compiler to be quadratic.
-fn shaped(shape: &str, count: usize) -> String {
-    let kernel = |name: usize, body: String| {
-        format!("define ptx_kernel void @k{name}(ptr %p, i32 %v0) {{\n{body}ret void\n}}\n")
-    };
-    let step = |i: usize| format!("%v{} = mul i32 %v{i}, %v0\nstore volatile i32 %v{i}, ptr %p\n", i + 1);
-    let branch = |i: usize| {
-        format!("%c{i} = icmp ult i32 %v0, {i}\nbr i1 %c{i}, label %t{i}, label %j{i}\nt{i}:\n")
-            + &format!("store i32 {i}, ptr %p\nbr label %j{i}\nj{i}:\n")
-    };
-    match shape {
-        "many functions" => (0..count).map(|name| kernel(name, step(0))).collect(),
-        "one huge block" => kernel(0, (0..count).map(step).collect()),
-        _ => kernel(0, (0..count).map(branch).collect()),
-    }
-}
-
-/// Wall time in milliseconds and peak memory in MiB of one compile, as GNU time sees them.
-fn cost(source: &Path, target: Target) -> (f64, f64) {
-    let report = source.with_extension("time");
-    let mut command = Command::new("time");
-    command.args(["-f", "%M", "-o"]).arg(&report).args([env!("CARGO_BIN_EXE_warpglass"), "compile"]).arg(source);
-    command.args(["--target", &target.to_string(), "-o"]).arg(source.with_extension("out"));
-    let taken = milliseconds(LLVM_RUNS, &mut [&mut command]);
-    (taken, std::fs::read_to_string(report).unwrap().trim().parse::<f64>().unwrap() / 1024.0)
-}
-
-fn report_growth(folder: &Path) {
-    println!("\ngrowth from {GROWTH_BASE} parts to ten times as many");
-    for shape in ["many functions", "one huge block", "a chain of branches"] {
-        for target in [Target::Ptx, Target::Amdgcn, Target::Spirv] {
-            let [small, large] = [GROWTH_BASE, GROWTH_BASE * 10].map(|count| {
-                std::fs::write(folder.join("shaped.ll"), shaped(shape, count)).unwrap();
-                cost(&folder.join("shaped.ll"), target)
-            });
-            let (time, memory) = (large.0 / small.0, large.1 / small.1);
-            println!("  {shape:20} {:7} time {time:5.1}x, memory {memory:4.1}x", target.to_string());
-        }
-    }
-}
-
 fn main() {
     let folder = tempfile::tempdir().unwrap();
-    report_growth(folder.path());
     let [bitcode, out] = ["opt.bc", "out"].map(|name| folder.path().join(name));
     let targets =
         [(Target::Ptx, "cuda", Some("sm_80")), (Target::Amdgcn, "hip", Some("gfx90a")), (Target::Wgsl, "cuda", None)];
@@ -130,7 +70,7 @@ fn main() {
         println!("\n{target}, from {} lines of {dialect} IR", request.source.lines().count());
         stage_times(&request, target).into_iter().for_each(|(name, taken)| println!("  {name:22}{taken:8.2} ms"));
         let Some(processor) = processor else { continue };
-        let (mut ours, mut opt, mut llc) = (Command::new(env!("CARGO_BIN_EXE_warpglass")), llvm("opt"), llvm("llc"));
+        let (mut ours, mut opt, mut llc) = (Command::new(WARPGLASS), llvm("opt"), llvm("llc"));
         ours.arg("compile").arg(&large).args(["-O2", "--target", &target.to_string(), "-o"]).arg(&out);
         opt.arg("-O2").arg(&large).arg("-o").arg(&bitcode);
         llc.args(["-O2", &format!("-mcpu={processor}")]).arg(&bitcode).arg("-o").arg(&out);

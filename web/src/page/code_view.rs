@@ -46,7 +46,11 @@ pub fn SourceEditor(model: Model) -> impl IntoView {
     });
     let (element, code) =
         mount(SOURCE, move |line| model.focus.set(Focus { line, pane: SOURCE }), on_edit.into_js_value());
-    Effect::new(move || code.get().into_iter().for_each(|code| model.source.with(|text| code.show(text, &model.language.get().to_string()))));
+    Effect::new(move || {
+        code.get()
+            .into_iter()
+            .for_each(|code| model.source.with(|text| code.show(text, &model.language.get().to_string())))
+    });
     Effect::new(move || {
         let problems: Vec<_> =
             model.diagnostics.get().into_iter().filter(|problem| problem.input == Input::Source).collect();

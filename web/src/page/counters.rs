@@ -22,7 +22,13 @@ macro_rules! cells {
     ($counts:expr) => {{
         let counts = $counts;
         let lanes = format!("{:.1}", counts.active_lanes as f64 / counts.instructions.max(1) as f64);
-        let rest = [counts.divergent_branches, counts.sectors_touched, counts.sectors_needed, counts.bank_conflicts, counts.barriers];
+        let rest = [
+            counts.divergent_branches,
+            counts.sectors_touched,
+            counts.sectors_needed,
+            counts.bank_conflicts,
+            counts.barriers,
+        ];
         let texts = [counts.instructions.to_string(), lanes].into_iter().chain(rest.map(|count| count.to_string()));
         texts.map(|text| view! { <td class:zero=text == "0">{text.clone()}</td> }).collect_view()
     }};

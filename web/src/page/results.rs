@@ -60,7 +60,8 @@ fn Outcome(model: Model, result: RunResult, machine: Machine, is_stand_in: bool)
 #[component]
 fn Running(runner: Runner) -> impl IntoView {
     // A single block gives no measure of how far it is.
-    let share = move || runner.progress.get().filter(|it| it.blocks > 1).map(|it| it.blocks_done as f64 / it.blocks as f64);
+    let share =
+        move || runner.progress.get().filter(|it| it.blocks > 1).map(|it| it.blocks_done as f64 / it.blocks as f64);
     view! {
         <p class="hint row">
             <button on:click=move |_| runner.stop()>"Stop"</button>

@@ -78,7 +78,14 @@ impl Runner {
     pub fn new(model: Model) -> Runner {
         let (progress, chosen_machine) = (RwSignal::new(None), RwSignal::new(Machine::WebGpu));
         let client = StoredValue::new_local(Client::with_progress(move |report| progress.set(Some(report))));
-        let runner = Runner { model, client, chosen_machine, status: RwSignal::default(), progress, suggestion: RwSignal::default() };
+        let runner = Runner {
+            model,
+            client,
+            chosen_machine,
+            status: RwSignal::default(),
+            progress,
+            suggestion: RwSignal::default(),
+        };
         Effect::new(move || {
             model.kernels.track();
             model.launch.track();

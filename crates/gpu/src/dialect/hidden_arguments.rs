@@ -37,7 +37,7 @@ fn packet_field(at: u64) -> Option<(u64, u64, Field)> {
 type Fields = fn(u64) -> Option<(u64, u64, Field)>;
 
 /// Before version 5 the implicit arguments were laid out otherwise.
-fn has_old_code_object(module: &Module) -> bool {
+pub fn has_old_code_object(module: &Module) -> bool {
     module.named_metadata("llvm.module.flags").any(|flag| match flag.fields[..] {
         [_, MdField { value: MdOperand::String(key), .. }, MdField { value: MdOperand::Const(version), .. }] => {
             module.symbols[key].ends_with("_code_object_version") && module.as_int(version.into()) < Some(500)

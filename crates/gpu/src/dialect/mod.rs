@@ -9,6 +9,8 @@ mod meaning;
 mod nvvm;
 mod opencl;
 
+pub use hidden_arguments::has_old_code_object;
+
 use crate::{Scope, rewrite_each};
 use call::Call;
 use meaning::Meaning;

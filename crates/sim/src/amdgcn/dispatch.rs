@@ -5,7 +5,7 @@ use super::instruction::{Code, EXEC, FIRST_VGPR, FLAT_SCRATCH};
 use super::text::{Addresses, Descriptor, Hidden, InitialValue, Signature, Symbols, Variable};
 use crate::definedness::JUNK;
 use crate::memory::Usage;
-use crate::{Kernel, Linked, Memory, Parameter, Place, Segment, Shape, Warp};
+use crate::{Kernel, Linked, Memory, Parameter, Place, Segment, Shape, Warp, hsa};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use warpglass_ir::{Diagnostic, Result, Span};
@@ -19,6 +19,8 @@ pub struct Program {
     pub signature: Signature,
     pub code: Code,
     pub entry: usize,
+    /// Whether its source says that all waves come to the same barrier, which the hardware does not ask for.
+    pub has_aligned_barriers: bool,
     pub symbols: Symbols,
     pub variables: Vec<Variable>,
 }
@@ -28,7 +30,6 @@ pub struct Dispatch {
     pub program: Program,
     /// The values of the code's relocations.
     literals: Rc<[u32]>,
-    shared_size: u64,
     kernarg_address: u64,
     packet_address: u64,
 }
@@ -98,7 +99,7 @@ impl Dispatch {
             let hidden = slot.hidden.map(|hidden| match hidden {
                 Hidden::BlockCount(axis) => shape.grid[axis].to_le_bytes(),
                 Hidden::BlockSize(axis) => shape.block[axis].to_le_bytes(),
-                Hidden::Dimensions => dimensions(shape).to_le_bytes(),
+                Hidden::Dimensions => hsa::dimensions(shape).to_le_bytes(),
                 Hidden::DynamicSharedSize => shape.dynamic_shared_bytes.to_le_bytes(),
                 Hidden::Zero => [0; 4],
             });
@@ -107,17 +108,6 @@ impl Dispatch {
             segment[slot.offset..][..slot.size].iter_mut().zip(padded).for_each(|(byte, value)| *byte = *value);
         }
         segment
-    }
-
-    /// An HSA kernel dispatch packet.
-    fn packet(&self, shape: Shape) -> Vec<u8> {
-        const KERNEL_DISPATCH: u32 = 2;
-        let [width, height, depth] = shape.block;
-        let mut words = vec![dimensions(shape) << 16 | KERNEL_DISPATCH, height << 16 | width, depth];
-        words.extend((0..3).map(|axis| shape.grid[axis].wrapping_mul(shape.block[axis])));
-        words.extend([self.program.descriptor.private_size, self.shared_size as u32, 0, 0]);
-        words.extend([self.kernarg_address as u32, (self.kernarg_address >> 32) as u32, 0, 0, 0, 0]);
-        words.into_iter().flat_map(u32::to_le_bytes).collect()
     }
 
     fn initial_value(&self, value: InitialValue, place: Place, scratch: &Scratch) -> u128 {
@@ -157,10 +147,6 @@ impl Dispatch {
     }
 }
 
-fn dimensions(shape: Shape) -> u32 {
-    (1..3).rfind(|&axis| shape.grid[axis] > 1 || shape.block[axis] > 1).map_or(1, |axis| axis as u32 + 1)
-}
-
 impl Kernel for Program {
     fn span(&self) -> Span {
         self.span
@@ -184,13 +170,14 @@ impl Kernel for Program {
         shared.add("LDS", shared_size, 1, 1, span)?;
         private.add("scratch", self.descriptor.private_size.into(), 1, 1, span)?;
         let spans = self.code.instructions.iter().map(|instruction| instruction.span).collect();
-        let mut dispatch =
-            Dispatch { program: *self, literals: Rc::default(), shared_size, kernarg_address: 0, packet_address: 0 };
+        let mut dispatch = Dispatch { program: *self, literals: Rc::default(), kernarg_address: 0, packet_address: 0 };
         dispatch.check_block(shape)?;
         dispatch.relocate(memory)?;
         dispatch.kernarg_address =
             memory.allocate("kernel arguments", 1, dispatch.kernarg_segment(shape, arguments), Usage::Constant);
-        dispatch.packet_address = memory.allocate("dispatch packet", 1, dispatch.packet(shape), Usage::Constant);
+        let sizes = [dispatch.program.descriptor.private_size, shared_size as u32];
+        let packet = hsa::packet(shape, sizes, dispatch.kernarg_address);
+        dispatch.packet_address = memory.allocate("dispatch packet", 1, packet, Usage::Constant);
         let dispatch = Rc::new(dispatch);
         let start = Box::new(move |place| dispatch.start(place));
         Ok(Linked { warp_width, is_lockstep: true, shared, private, spans, register_bytes: 4 * 512, start })

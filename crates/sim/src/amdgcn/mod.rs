@@ -20,7 +20,8 @@ const LANES: usize = 64;
 
 /// Reads assembly text. `choose` gets the names of its kernels and answers with the position of the one to run.
 ///
-/// Atomic loads and stores mostly look like plain ones. Whoever made the text can tell them apart by `is_atomic`.
+/// Atomic loads and stores mostly look like plain ones. Whoever compiled the text can tell them apart by
+/// `is_atomic`, and then its barriers are held to the rules of IR too.
 pub fn load(
     text: &str,
     choose: &dyn Fn(&[&str]) -> Result<usize>,
@@ -38,5 +39,14 @@ pub fn load(
     let code = decode::decode(&listing, &descriptor, is_atomic)?;
     let entry = listing.symbols.instruction(kernel.name)?;
     let (span, symbols, variables) = (kernel.name.span(), listing.symbols, listing.variables);
-    Ok(Box::new(dispatch::Program { span, descriptor, signature, code, entry, symbols, variables }))
+    Ok(Box::new(dispatch::Program {
+        span,
+        descriptor,
+        signature,
+        code,
+        entry,
+        has_aligned_barriers: is_atomic.is_some(),
+        symbols,
+        variables,
+    }))
 }

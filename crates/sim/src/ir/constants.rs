@@ -5,6 +5,8 @@ use super::decode::Decoder;
 use super::values::{GAP, element_size};
 use crate::memory::Usage;
 use crate::simt::FIRST_FUNCTION;
+use crate::{NEVER_CALLED, hsa};
+use warpglass_gpu::has_old_code_object;
 use warpglass_ir::arith::{self, Scalar};
 use warpglass_ir::text::describe_global;
 use warpglass_ir::*;
@@ -93,10 +95,25 @@ impl Decoder<'_> {
             }
             // CUDA's `threadIdx` and its like are empty, and unoptimised code passes their addresses about.
             (Some(_), _, true) if global.linkage == Linkage::ExternWeak => 0,
+            _ if NEVER_CALLED.contains(&name) => 0,
             _ => return Err(self.unsupported(format!("the address of `{}`", describe_global(module, id)))),
         };
         self.addresses.insert(id, address);
         Ok(address)
+    }
+
+    /// What AMDGPU's intrinsics for the launch's shape point to. `gpu-dialect` leaves them where it cannot follow the pointer.
+    pub fn hidden_arguments(&mut self, intrinsic: GlobalId) -> Option<u64> {
+        let (name, bytes) = match self.module.name(intrinsic) {
+            "llvm.amdgcn.implicitarg.ptr" if !has_old_code_object(self.module) => {
+                ("implicit arguments", hsa::implicit_arguments(self.shape))
+            }
+            "llvm.amdgcn.dispatch.ptr" => {
+                ("dispatch packet", hsa::packet(self.shape, [0, self.shape.dynamic_shared_bytes], 0))
+            }
+            _ => return None,
+        };
+        Some(*self.addresses.entry(intrinsic).or_insert_with(|| self.memory.allocate(name, 1, bytes, Usage::Constant)))
     }
 
     /// Variables can hold each other's addresses, so they get their contents apart from their places.

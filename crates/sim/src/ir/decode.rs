@@ -242,6 +242,11 @@ impl Decoder<'_> {
     pub fn call(&mut self, data: &InstData, results: &[Slot]) -> Result<()> {
         let (module, arguments, named) =
             (self.module, self.module.arguments(data), self.module.as_global(data.operands[0]));
+        if let Some(address) = named.and_then(|id| self.hidden_arguments(id)) {
+            let address = self.program.constant(address);
+            self.copy_all(results, &[address]);
+            return Ok(());
+        }
         // HIP's headers define `__assert_fail`, but the line that matters is the call's.
         let service = named.and_then(|id| {
             Service::named(module.name(id)).filter(|it| module[id].is_declaration() || it.0 == Service::AssertFail)

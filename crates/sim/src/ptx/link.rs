@@ -218,6 +218,7 @@ impl<'a> Linker<'a> {
                 }
                 Ok((Space::Global, FIRST_FUNCTION + position as u64))
             }
+            Some(Symbol::External) if crate::NEVER_CALLED.contains(&name) => Ok((Space::Global, 0)),
             Some(Symbol::External) => {
                 Err(Diagnostic::unsupported(span, format!("`{name}`, which this module does not define,")))
             }

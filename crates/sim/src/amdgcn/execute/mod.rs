@@ -27,6 +27,8 @@ pub struct Wave {
     site: Site,
     next: usize,
     is_waiting: bool,
+    /// The lanes that were off at the last barrier, and that barrier. They had better have exited.
+    absent: (u64, Site),
     registers: Registers,
     scratch: Scratch,
     counters: Counters,
@@ -42,6 +44,7 @@ impl Wave {
             site: dispatch.program.entry as Site,
             next: dispatch.program.entry,
             is_waiting: false,
+            absent: (0, 0),
             counters: Counters::new(registers.end(), descriptor.is_rdna),
             wait_states: WaitStates::new(registers.end(), descriptor.is_rdna),
             registers,
@@ -154,18 +157,7 @@ impl Wave {
             Action::Wait { vector_memory, lds_and_scalar } => self.counters.wait(vector_memory, lds_and_scalar),
             Action::Idle(_) | Action::DrainVectorAlu => {}
             Action::Barrier => {
-                let (site, lanes) = (self.site, context.place.mask);
-                context.arrive(Arrival {
-                    site,
-                    path: 0,
-                    id: 0,
-                    expected: None,
-                    lanes,
-                    votes: 0,
-                    waits: true,
-                    is_aligned: false,
-                });
-                self.is_waiting = true;
+                self.arrive(context);
                 return Ok(Some(Pause::Waiting));
             }
             Action::Trap => return Err(context.finding(FindingKind::Trap, self.site, first_lane, "traps")),
@@ -175,6 +167,20 @@ impl Wave {
             }
         }
         Ok(None)
+    }
+
+    fn arrive(&mut self, context: &mut Context) {
+        let (site, lanes, exec) = (self.site, context.place.mask, self.registers.exec());
+        if let Some(lane) = crate::lanes(exec & self.absent.0).next() {
+            let action = |_: &Context| "comes to this barrier, but was off when its wave passed the one".to_owned();
+            context.report(FindingKind::BarrierDivergence, (site, lane), Some(self.absent.1), &action);
+        }
+        if exec != 0 {
+            self.absent = (lanes & !exec, site);
+        }
+        let is_aligned = self.dispatch.program.has_aligned_barriers;
+        context.arrive(Arrival { site, path: 0, id: 0, expected: None, lanes, votes: 0, waits: true, is_aligned });
+        self.is_waiting = true;
     }
 
     fn branch(&mut self, condition: BranchCondition, target: usize, context: &mut Context) {

@@ -233,6 +233,7 @@ impl<'a> Evaluator<'a> {
             }
             Some(&Symbol::Instruction(position)) => Ok(self.addresses(name)?.instructions[position] as i64),
             Some(&Symbol::Variable(position)) => Ok(self.addresses(name)?.variables[position] as i64),
+            None if crate::NEVER_CALLED.contains(&name) => Ok(0),
             None => Err(self.error(format!("`{name}` is not defined in this file"))),
         }
     }
