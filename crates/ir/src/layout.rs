@@ -49,7 +49,7 @@ impl DataLayout {
     /// Fails with the part that it could not read.
     pub fn parse(text: &str) -> Result<DataLayout, &str> {
         let mut layout = DataLayout::default();
-        for part in text.split('-').filter(|part| !part.is_empty()) {
+        for part in text.split('-').filter(|_| !text.is_empty()) {
             layout.apply(part).ok_or(part)?;
         }
         Ok(layout)
@@ -69,9 +69,22 @@ impl DataLayout {
     fn apply(&mut self, part: &str) -> Option<()> {
         let (letter, rest) = part.split_at_checked(1)?;
         let rest = if letter == "p" { rest.trim_start_matches(['e', 'u']) } else { rest };
-        let field = |index: usize| rest.split(':').nth(index)?.parse::<u32>().ok().filter(|&value| value < 1 << 24);
+        let fields: Vec<_> = rest.split(':').collect();
+        let field = |index: usize| fields.get(index)?.parse::<u32>().ok().filter(|&value| value < 1 << 24);
         let align = |index: usize| field(index).map(|bits| u64::from(bits / 8)).filter(|bytes| bytes.is_power_of_two());
+        let count = fields.len();
+        // A preferred alignment, which we do not use, is no less than the one that is required.
+        let first = if letter == "p" { 2 } else { 1 };
+        let is_sound = match letter {
+            "p" | "i" | "f" | "v" => count <= first + 1 || align(first + 1) >= align(first),
+            "e" | "E" => rest.is_empty(),
+            "m" => matches!(rest.as_bytes(), [b':', style] if b"elomxwa".contains(style)),
+            "n" => (usize::from(rest.starts_with("i:"))..count).all(|index| field(index) > Some(0)),
+            "S" => count == 1 && (align(0).is_some() || field(0) == Some(0)),
+            _ => true,
+        };
         match letter {
+            _ if !is_sound => return None,
             "e" | "E" => self.big_endian = letter == "E",
             "A" => self.alloca_space = AddressSpace(field(0)?),
             "P" => self.program_space = AddressSpace(field(0)?),

@@ -28,6 +28,7 @@ mod span;
 mod symbol;
 pub mod text;
 mod types;
+mod use_order;
 mod value;
 mod verify;
 

@@ -25,6 +25,7 @@ pub struct Module {
     pub calls: Interner<CallId, CallInfo>,
     pub paths: Interner<PathId, Box<[u32]>>,
     pub block_addresses: Vec<(GlobalId, Block)>,
+    pub(crate) use_orders: Vec<use_order::UseOrder>,
     pub(crate) globals: PrimaryMap<GlobalId, Global>,
     /// The globals that are part of the module, in the order that they are printed.
     pub(crate) order: Vec<GlobalId>,
@@ -76,6 +77,7 @@ impl Module {
 
     /// Drops the other globals. Only metadata may still refer to them, and it will print `null`.
     pub fn retain_globals(&mut self, keep: impl Fn(GlobalId) -> bool) {
+        self.forget_use_orders();
         self.order.retain(|&id| keep(id));
         self.by_name.retain(|_, id| keep(*id));
     }
@@ -128,7 +130,7 @@ impl Module {
         self.declare(&name, signature, attributes)
     }
 
-    fn mangle(&self, ty: Type, name: &mut String) {
+    pub(crate) fn mangle(&self, ty: Type, name: &mut String) {
         if let Some((len, scalable)) = self.types.shape(ty) {
             name.push_str(&format!("{}v{len}", if scalable { "nx" } else { "" }));
         }

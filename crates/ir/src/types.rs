@@ -261,6 +261,19 @@ impl Types {
         })
     }
 
+    /// Whether this is a float, or vectors, arrays or a struct of one kind of them.
+    pub(crate) fn is_made_of_floats(&self, mut ty: Type) -> bool {
+        if let TypeData::Struct(StructBody { fields, .. }) = &self[ty] {
+            return fields.first().is_some_and(|&first| {
+                self.float_kind(self.scalar(first)).is_some() && fields.iter().all(|&field| field == first)
+            });
+        }
+        while let TypeData::Array { element, .. } = self[ty] {
+            ty = element;
+        }
+        self.float_kind(self.scalar(ty)).is_some()
+    }
+
     /// Whether an instruction can produce a value of this type.
     pub fn is_first_class(&self, ty: Type) -> bool {
         !matches!(self[ty], TypeData::Void | TypeData::Function(_))

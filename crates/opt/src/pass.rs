@@ -27,6 +27,9 @@ impl Pass {
                 module.edit_body(id, |module, body| run(module, id, body, remarks)).map(|now| changed | now)
             })?,
         };
+        if changed {
+            module.forget_use_orders();
+        }
         match cfg!(debug_assertions)
             .then(|| verify(module))
             .and_then(|faults| faults.into_iter().find(|it| it.severity == Severity::Error))

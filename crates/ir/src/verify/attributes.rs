@@ -9,6 +9,7 @@ enum Needs {
     Anything,
     Pointer,
     Pointers,
+    Integer,
     Integers,
     Floats,
 }
@@ -23,8 +24,9 @@ fn value_attribute(key: &str) -> Option<(Needs, bool)> {
         | "preallocated" | "nest" | "swifterror" | "elementtype" | "writable" | "dead_on_unwind" | "dead_on_return"
         | "initializes" | "allocptr" => (Needs::Pointer, false),
         "align" => (Needs::Pointers, true),
-        "zeroext" | "signext" | "range" => (Needs::Integers, true),
-        "allocalign" => (Needs::Integers, false),
+        "range" => (Needs::Integers, true),
+        "zeroext" | "signext" => (Needs::Integer, true),
+        "allocalign" => (Needs::Integer, false),
         "nofpclass" => (Needs::Floats, true),
         _ => return None,
     })
@@ -34,10 +36,11 @@ const ALSO_ON_FUNCTIONS: [&str; 7] =
     ["align", "alignstack", "nofree", "preallocated", "readnone", "readonly", "writeonly"];
 
 /// At most one of each list.
-const VALUE_CONFLICTS: [&[&str]; 5] = [
+const VALUE_CONFLICTS: [&[&str]; 6] = [
     &["zeroext", "signext", "noext"],
     &["readnone", "readonly", "writeonly"],
     &["byval", "byref", "inalloca", "preallocated", "sret", "nest"],
+    &["inreg", "byval", "byref", "inalloca", "preallocated", "nest"],
     &["sret", "returned"],
     &["writable", "readnone", "readonly"],
 ];
@@ -54,7 +57,13 @@ pub(super) fn check(module: &Module, list: &AttrList, result: Type, params: &[Ty
     let checker = Checker { module, span };
     checker.function(list.function)?;
     checker.value(list.result, result, true)?;
-    let mut returned = 0;
+    if let Some(AttrValue::Arguments(indices)) = module.attribute(list.function, "allocsize") {
+        let is_size =
+            |index: &str| index.parse().ok().and_then(|index: usize| module.types.int_bits(*params.get(index)?));
+        let fits = module.symbols[indices].split(", ").all(|index| is_size(index).is_some());
+        require(fits, "attr-value", span, "`allocsize` gives the positions of integer parameters")?;
+    }
+    let (mut returned, mut nested) = (0, 0);
     for (index, (&set, &ty)) in list.params.iter().zip(params).enumerate().filter(|entry| *entry.1.0 != AttrSet::EMPTY)
     {
         checker.value(set, ty, false)?;
@@ -62,10 +71,18 @@ pub(super) fn check(module: &Module, list: &AttrList, result: Type, params: &[Ty
             let is_first = index == 0 || (index == 1 && module.attribute(list.param(0), "sret").is_none());
             require(is_first, "attr-sret", span, "`sret` stands once, on the first or second parameter")?;
         }
+        nested += usize::from(module.attribute(set, "nest").is_some());
+        let is_in_place = nested <= 1 && (index + 1 == params.len() || module.attribute(set, "inalloca").is_none());
+        require(
+            is_in_place,
+            "attr-position",
+            span,
+            "one parameter at most is `nest`, and only the last is `inalloca`",
+        )?;
         if module.attribute(set, "returned").is_some() {
             returned += 1;
             require(
-                ty == result && returned == 1,
+                (ty == result || module.types.shape(ty).and(module.types.shape(result)).is_some()) && returned == 1,
                 "attr-position",
                 span,
                 "one parameter at most is `returned`, and it has the result's type",
@@ -142,16 +159,20 @@ impl Checker<'_> {
                     format!("`{key}` cannot stand on a {}", if is_result { "result" } else { "parameter" }),
                 );
             };
-            let mut scalar = types.scalar(ty);
-            while let (Needs::Floats, &TypeData::Array { element, .. }) = (needs, &types[scalar]) {
-                scalar = types.scalar(element);
-            }
+            let scalar = types.scalar(ty);
             let fits = match needs {
                 Needs::Anything => ty != Type::VOID || key != "noundef",
                 Needs::Pointer => types.address_space(ty).is_some(),
                 Needs::Pointers => types.address_space(scalar).is_some(),
-                Needs::Integers => types.int_bits(scalar).is_some(),
-                Needs::Floats => types.float_kind(types.scalar(types.member(scalar, 0).unwrap_or(scalar))).is_some(),
+                Needs::Integer => types.int_bits(ty).is_some(),
+                Needs::Integers => types.int_bits(scalar).is_some_and(|bits| match value {
+                    AttrValue::Arguments(range) => {
+                        self.module.symbols[range].split(' ').next().and_then(|ty| ty.get(1..)?.parse().ok())
+                            == Some(bits)
+                    }
+                    _ => true,
+                }),
+                Needs::Floats => types.is_made_of_floats(ty),
             };
             let has_size =
                 !matches!(value, AttrValue::Type(pointee) if key != "elementtype" && types.layout(pointee).is_none());

@@ -1,7 +1,7 @@
 //! Rules for any call: its attributes and convention, inline assembly, and `musttail`.
 
 use super::globals::is_entry_convention;
-use super::{Within, attributes, require};
+use super::{Within, attributes, inline_asm, require};
 use crate::*;
 use smallvec::SmallVec;
 
@@ -23,7 +23,10 @@ pub(super) fn check(within: &Within<'_>, inst: Inst) -> Result<()> {
     require(!repeats, "operand-bundle", data.span, "a call can have this operand bundle only once")?;
     let asm = if let Some(ConstKind::InlineAsm(asm)) = module.const_kind(data.operands[0]) { Some(asm) } else { None };
     if let Some(asm) = asm {
-        constraints(module, &module.symbols[asm.constraints], data, arguments.len())?;
+        inline_asm::check(module, asm, data, info)?;
+    }
+    if !within.callee_name(data).starts_with("llvm.") {
+        ordinary_callee(module, data, info, asm.is_some())?;
     }
     if info.tail == Some(TailKind::MustTail) {
         require(asm.is_none(), "musttail-convention", data.span, "inline assembly cannot be a `musttail` call")?;
@@ -33,20 +36,30 @@ pub(super) fn check(within: &Within<'_>, inst: Inst) -> Result<()> {
     Ok(())
 }
 
-fn constraints(module: &Module, text: &str, data: &InstData, argument_count: usize) -> Result<()> {
-    let count = |wanted: fn(&str) -> bool| {
-        text.split(',').filter(|constraint| !constraint.is_empty() && wanted(constraint)).count()
-    };
-    let outputs = count(|it| it.starts_with('=') && !it.contains('*'));
-    let inputs = count(|it| !it.starts_with(['=', '~', '!']) || (it.starts_with('=') && it.contains('*')));
-    let fields = module.types.struct_body(data.ty).map(|body| body.fields.len());
-    let results_fit = match outputs {
-        0 => data.ty == Type::VOID,
-        1 => data.ty != Type::VOID && fields.is_none(),
-        _ => fields == Some(outputs),
-    };
-    let message = format!("the constraints have {outputs} outputs and {inputs} inputs, which is not what the call has");
-    require(results_fit && inputs == argument_count, "asm-constraints", data.span, &message)
+/// What only intrinsics can take or give.
+fn ordinary_callee(module: &Module, data: &InstData, info: &CallInfo, is_asm: bool) -> Result<()> {
+    let params = module.types.signature(info.signature).map_or(&[][..], |signature| &signature.params);
+    let is_plain = !params.iter().chain([&data.ty]).any(|ty| matches!(*ty, Type::TOKEN | Type::METADATA));
+    let is_blamed = module.callee(data).is_some();
+    require(
+        is_plain || is_blamed,
+        "call-arguments",
+        data.span,
+        "only an intrinsic can take or give a token or metadata",
+    )?;
+    let has = |key: &str| info.attributes.params.iter().any(|&set| module.attribute(set, key).is_some());
+    let fits = !has("immarg") && (is_asm || !has("elementtype"));
+    require(fits, "attr-position", data.span, "`immarg` and `elementtype` are for the arguments of intrinsics")?;
+    let is_speculatable = module.attribute(info.attributes.function, "speculatable").is_some();
+    let may_be =
+        || module.as_global(data.operands[0]).is_some_and(|id| module.function_attribute(id, "speculatable").is_some());
+    require(
+        !is_speculatable || may_be(),
+        "attr-position",
+        data.span,
+        "a call is `speculatable` only if its function is",
+    )?;
+    require(is_asm || !matches!(data.op, Op::CallBr(_)), "call-arguments", data.span, "`callbr` calls inline assembly")
 }
 
 fn must_tail_prototype(within: &Within<'_>, data: &InstData, info: &CallInfo) -> Result<()> {

@@ -1,19 +1,23 @@
 //! Convergence control tokens.
 
+use super::cycles::Cycles;
+use super::intrinsics::Declarations;
 use super::{Within, require};
 use crate::*;
-use rustc_hash::FxHashSet;
 
 /// `entry`, `anchor` or `loop`, for a call that makes a token.
 fn token_kind<'a>(within: &'a Within<'_>, data: &InstData) -> Option<&'a str> {
     within.callee_name(data).strip_prefix("llvm.experimental.convergence.")
 }
 
-fn is_convergent(within: &Within<'_>, data: &InstData) -> bool {
+fn is_convergent(within: &Within<'_>, declarations: &Declarations, data: &InstData) -> bool {
     let module = within.module;
     let on_call =
         data.op.call().and_then(|call| module.attribute(module.calls[call].attributes.function, "convergent"));
-    on_call.or_else(|| module.function_attribute(module.callee(data)?, "convergent")).is_some()
+    let on_callee = |callee| {
+        declarations.is_convergent(callee).unwrap_or_else(|| module.function_attribute(callee, "convergent").is_some())
+    };
+    on_call.is_some() || module.callee(data).is_some_and(on_callee)
 }
 
 /// The token that controls a call.
@@ -32,7 +36,7 @@ fn controller(within: &Within<'_>, data: &InstData) -> Result<Option<Inst>> {
     .map(|()| token)
 }
 
-pub(super) fn check(within: &Within<'_>, cfg: &Cfg, dominators: &Dominators) -> Result<()> {
+pub(super) fn check(within: &Within<'_>, cfg: &Cfg, declarations: &Declarations) -> Result<()> {
     let body = within.body;
     let is_controlled = |data: &InstData| {
         token_kind(within, data).is_some() || within.bundles(data, "convergencectrl").next().is_some()
@@ -41,15 +45,18 @@ pub(super) fn check(within: &Within<'_>, cfg: &Cfg, dominators: &Dominators) -> 
     else {
         return Ok(());
     };
-    let (loops, mut hearts) = (Loops::new(cfg, dominators), FxHashSet::default());
+    let cycles = Cycles::new(body, cfg);
     // The tokens that are live at the end of each block, oldest first.
     let mut stacks = SecondaryMap::<Block, Option<Vec<Inst>>>::new();
-    for &block in cfg.order() {
+    for block in cfg.order().iter().copied().chain(body.blocks().filter(|&block| !cfg.is_reachable(block))) {
         let mut earlier = cfg.predecessors(block).iter().filter_map(|&from| stacks[from].as_ref());
         let mut live = earlier.next().cloned().unwrap_or_default();
         earlier.for_each(|other| live.retain(|token| other.contains(token)));
         let mut follows_convergent = false;
-        for inst in body.insts(block).filter(|&inst| is_controlled(&body[inst]) || is_convergent(within, &body[inst])) {
+        for inst in body
+            .insts(block)
+            .filter(|&inst| is_controlled(&body[inst]) || is_convergent(within, declarations, &body[inst]))
+        {
             let (data, kind, token) = (&body[inst], token_kind(within, &body[inst]), controller(within, &body[inst])?);
             let check = |holds: bool, rule: &'static str, message: &str| require(holds, rule, data.span, message);
             let unmixed = check(
@@ -76,21 +83,18 @@ pub(super) fn check(within: &Within<'_>, cfg: &Cfg, dominators: &Dominators) -> 
                 "`entry` and `anchor` take no token; `loop` takes one, and is its block's first convergent call",
             )?;
             follows_convergent = true;
-            if let Some(token) = token {
+            if let Some(token) = token.filter(|_| cfg.is_reachable(block)) {
                 let position = live.iter().position(|&it| it == token);
                 check(position.is_some(), "convergence-nesting", "this token's life ended when an older one was used")?;
                 live.truncate(position.map_or(0, |position| position + 1));
-                let entered: Vec<_> = loops
-                    .enclosing(block)
-                    .take_while(|&header| !loops.contains(header, body.block_of(token)))
-                    .collect();
-                let is_heart =
-                    entered.is_empty() || (kind == Some("loop") && entered == [block] && hearts.insert(block));
+                // Only a block's first convergent call can be `loop`, so no cycle gets two.
+                let entered = cycles.entered_since(body.block_of(token), block);
                 check(
-                    is_heart,
+                    entered == 0 || (entered == 1 && kind == Some("loop") && cycles.is_sole_entry(block)),
                     "convergence-cycle",
-                    "a token from outside a loop is used in it only once, by `loop` in its header",
-                )?;
+                    "a cycle uses a token from outside only through `loop`, in a block that is its only way in",
+                )
+                .map_err(|error| error.with_label(body[token].span, "the token is made here, outside the cycle"))?;
             }
             live.extend(kind.map(|_| inst));
             // Unused tokens pile up. Only a function that nests beyond all reason could miss the oldest.

@@ -1,66 +1,11 @@
-//! Debug information. A node that lacks a field is an error. Scopes that do not fit together are only warnings,
-//! since LLVM drops such information and goes on.
+//! Debug information. Scopes that do not fit together are only warnings, since LLVM drops such information and goes on.
 
 use super::require;
 use crate::*;
 use rustc_hash::FxHashMap;
 
-/// Each kind of specialised node, with the fields that it must have.
-const KINDS: &[(&str, &[&str])] = &[
-    ("DILocation", &["scope"]),
-    ("DIExpression", &[]),
-    ("DILocalVariable", &["scope"]),
-    ("DIDerivedType", &["tag", "baseType"]),
-    ("DISubprogram", &[]),
-    ("DISubroutineType", &["types"]),
-    ("DILexicalBlock", &["scope"]),
-    ("DILexicalBlockFile", &["scope", "discriminator"]),
-    ("DICompositeType", &["tag"]),
-    ("DICompileUnit", &["file"]),
-    ("DIFile", &["filename", "directory"]),
-    ("DIBasicType", &[]),
-    ("DIEnumerator", &["name", "value"]),
-    ("DIGlobalVariable", &[]),
-    ("DIGlobalVariableExpression", &["var", "expr"]),
-    ("DIImportedEntity", &["tag", "scope"]),
-    ("DILabel", &["scope", "name", "file", "line"]),
-    ("DINamespace", &["scope"]),
-    ("DIModule", &["scope", "name"]),
-    ("DICommonBlock", &["scope"]),
-    ("DITemplateTypeParameter", &["type"]),
-    ("DITemplateValueParameter", &["value"]),
-    ("DIMacro", &["type", "name"]),
-    ("DIMacroFile", &["file"]),
-    ("GenericDINode", &["tag"]),
-    ("DISubrange", &[]),
-    ("DISubrangeType", &[]),
-    ("DIGenericSubrange", &[]),
-    ("DIStringType", &[]),
-    ("DIFixedPointType", &[]),
-    ("DIObjCProperty", &[]),
-    ("DIAssignID", &[]),
-    ("DIArgList", &[]),
-];
-
 fn field(module: &Module, node: &MdNode, name: &str) -> Option<MdOperand> {
     node.fields.iter().find(|field| field.name.is_some_and(|it| &module.symbols[it] == name)).map(|field| field.value)
-}
-
-pub(super) fn check_node(module: &Module, node: &MdNode) -> Result<()> {
-    let Some(kind) = node.kind.map(|kind| &module.symbols[kind]) else { return Ok(()) };
-    let fail = |message: String| Err(Diagnostic::error("dbg-node", node.span, message));
-    let Some((_, required)) = KINDS.iter().find(|entry| entry.0 == kind) else {
-        return fail(format!("`!{kind}` is no kind of metadata"));
-    };
-    match required.iter().find(|name| field(module, node, name).is_none()) {
-        Some(missing) => fail(format!("a `!{kind}` needs a `{missing}`")),
-        None => require(
-            node.distinct || !matches!(kind, "DICompileUnit" | "DIAssignID"),
-            "dbg-node",
-            node.span,
-            "this node must be `distinct`",
-        ),
-    }
 }
 
 pub(super) struct Scopes<'a> {

@@ -1,30 +1,24 @@
 //! Rules about a global as a whole.
 
-use super::{attributes, intrinsics};
+use super::{aliases, attributes, intrinsics, signatures};
 use crate::text::{describe_global, describe_type};
 use crate::*;
 
-struct Subject<'a> {
-    module: &'a Module,
-    id: GlobalId,
+pub(super) struct Subject<'a> {
+    pub module: &'a Module,
+    pub id: GlobalId,
 }
 
 pub(super) fn check(module: &Module, id: GlobalId) -> Result<()> {
     let (subject, global) = (Subject { module, id }, &module[id]);
     subject.linkage()?;
+    subject.dll_storage()?;
     for constant in global.operands() {
         intrinsics::forbid_address(module, constant, global.span)?;
     }
     match (&global.kind, module.types.signature(global.value_type)) {
         (GlobalKind::Function(function), Some(signature)) => subject.function(function, signature),
-        (GlobalKind::Variable(variable), _) => {
-            let is_sized = module.types.layout(global.value_type).is_some();
-            subject.require(
-                is_sized || variable.initializer.is_none(),
-                "global-initializer",
-                "has a type without a size",
-            )
-        }
+        (GlobalKind::Variable(variable), _) => subject.variable(variable),
         _ => Ok(()),
     }
 }
@@ -46,7 +40,7 @@ pub(super) fn is_entry_convention(convention: &str) -> bool {
 }
 
 impl Subject<'_> {
-    fn require(&self, holds: bool, rule: &'static str, complaint: &str) -> Result<()> {
+    pub fn require(&self, holds: bool, rule: &'static str, complaint: &str) -> Result<()> {
         let message = || format!("`{}` {complaint}", describe_global(self.module, self.id));
         if holds { Ok(()) } else { Err(Diagnostic::error(rule, self.module[self.id].span, message())) }
     }
@@ -80,6 +74,51 @@ impl Subject<'_> {
         self.require(fits, "linkage", complaint)
     }
 
+    fn dll_storage(&self) -> Result<()> {
+        let global = &self.module[self.id];
+        let has = |word: &str| global.qualifiers.iter().any(|&it| &self.module.symbols[it] == word);
+        let is_elsewhere = global.is_declaration() || global.linkage == Linkage::AvailableExternally;
+        let can_import = || is_elsewhere && !["dso_local", "hidden", "protected"].into_iter().any(has);
+        self.require(
+            !has("dllimport") || can_import(),
+            "linkage",
+            "is `dllimport`, so it must be a plain declaration",
+        )?;
+        let fits = !has("dllexport") || !(global.linkage.is_local() || has("hidden"));
+        self.require(fits, "linkage", "is `dllexport`, so it cannot be local or `hidden`")
+    }
+
+    fn variable(&self, variable: &Variable) -> Result<()> {
+        let (module, global) = (self.module, &self.module[self.id]);
+        let (types, ty) = (&module.types, global.value_type);
+        let is_sized = types.layout(ty).is_some() || variable.initializer.is_none();
+        self.require(is_sized, "global-initializer", "has a type without a size")?;
+        let is_storable =
+            !matches!(ty, Type::TOKEN | Type::LABEL | Type::METADATA) && !matches!(types.shape(ty), Some((_, true)));
+        self.require(is_storable, "global-initializer", "has a type that no variable can have")?;
+        let (name, Some(initializer)) = (module.name(self.id), variable.initializer) else { return Ok(()) };
+        let entry = types.member(ty, 0).filter(|_| global.linkage == Linkage::Appending);
+        let (fits, complaint) = match name {
+            "llvm.used" | "llvm.compiler.used" => {
+                let members = module.constants[initializer].kind.operands();
+                let are_globals = members.iter().all(|&it| aliases::base(module, it).is_some());
+                (
+                    entry.is_some_and(|it| types.address_space(it).is_some()) && are_globals,
+                    "must be an `appending` array of globals",
+                )
+            }
+            "llvm.global_ctors" | "llvm.global_dtors" => {
+                let fields = entry.and_then(|it| types.struct_body(it)).map(|body| &body.fields[..]);
+                let is_pointer = |&ty: &Type| types.address_space(ty).is_some();
+                let fits =
+                    matches!(fields, Some([Type::I32, rest @ ..]) if rest.len() == 2 && rest.iter().all(is_pointer));
+                (fits, "must be an `appending` array of `{ i32, ptr, ptr }`")
+            }
+            _ => return Ok(()),
+        };
+        self.require(fits, "global-initializer", complaint)
+    }
+
     fn function(&self, function: &Function, signature: &Signature) -> Result<()> {
         let (module, id) = (self.module, self.id);
         let is_reserved = module.name(id).starts_with("llvm.");
@@ -92,11 +131,19 @@ impl Subject<'_> {
         let is_plain = !signature.params.iter().chain([&signature.result]).any(is_special)
             && module.types.signature(signature.result).is_none();
         self.require(is_plain, "function-signature", "has a parameter or result of a type that no function can have")?;
-        if !intrinsics::has_right_type(module, id, signature) {
+        // LLVM replaces the attributes of its intrinsics, and looks at their types only where they are called.
+        if signatures::may_exist(module.name(id)) {
+            return Ok(());
+        }
+        if function.intrinsic.is_some_and(|intrinsic| !intrinsic.accepts(&module.types, signature)) {
             let complaint = format!("cannot have type `{}`", describe_type(module, module[id].value_type));
             return self.require(false, "intrinsic-signature", &complaint);
         }
         attributes::check(module, &function.attributes, signature.result, &signature.params, module[id].span)?;
+        let has = |key: &str| module.function_attribute(id, key).is_some();
+        self.require(!has("builtin"), "attr-position", "cannot be `builtin`; only a call can")?;
+        let fits = !has("jumptable") || module[id].unnamed_addr.is_some();
+        self.require(fits, "attr-conflict", "is `jumptable`, so it must be `unnamed_addr`")?;
         let any_param =
             |key: &str| (0..signature.params.len()).any(|index| module.param_attribute(id, index, key).is_some());
         self.require(
@@ -104,6 +151,8 @@ impl Subject<'_> {
             "immarg-declaration",
             "is no intrinsic, so it cannot have an `immarg` parameter",
         )?;
+        let fits = is_reserved || !any_param("elementtype");
+        self.require(fits, "attr-position", "is no intrinsic, so it cannot have an `elementtype` parameter")?;
         let has_sret = any_param("sret");
         self.require(
             !has_sret || signature.result == Type::VOID,
@@ -121,11 +170,9 @@ impl Subject<'_> {
         let returns_nothing = signature.result == Type::VOID || !matches!(convention, "amdgpu_kernel" | "spir_kernel");
         self.require(returns_nothing, "kernel-returns-void", "is a kernel, so it must return `void`")?;
         let is_entry = is_entry_convention(convention);
-        self.require(
-            !signature.variadic || !(is_entry || convention.starts_with("ptx_")),
-            "kernel-no-varargs",
-            "cannot be variadic in this convention",
-        )?;
+        let is_fixed = (is_entry && !matches!(convention, "amdgpu_ls" | "amdgpu_es"))
+            || matches!(convention, "ptx_kernel" | "ptx_device" | "fastcc" | "coldcc" | "intel_ocl_bicc");
+        self.require(!signature.variadic || !is_fixed, "kernel-no-varargs", "cannot be variadic in this convention")?;
         self.require(
             !has_sret || !is_entry,
             "kernel-no-sret",
@@ -143,30 +190,4 @@ impl Subject<'_> {
         let complaint = "is an AMDGPU kernel, so no parameter can be on the stack; use `byref` in `addrspace(4)`";
         self.require(convention != "amdgpu_kernel" || !uses_stack(), "amdgpu-kernel-params", complaint)
     }
-}
-
-/// Every alias leads to a definition, and none leads to itself.
-pub(super) fn check_aliases(module: &Module) -> Result<()> {
-    fn named(module: &Module, constant: Const) -> Option<GlobalId> {
-        let kind = &module.constants[constant].kind;
-        module.as_global(constant.into()).or_else(|| kind.operands().iter().find_map(|&operand| named(module, operand)))
-    }
-    // For each alias that has been passed, the one that the walk began at.
-    let mut walks = SecondaryMap::<GlobalId, Option<GlobalId>>::new();
-    for &start in module.globals() {
-        let mut current = start;
-        while let (GlobalKind::Alias(target), None) = (&module[current].kind, walks[current]) {
-            walks[current] = Some(start);
-            let subject = Subject { module, id: current };
-            let Some(next) = named(module, *target) else { break };
-            subject.require(
-                !module[next].is_declaration(),
-                "alias-target",
-                "is an alias of something that is only declared",
-            )?;
-            subject.require(walks[next] != Some(start), "alias-target", "is one of a cycle of aliases")?;
-            current = next;
-        }
-    }
-    Ok(())
 }

@@ -1,107 +1,11 @@
 //! Intrinsics: their types, their immediate operands, and the rules of particular ones.
 
-use super::{Within, garbage, require};
-use crate::text::describe_type;
+use super::{Within, garbage, require, signatures};
+use crate::text::{describe_global, describe_type};
 use crate::*;
 
-/// Names, or the fronts of names if they end in a dot, of intrinsics that have one type.
-const FIXED_TYPES: &[(&str, &[&str])] = &[
-    (
-        "i32 ()",
-        &[
-            "llvm.amdgcn.workitem.id.",
-            "llvm.amdgcn.workgroup.id.",
-            "llvm.amdgcn.wavefrontsize",
-            "llvm.nvvm.read.ptx.sreg.tid.",
-            "llvm.nvvm.read.ptx.sreg.ntid.",
-            "llvm.nvvm.read.ptx.sreg.ctaid.",
-            "llvm.nvvm.read.ptx.sreg.nctaid.",
-            "llvm.nvvm.read.ptx.sreg.laneid",
-            "llvm.nvvm.read.ptx.sreg.warpsize",
-            "llvm.nvvm.read.ptx.sreg.warpid",
-            "llvm.nvvm.activemask",
-        ],
-    ),
-    (
-        "void ()",
-        &[
-            "llvm.amdgcn.s.barrier",
-            "llvm.amdgcn.wave.barrier",
-            "llvm.nvvm.membar.cta",
-            "llvm.nvvm.membar.gl",
-            "llvm.nvvm.membar.sys",
-            "llvm.debugtrap",
-            "llvm.sideeffect",
-        ],
-    ),
-    (
-        "void (i32)",
-        &["llvm.nvvm.barrier.cta.sync.aligned.all", "llvm.nvvm.barrier.cta.sync.all", "llvm.nvvm.bar.warp.sync"],
-    ),
-    (
-        "ptr addrspace(4) ()",
-        &["llvm.amdgcn.implicitarg.ptr", "llvm.amdgcn.dispatch.ptr", "llvm.amdgcn.kernarg.segment.ptr"],
-    ),
-    (
-        "i32 (i32, i32)",
-        &[
-            "llvm.amdgcn.mbcnt.lo",
-            "llvm.amdgcn.mbcnt.hi",
-            "llvm.amdgcn.ds.bpermute",
-            "llvm.nvvm.mulhi.ui",
-            "llvm.nvvm.mulhi.i",
-        ],
-    ),
-    ("i32 (i32, i1)", &["llvm.nvvm.vote.ballot.sync"]),
-    ("i1 (i32, i1)", &["llvm.nvvm.vote.all.sync", "llvm.nvvm.vote.any.sync"]),
-    (
-        "i32 (i32, i32, i32, i32)",
-        &[
-            "llvm.nvvm.shfl.sync.idx.i32",
-            "llvm.nvvm.shfl.sync.up.i32",
-            "llvm.nvvm.shfl.sync.down.i32",
-            "llvm.nvvm.shfl.sync.bfly.i32",
-        ],
-    ),
-    (
-        "float (i32, float, i32, i32)",
-        &[
-            "llvm.nvvm.shfl.sync.idx.f32",
-            "llvm.nvvm.shfl.sync.up.f32",
-            "llvm.nvvm.shfl.sync.down.f32",
-            "llvm.nvvm.shfl.sync.bfly.f32",
-        ],
-    ),
-    ("token ()", &["llvm.experimental.convergence."]),
-    ("void (...)", &["llvm.localescape"]),
-    ("ptr (ptr, ptr, i32)", &["llvm.localrecover"]),
-    ("void (ptr, ptr)", &["llvm.gcroot"]),
-    ("ptr (ptr, ptr)", &["llvm.gcread"]),
-    ("void (ptr, ptr, ptr)", &["llvm.gcwrite"]),
-];
-
-/// Functions of one float and of two, which have the types of `fabs` and of `copysign`.
-const UNARY_MATHS: [&str; 17] = [
-    "sin",
-    "cos",
-    "tan",
-    "asin",
-    "acos",
-    "atan",
-    "sinh",
-    "cosh",
-    "tanh",
-    "exp",
-    "exp2",
-    "exp10",
-    "log",
-    "log2",
-    "log10",
-    "round",
-    "canonicalize",
-];
-const BINARY_MATHS: [&str; 6] = ["pow", "atan2", "minimum", "maximum", "minimumnum", "maximumnum"];
-
+const FLOAT_MODES: &str = "round.dynamic round.tonearest round.tonearestaway round.downward round.upward \
+    round.towardzero fpexcept.ignore fpexcept.maytrap fpexcept.strict";
 const INVOKABLE: [&str; 8] = [
     "llvm.donothing",
     "llvm.experimental.gc.statepoint",
@@ -113,22 +17,48 @@ const INVOKABLE: [&str; 8] = [
     "llvm.callbr.",
 ];
 
-/// An intrinsic that we do not know may have any type.
-pub(super) fn has_right_type(module: &Module, id: GlobalId, signature: &Signature) -> bool {
-    let name = module.name(id);
-    let maths = name.strip_prefix("llvm.").and_then(|rest| rest.split('.').next());
-    let like = maths.and_then(|it| {
-        UNARY_MATHS
-            .contains(&it)
-            .then_some(Intrinsic::FAbs)
-            .or(BINARY_MATHS.contains(&it).then_some(Intrinsic::CopySign))
-    });
-    if let Some(intrinsic) = module[id].function().and_then(|function| function.intrinsic).or(like) {
-        return intrinsic.accepts(&module.types, signature);
+#[derive(Clone, Copy)]
+enum Verdict {
+    /// An intrinsic that we do not know may have any type, and is taken at its word about its attributes.
+    Unknown,
+    Wrong,
+    Right {
+        immediates: u32,
+        is_convergent: bool,
+    },
+}
+
+/// The intrinsics that have been called. As in LLVM, one that never is may be declared with any type.
+#[derive(Default)]
+pub(super) struct Declarations(SecondaryMap<GlobalId, Option<Verdict>>);
+
+impl Declarations {
+    pub fn is_convergent(&self, id: GlobalId) -> Option<bool> {
+        if let Verdict::Right { is_convergent, .. } = self.0[id]? { Some(is_convergent) } else { None }
     }
-    let is_named = |pattern: &&str| if pattern.ends_with('.') { name.starts_with(pattern) } else { name == *pattern };
-    let fixed = FIXED_TYPES.iter().find(|entry| maths.is_some() && entry.1.iter().any(is_named));
-    fixed.is_none_or(|entry| describe_type(module, module[id].value_type) == entry.0)
+
+    /// Fails only at the first call.
+    fn judge(&mut self, module: &Module, id: GlobalId, call: Span) -> Result<Verdict> {
+        let (None, Some(signature)) = (self.0[id], module.types.signature(module[id].value_type)) else {
+            return Ok(self.0[id].unwrap_or(Verdict::Unknown));
+        };
+        let (forms, base) = signatures::forms(module.name(id));
+        let intrinsic = module[id].function().and_then(|function| function.intrinsic);
+        let verdict = match forms.iter().find(|form| form.accepts(module, signature)) {
+            _ if intrinsic.is_some_and(|intrinsic| !intrinsic.accepts(&module.types, signature)) => Verdict::Wrong,
+            Some(form) => Verdict::Right { immediates: form.immediates(), is_convergent: form.is_convergent() },
+            None if forms.is_empty() => Verdict::Unknown,
+            None => Verdict::Wrong,
+        };
+        self.0[id] = Some(verdict);
+        let Verdict::Wrong = verdict else { return Ok(verdict) };
+        let (name, ty) = (describe_global(module, id), describe_type(module, module[id].value_type));
+        let mut error =
+            Diagnostic::error("intrinsic-signature", module[id].span, format!("`{name}` cannot have type `{ty}`"));
+        error.help = forms.first().map(|form| format!("`{base}` has the type {}", form.describe()));
+        let is_declared_by_call = (call.start..call.end).contains(&module[id].span.start);
+        Err(if is_declared_by_call { error } else { error.with_label(call, "called here") })
+    }
 }
 
 pub(super) fn forbid_address(module: &Module, constant: Const, span: Span) -> Result<()> {
@@ -137,6 +67,7 @@ pub(super) fn forbid_address(module: &Module, constant: Const, span: Span) -> Re
             let is_intrinsic = module[id].function().is_some() && module.name(id).starts_with("llvm.");
             require(!is_intrinsic, "intrinsic-address", span, "an intrinsic can only be called; it has no address")
         }
+        ConstKind::InlineAsm(_) => require(false, "asm-constraints", span, "inline assembly can only be called"),
         ConstKind::Metadata(_) => Ok(()),
         other => other.operands().iter().try_for_each(|&operand| forbid_address(module, operand, span)),
     }
@@ -162,7 +93,12 @@ impl Escapes {
     }
 }
 
-pub(super) fn check_call(within: &Within<'_>, inst: Inst, escapes: &mut Escapes) -> Result<()> {
+pub(super) fn check_call(
+    within: &Within<'_>,
+    inst: Inst,
+    declarations: &mut Declarations,
+    escapes: &mut Escapes,
+) -> Result<()> {
     let (module, body, data) = (within.module, within.body, &within.body[inst]);
     // The callee may be an intrinsic, and so may what a bundle attaches to the call.
     let plain_operands = if data.op.call().is_some() { module.arguments(data) } else { &data.operands[..] };
@@ -175,13 +111,15 @@ pub(super) fn check_call(within: &Within<'_>, inst: Inst, escapes: &mut Escapes)
     let may_invoke = !matches!(data.op, Op::Invoke(_)) || INVOKABLE.iter().any(|front| name.starts_with(front));
     require(may_invoke, "intrinsic-address", span, "this intrinsic cannot be invoked, only called")?;
     let intrinsic = module.intrinsic(data);
-    let has_flag_last = {
-        use Intrinsic::*;
-        matches!(intrinsic, Some(MemCpy | MemMove | MemSet | Abs | Ctlz | Cttz | IsFpClass)) && arguments.len() > 1
-    };
+    let verdict = declarations.judge(module, callee, span)?;
+    if let Verdict::Wrong = verdict {
+        return Ok(());
+    }
     for (index, &argument) in arguments.iter().enumerate() {
-        let is_immediate = (has_flag_last && index + 1 == arguments.len())
-            || module.param_attribute(callee, index, "immarg").is_some();
+        let is_immediate = match verdict {
+            Verdict::Right { immediates, .. } => index < 32 && immediates >> index & 1 == 1,
+            _ => module.param_attribute(callee, index, "immarg").is_some(),
+        };
         let is_literal =
             matches!(module.const_kind(argument), Some(ConstKind::Int(_) | ConstKind::Float(_) | ConstKind::Wide(_)));
         require(
@@ -193,7 +131,7 @@ pub(super) fn check_call(within: &Within<'_>, inst: Inst, escapes: &mut Escapes)
     }
     match (intrinsic, name, arguments) {
         (Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd), _, &[slot]) => require(
-            within.is_alloca(slot) || module.is_undefined(slot),
+            within.is_alloca(slot) || module.const_kind(slot) == Some(&ConstKind::Poison),
             "lifetime-operand",
             span,
             "a lifetime marker takes an `alloca` or `poison`",
@@ -208,6 +146,36 @@ pub(super) fn check_call(within: &Within<'_>, inst: Inst, escapes: &mut Escapes)
                 span,
                 "a register count is a multiple of 8",
             )
+        }
+        (Some(Intrinsic::Assume), ..) => assumptions(module, data),
+        (_, _, &[_, writes, locality, cache]) if name.starts_with("llvm.prefetch") => require(
+            [(writes, 1), (locality, 3), (cache, 1)]
+                .into_iter()
+                .all(|(value, most)| module.as_int(value) <= Some(most)),
+            "immarg-range",
+            span,
+            "a prefetch takes 0 or 1, a locality from 0 to 3, and 0 or 1",
+        ),
+        _ if name.starts_with("llvm.va_start") => {
+            let is_variadic = module.types.signature(module[within.id].value_type).is_some_and(|it| it.variadic);
+            require(is_variadic, "intrinsic-operand", span, "only a variadic function has arguments to start on")
+        }
+        (_, _, &[pointer, _]) if name.starts_with("llvm.ptrmask") => {
+            let is_pointer = module.types.address_space(module.types.scalar(within.type_of(pointer))).is_some();
+            require(is_pointer, "intrinsic-operand", span, "only a pointer can be masked")
+        }
+        (_, _, &[variable]) if name.starts_with("llvm.threadlocal.address") => {
+            require(variable.as_const().is_some(), "intrinsic-operand", span, "this takes a `thread_local` global")
+        }
+        _ if name.starts_with("llvm.experimental.constrained.") && !name.contains(".fcmp") => {
+            let is_mode = |&argument: &Value| match module.const_kind(argument) {
+                Some(&ConstKind::Metadata(MdOperand::String(mode))) => {
+                    FLOAT_MODES.split(' ').any(|it| it == &module.symbols[mode])
+                }
+                _ => within.type_of(argument) != Type::METADATA,
+            };
+            let message = "this takes modes such as `!\"round.dynamic\"` and `!\"fpexcept.strict\"`";
+            require(arguments.iter().all(is_mode), "intrinsic-operand", span, message)
         }
         (_, "llvm.localescape", _) => {
             let is_first = escapes.counts[within.id].replace(arguments.len()).is_none();
@@ -239,4 +207,15 @@ pub(super) fn check_call(within: &Within<'_>, inst: Inst, escapes: &mut Escapes)
         }
         _ => garbage::check(within, data, name),
     }
+}
+
+fn assumptions(module: &Module, data: &InstData) -> Result<()> {
+    data.op.call().iter().flat_map(|&call| &module.calls[call].bundles).try_for_each(|&(tag, count)| {
+        let fits = match &module.symbols[tag] {
+            "align" => matches!(count, 2 | 3),
+            "dereferenceable" | "separate_storage" => count == 2,
+            _ => true,
+        };
+        require(fits, "operand-bundle", data.span, "this assumption has the wrong number of operands")
+    })
 }

@@ -50,7 +50,7 @@ impl Typing<'_> {
             (Op::AtomicRmw(op, access), &[_, value]) if value == ty => {
                 let fits = match op {
                     RmwOp::Xchg => types.scalar_bits(ty).is_some(),
-                    _ if op.is_float() => self.is_float(ty),
+                    _ if op.is_float() => self.is_float(ty) && !matches!(types.shape(ty), Some((_, true))),
                     _ => types.int_bits(ty).is_some(),
                 };
                 self.require(fits, "atomicrmw-type", "this {op} does not work on {0}", &[ty])?;

@@ -3,19 +3,25 @@
 //! A function is checked in steps, each of which may rely on those before: the shape of blocks, the types of each
 //! instruction, and then everything else. What LLVM accepts or repairs is at most a warning. `docs/ir.md` lists the rules.
 
+mod aliases;
 mod attributes;
 mod calls;
 mod convergence;
+mod cycles;
 mod debug_info;
 mod exceptions;
 mod garbage;
 mod globals;
 mod gpu;
+mod inline_asm;
 mod intrinsics;
 mod memory;
 mod metadata;
+mod named_metadata;
+pub(crate) mod signatures;
 mod ssa;
 mod structure;
+mod tbaa;
 mod typing;
 
 use crate::*;
@@ -24,26 +30,54 @@ use typing::Typing;
 /// The module's errors and warnings, in the order of the source. There are at most [`limits::ERRORS`] of each.
 pub fn verify(module: &Module) -> Vec<Diagnostic> {
     let (mut errors, mut warnings) = (Faults::default(), Faults::default());
-    let (mut scopes, mut escapes) = (debug_info::Scopes::new(module), intrinsics::Escapes::default());
+    let (mut scopes, mut memory) = (debug_info::Scopes::new(module), Memory::new(module));
     for &id in module.globals() {
-        errors.check(|| globals::check(module, id));
         warnings.check(|| gpu::check_global(module, id));
-        let Some(body) = module[id].body() else { continue };
-        if errors.stays_clean(|errors| verify_body(&Within { module, id, body }, &mut escapes, errors)) {
-            for inst in body.all_insts() {
-                warnings.check(|| gpu::check_instruction(module, body, &body[inst]));
-                warnings.check(|| scopes.check(id, &body[inst]));
-            }
+        let is_sound = verify_global(module, id, &mut memory, &mut errors);
+        for (body, inst) in module[id]
+            .body()
+            .filter(|_| is_sound)
+            .into_iter()
+            .flat_map(|body| body.all_insts().map(move |inst| (body, inst)))
+        {
+            warnings.check(|| gpu::check_instruction(module, body, &body[inst]));
+            warnings.check(|| scopes.check(id, &body[inst]));
         }
     }
-    errors.check(|| globals::check_aliases(module));
-    errors.check(|| escapes.check_indices());
-    errors.check(|| metadata::check_module_flags(module));
-    module.metadata.nodes.values().for_each(|node| errors.check(|| debug_info::check_node(module, node)));
+    errors.check(|| aliases::check(module));
+    errors.check(|| memory.escapes.check_indices());
+    errors.check(|| named_metadata::check(module));
     let mut all = errors.0;
     all.extend(warnings.0.into_iter().map(|warning| Diagnostic { severity: Severity::Warning, ..warning }));
     all.sort_by_key(|fault| fault.span.start);
     all
+}
+
+/// The errors of these globals, in a module whose others may be in any state.
+pub(crate) fn errors_in(module: &Module, globals: &[GlobalId]) -> Vec<Diagnostic> {
+    let (mut errors, mut memory) = (Faults::default(), Memory::new(module));
+    globals.iter().for_each(|&id| _ = verify_global(module, id, &mut memory, &mut errors));
+    errors.0
+}
+
+/// What is carried from one function to the next.
+struct Memory<'a> {
+    escapes: intrinsics::Escapes,
+    declarations: intrinsics::Declarations,
+    nodes: metadata::Nodes<'a>,
+}
+
+impl<'a> Memory<'a> {
+    fn new(module: &'a Module) -> Self {
+        Memory { escapes: Default::default(), declarations: Default::default(), nodes: metadata::Nodes::new(module) }
+    }
+}
+
+/// Says whether there is a body without errors.
+fn verify_global(module: &Module, id: GlobalId, memory: &mut Memory<'_>, errors: &mut Faults) -> bool {
+    errors.check(|| globals::check(module, id));
+    let Some(body) = module[id].body() else { return false };
+    errors.stays_clean(|errors| verify_body(&Within { module, id, body }, memory, errors))
 }
 
 /// The function that is being checked.
@@ -93,30 +127,38 @@ impl Within<'_> {
     }
 }
 
-fn verify_body(within: &Within<'_>, escapes: &mut intrinsics::Escapes, errors: &mut Faults) {
+fn verify_body(within: &Within<'_>, memory: &mut Memory<'_>, errors: &mut Faults) {
     let &Within { module, id, body } = within;
     let returns = module.types.signature(module[id].value_type).map_or(Type::VOID, |signature| signature.result);
-    let check_types = |errors: &mut Faults| {
-        body.all_insts().for_each(|inst| errors.check(|| Typing { module, body, returns, data: &body[inst] }.check()));
-    };
-    if !errors.stays_clean(|errors| errors.check(|| structure::check(module[id].span, body)))
-        || !errors.stays_clean(check_types)
-    {
+    if !errors.stays_clean(|errors| errors.check(|| structure::check(module[id].span, body))) {
+        return;
+    }
+    let mut has_sound_edges = true;
+    let is_typed = errors.stays_clean(|errors| {
+        for data in body.all_insts().map(|inst| &body[inst]) {
+            let is_typed = errors.stays_clean(|errors| errors.check(|| Typing { module, body, returns, data }.check()));
+            has_sound_edges &= is_typed || data.successors().next().is_none();
+        }
+    });
+    if !has_sound_edges {
         return;
     }
     let cfg = Cfg::new(body);
     let dominators = Dominators::new(body, &cfg);
     let is_ssa = errors.stays_clean(|errors| ssa::check(module, body, &cfg, &dominators, errors));
+    if !is_typed {
+        return;
+    }
     for inst in body.all_insts() {
         errors.check(|| {
             calls::check(within, inst)?;
-            intrinsics::check_call(within, inst, escapes)?;
-            metadata::check_attachments(module, &body[inst])
+            intrinsics::check_call(within, inst, &mut memory.declarations, &mut memory.escapes)?;
+            memory.nodes.check_attachments(&body[inst])
         });
     }
     errors.check(|| exceptions::check(within, &cfg));
     if is_ssa {
-        errors.check(|| convergence::check(within, &cfg, &dominators));
+        errors.check(|| convergence::check(within, &cfg, &memory.declarations));
     }
 }
 

@@ -111,7 +111,7 @@ impl Typing<'_> {
                 self.require(operands.len() == wanted && has_location, "dbg-operands", message, &[])
             }
             (Op::Br, [Type::LABEL]) | (Op::Unreachable, []) | (Op::Resume | Op::VaArg, [_]) => Ok(()),
-            (Op::IndirectBr, [address, ..]) if self.is_pointer(*address) => Ok(()),
+            (Op::IndirectBr, [address, ..]) if self.module.types.address_space(*address).is_some() => Ok(()),
             (Op::LandingPad { .. }, _) => Ok(()),
             (
                 Op::CatchSwitch { .. } | Op::CatchRet | Op::CleanupRet | Op::CatchPad | Op::CleanupPad,
@@ -180,7 +180,10 @@ impl Typing<'_> {
                 let mask_fits = self.module.const_kind(self.data.operands[2]).is_some_and(|kind| {
                     !matches!(kind, ConstKind::Expr(_)) && kind.operands().iter().all(|&lane| in_range(lane.into()))
                 });
-                let result_fits = types.shape(ty) == types.shape(mask) && types.scalar(ty) == types.scalar(first);
+                let is_scalable = |ty: Type| types.shape(ty).map(|shape| shape.1);
+                let result_fits = types.shape(ty) == types.shape(mask)
+                    && is_scalable(ty) == is_scalable(first)
+                    && types.scalar(ty) == types.scalar(first);
                 limit > 0 && first == second && is_lane_of(Type::I32, mask) && mask_fits && result_fits
             }
             _ => false,

@@ -1,10 +1,11 @@
 //! Attributes and attribute groups.
 
-use super::{Parser, Pending};
+use super::{Parser, Pending, attribute_arguments};
 use crate::text::lexer::Token;
 use crate::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::num::NonZeroU64;
 
 #[derive(Default)]
 pub(super) struct Groups {
@@ -119,24 +120,31 @@ fn form_of(word: &str) -> Option<Form> {
 }
 
 impl Parser<'_> {
-    fn attribute(&mut self) -> Result<Option<Attribute>> {
+    fn attribute(&mut self, in_group: bool) -> Result<Option<Attribute>> {
         if self.token == Token::String {
             let key = self.string()?;
             let value = if self.eat(Token::Equals) { Some(self.string()?) } else { None };
             return Ok(Some(Attribute { key, value: AttrValue::String(value) }));
         }
         let Some(form) = form_of(self.word()) else { return Ok(None) };
-        let key = self.take_symbol();
+        let (word, key, start) = (self.word(), self.take_symbol(), self.previous);
         let has_brackets = self.token == Token::OpenParen;
         let value = match form {
-            Form::Int if has_brackets => AttrValue::Int(self.parenthesised(|parser| parser.unsigned("a number"))?),
-            Form::Int => {
-                self.eat(Token::Equals);
+            Form::Int if word.starts_with("align") && in_group => {
+                self.expect(Token::Equals)?;
                 AttrValue::Int(self.alignment()?.bytes())
             }
+            Form::Int if word == "align" && !has_brackets => AttrValue::Int(self.alignment()?.bytes()),
+            Form::Int if word.starts_with("align") => AttrValue::Int(self.parenthesised(Self::alignment)?.bytes()),
+            Form::Int => AttrValue::Int(self.parenthesised(|it| it.unsigned::<NonZeroU64>("a number above 0"))?.get()),
             Form::Type => AttrValue::Type(self.parenthesised(Self::any_type)?),
-            Form::Arguments if has_brackets || &self.module.symbols[key] != "uwtable" => {
+            Form::Arguments if has_brackets || word != "uwtable" => {
                 let text = self.bracketed_text()?;
+                if let Some(example) = attribute_arguments::counterexample(word, &text) {
+                    let error =
+                        Diagnostic::error("attr-value", start.to(self.previous), format!("`{word}` cannot take this"));
+                    return Err(error.with_help(format!("it looks like `{word}({example})`")));
+                }
                 AttrValue::Arguments(self.module.symbols.intern(&text))
             }
             Form::Flag | Form::Arguments => AttrValue::Flag,
@@ -156,20 +164,22 @@ impl Parser<'_> {
     /// The attributes of a parameter, an argument or a result.
     pub(super) fn attributes(&mut self) -> Result<AttrSet> {
         let mut attributes = SmallVec::<[Attribute; 8]>::new();
-        while let Some(attribute) = self.attribute()? {
+        while let Some(attribute) = self.attribute(false)? {
             attributes.push(attribute);
         }
         Ok(self.module.attributes.intern(&attributes))
     }
 
-    /// The attributes of a function, a call or a variable, which may name groups.
-    pub(super) fn function_attributes(&mut self) -> Result<AttrSet> {
+    /// The attributes of a function, a call or a variable, which may name groups and give an alignment.
+    pub(super) fn function_attributes(&mut self, align: &mut Option<Align>) -> Result<AttrSet> {
         let (mut attributes, mut groups) = (Vec::new(), SmallVec::new());
-        while self.word() != "align" {
-            if self.token == Token::AttributeGroup {
+        loop {
+            if self.eat_word("align") {
+                *align = Some(self.alignment()?);
+            } else if self.token == Token::AttributeGroup {
                 groups.push(self.group_number()?);
                 self.groups.first_uses.entry(groups[groups.len() - 1]).or_insert(self.previous);
-            } else if let Some(attribute) = self.attribute()? {
+            } else if let Some(attribute) = self.attribute(false)? {
                 attributes.push(attribute);
             } else {
                 break;
@@ -193,11 +203,17 @@ impl Parser<'_> {
         let number = self.group_number()?;
         self.expect(Token::Equals)?;
         self.expect(Token::OpenBrace)?;
-        while !self.eat(Token::CloseBrace) {
-            let attribute = self.attribute()?.ok_or_else(|| self.expected("an attribute or `}`"))?;
-            self.groups.defined.entry(number).or_default().push(attribute);
+        let mut attributes = Vec::new();
+        while attributes.is_empty() || !self.eat(Token::CloseBrace) {
+            attributes.push(self.attribute(true)?.ok_or_else(|| self.expected("an attribute"))?);
         }
+        self.groups.defined.entry(number).or_default().extend(attributes);
         Ok(())
+    }
+
+    /// Whether the group that is spelled so is defined.
+    pub(super) fn has_group(&self, spelled: &str) -> bool {
+        spelled[1..].parse().is_ok_and(|number| self.groups.defined.contains_key(&number))
     }
 
     /// As in LLVM, a group that is never defined is empty.

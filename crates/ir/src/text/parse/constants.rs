@@ -113,7 +113,10 @@ impl Parser<'_> {
         let start = self.span;
         let is_pointer = self.module.types.address_space(ty).is_some();
         let (kind, fits) = match self.word() {
-            "dso_local_equivalent" | "no_cfi" => (ConstKind::Qualified(self.take_symbol(), self.constant(ty)?), true),
+            "dso_local_equivalent" | "no_cfi" => {
+                let (keyword, function) = (self.take_symbol(), self.constant(ty)?);
+                (ConstKind::Qualified(keyword, function), self.module.as_global(function.into()).is_some())
+            }
             "blockaddress" => (self.block_address()?, is_pointer),
             "asm" => (self.inline_asm()?, is_pointer),
             "ptrauth" => {

@@ -38,6 +38,10 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn expected(&self, what: &str) -> Box<Diagnostic> {
+        self.expected_by("syntax", what)
+    }
+
+    pub(super) fn expected_by(&self, rule: &'static str, what: &str) -> Box<Diagnostic> {
         if let Some(error) = self.pasting_accident() {
             return error;
         }
@@ -47,7 +51,7 @@ impl<'a> Parser<'a> {
             _ if self.quote(self.span).is_empty() => (self.span, "a control character".to_owned()),
             _ => (self.span, format!("`{}`", self.quote(self.span))),
         };
-        Diagnostic::error("syntax", span, format!("expected {what}, found {found}"))
+        Diagnostic::error(rule, span, format!("expected {what}, found {found}"))
     }
 
     pub(super) fn eat(&mut self, token: Token) -> bool {
@@ -130,7 +134,11 @@ impl<'a> Parser<'a> {
     pub(super) fn name(&mut self) -> Result<Name> {
         let text = if self.token == Token::Label { self.slice().trim_end_matches(':') } else { &self.slice()[1..] };
         let name = if text.starts_with('"') {
-            Name::Text(self.intern_quoted(text))
+            let symbol = self.intern_quoted(text);
+            if self.module.symbols[symbol].contains("\\00") {
+                return Err(self.expected("a name without a zero byte"));
+            }
+            Name::Text(symbol)
         } else if text.ends_with('"') {
             return Err(self.expected("a name"));
         } else if text.bytes().all(|byte| byte.is_ascii_digit()) {

@@ -34,7 +34,8 @@ impl Parser<'_> {
     }
 
     /// Keeps only the annotations that mark kernels.
-    fn drop_metadata(&mut self) {
+    pub(super) fn drop_metadata(&mut self) {
+        self.use_orders.clear();
         let module = &mut self.module;
         module.metadata.named.retain(|entry| &module.symbols[entry.0] == "nvvm.annotations");
         module

@@ -3,22 +3,31 @@
 use super::{Name, Parser, Pending, in_order};
 use crate::text::lexer::Token;
 use crate::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-const QUALIFIERS: &[&str] =
-    &["dso_local", "dso_preemptable", "default", "hidden", "protected", "dllimport", "dllexport"];
+/// At most one of each list, in this order.
+const QUALIFIERS: [&[&str]; 3] =
+    [&["dso_local", "dso_preemptable"], &["default", "hidden", "protected"], &["dllimport", "dllexport"]];
 const PLACEMENT_FLAGS: &[&str] =
     &["no_sanitize_address", "no_sanitize_hwaddress", "sanitize_address_dyninit", "sanitize_memtag"];
 
 #[derive(Default)]
 pub(super) struct Globals {
     by_name: FxHashMap<Name, GlobalId>,
-    pending: Pending<GlobalId>,
-    /// The type that each function was called with before any declaration.
-    pub implied_signatures: FxHashMap<GlobalId, Type>,
+    pub pending: Pending<GlobalId>,
+    /// The type and convention that each function was first called with.
+    pub implied: FxHashMap<GlobalId, (Type, Option<Symbol>)>,
+    /// Whether one function was called with two types.
+    pub has_overloads: bool,
+    pub has_declaration: bool,
+    /// How many globals the text itself has.
+    pub defined_count: usize,
+    pub names_compared: usize,
+    next_number: u32,
+    comdats: FxHashSet<Symbol>,
     /// Constant expressions, which can be checked only once all types are known.
     pub expressions: Pending<Const>,
-    block_addresses: Vec<(GlobalId, Name, Span)>,
+    block_addresses: Pending<(GlobalId, Name)>,
     labels: FxHashMap<(GlobalId, Name), Block>,
 }
 
@@ -45,6 +54,13 @@ impl Parser<'_> {
 
     /// Gives a definition its id. The caller stores the finished global there.
     fn claim_global(&mut self, name: Name, global: &Global) -> Result<GlobalId> {
+        if let Name::Number(number) = name {
+            let next = std::mem::replace(&mut self.globals.next_number, number + 1);
+            if number + 1 < next {
+                let message = format!("`@{number}` is out of order: the next free number is {next}");
+                self.report(Diagnostic::error("numbering", global.span, message));
+            }
+        }
         let id = match self.globals.by_name.get(&name) {
             None => self.module.globals.push(global.clone()),
             Some(&id) => {
@@ -67,15 +83,22 @@ impl Parser<'_> {
         // LLVM adds the declarations in the order of their names.
         let mut undefined: Vec<_> = in_order(&self.globals.pending).collect();
         undefined.sort_by_key(|entry| self.module.name(entry.0));
+        self.globals.defined_count = self.module.order.len();
         undefined.into_iter().for_each(|(id, span)| self.declare_by_use(id, span));
-        for (function, label, span) in std::mem::take(&mut self.globals.block_addresses) {
-            let Some(&block) = self.globals.labels.get(&(function, label)) else {
+        if self.globals.has_overloads {
+            self.separate_overloads();
+        }
+        for ((function, label), span) in std::mem::take(&mut self.globals.block_addresses) {
+            let Some(block) = self.block_named(function, label) else {
                 self.report_undefined("label", span, |_, error| error);
                 continue;
             };
             self.module.block_addresses.push((function, block));
             if let Some(body) = self.module[function].function_mut().and_then(|function| function.body.as_mut()) {
                 body.has_block_addresses = true;
+                if block == body.entry() {
+                    self.report(Diagnostic::error("entry-no-predecessors", span, "the entry block has no address"));
+                }
             }
         }
         let is_whole = self.recovery.errors.is_empty();
@@ -84,74 +107,41 @@ impl Parser<'_> {
         }
     }
 
-    /// As in LLVM, calling an intrinsic declares it.
-    fn declare_by_use(&mut self, id: GlobalId, span: Span) {
-        let (name, is_intrinsic) = (self.module.name(id), self.module.name(id).starts_with("llvm."));
-        // A function's own name, misspelt, is more likely than a declaration that is missing.
-        let is_from_library = ["__", "_Z", "gpu.", "vprintf"].iter().any(|front| name.starts_with(front));
-        let signature = self.globals.implied_signatures.get(&id).copied();
-        let Some((signature, symbol)) =
-            signature.zip(self.module[id].name).filter(|_| is_intrinsic || (self.is_lenient && is_from_library))
-        else {
-            return self.report_undefined("global", span, |parser, error| parser.suggest_global(error, signature));
-        };
-        let function = Function { intrinsic: Intrinsic::from_name(name), ..Function::default() };
-        self.module[id] =
-            Global { span, ..Global::new(Some(symbol), signature, GlobalKind::Function(function.into())) };
-        self.module.by_name.insert(symbol, id);
-        self.module.order.push(id);
-        if !is_intrinsic {
-            self.warn(
-                "filtered-declaration",
-                span,
-                "declarations are missing, as if a viewer had filtered them out; the calls give the types",
-            );
-        }
+    pub(super) fn block_named(&self, function: GlobalId, label: Name) -> Option<Block> {
+        self.globals.labels.get(&(function, label)).copied()
     }
 
-    /// The nearest name, or else the declaration that a call with this signature needs.
-    fn suggest_global(&self, error: Box<Diagnostic>, signature: Option<Type>) -> Box<Diagnostic> {
-        let error = self.suggest_name(error, self.module.order.iter().filter_map(|&id| self.module[id].name));
-        let Some(signature) = signature.and_then(|ty| self.module.types.signature(ty)).filter(|_| error.fix.is_none())
-        else {
-            return error;
-        };
-        let params: Vec<_> = signature
-            .params
-            .iter()
-            .map(|&ty| self.describe(ty))
-            .chain(signature.variadic.then(|| "...".to_owned()))
-            .collect();
-        let line = format!(
-            "declare {} {}({})",
-            self.describe(signature.result),
-            &self.text[error.span.range()],
-            params.join(", ")
-        );
-        error.with_fix(Span::new(self.text.len()..self.text.len()), format!("\n{line}\n"), format!("add `{line}`"))
+    /// `@function, %label`
+    pub(super) fn function_and_label(&mut self) -> Result<(GlobalId, Name)> {
+        if self.token != Token::Global {
+            return Err(self.expected("a function"));
+        }
+        let function = self.global_reference(None)?;
+        self.expect(Token::Comma)?;
+        if self.token != Token::Local {
+            return Err(self.expected("a label"));
+        }
+        Ok((function, self.name()?))
     }
 
     /// `blockaddress(@function, %label)`
     pub(super) fn block_address(&mut self) -> Result<ConstKind> {
         self.advance();
         self.parenthesised(|parser| {
-            if parser.token != Token::Global {
-                return Err(parser.expected("a function"));
-            }
-            let function = parser.global_reference(None)?;
-            parser.expect(Token::Comma)?;
-            if parser.token != Token::Local {
-                return Err(parser.expected("a label"));
-            }
-            let label = parser.name()?;
-            parser.globals.block_addresses.push((function, label, parser.previous));
-            Ok(ConstKind::BlockAddress(parser.globals.block_addresses.len() as u32 - 1))
+            let key = parser.function_and_label()?;
+            let entry = parser.globals.block_addresses.entry(key);
+            let index = entry.index() as u32;
+            entry.or_insert(parser.previous);
+            Ok(ConstKind::BlockAddress(index))
         })
     }
 
     /// `$name = comdat any`
     pub(super) fn comdat_definition(&mut self) -> Result<()> {
         let name = self.comdat_name()?;
+        if !self.globals.comdats.insert(name) {
+            return Err(self.redefined(self.previous, Span::NONE));
+        }
         self.expect(Token::Equals)?;
         self.expect_word("comdat")?;
         let selection = self.eat_any(&["any", "exactmatch", "largest", "nodeduplicate", "samesize"]);
@@ -170,13 +160,20 @@ impl Parser<'_> {
         let mut global = Global::new(None, Type::VOID, GlobalKind::Variable(Variable::default()));
         let linkage = self.eat_keyword();
         global.linkage = linkage.unwrap_or_default();
-        global.qualifiers = std::iter::from_fn(|| self.eat_any(QUALIFIERS)).collect();
-        if self.eat_word("thread_local") {
-            let model =
-                if self.token == Token::OpenParen { format!("({})", self.bracketed_text()?) } else { "".into() };
-            global.qualifiers.push(self.module.symbols.intern(&format!("thread_local{model}")));
-        }
+        global.qualifiers = QUALIFIERS.into_iter().filter_map(|words| self.eat_any(words)).collect();
         Ok((global, linkage.is_some()))
+    }
+
+    fn thread_local(&mut self) -> Result<Option<Symbol>> {
+        let Some(plain) = self.eat_any(&["thread_local"]) else { return Ok(None) };
+        if !self.eat(Token::OpenParen) {
+            return Ok(Some(plain));
+        }
+        let model = self.word();
+        self.eat_any(&["localdynamic", "initialexec", "localexec"])
+            .ok_or_else(|| self.expected("`localdynamic`, `initialexec` or `localexec`"))?;
+        self.expect(Token::CloseParen)?;
+        Ok(Some(self.module.symbols.intern(&format!("thread_local({model})"))))
     }
 
     fn unnamed_addr(&mut self) -> Option<Symbol> {
@@ -195,6 +192,7 @@ impl Parser<'_> {
         } else if self.eat_word("comdat") {
             let is_named = self.token == Token::OpenParen;
             global.comdat = if is_named { Some(self.parenthesised(Self::comdat_name)?) } else { global.name };
+            global.comdat.ok_or_else(|| self.expected("a comdat's name, since the global has none"))?;
         } else if self.eat_word("align") {
             global.align = Some(self.alignment()?);
         } else {
@@ -208,6 +206,7 @@ impl Parser<'_> {
         let (name, span) = (self.name()?, self.previous);
         self.expect(Token::Equals)?;
         let (mut global, has_linkage) = self.global_prefix()?;
+        global.qualifiers.extend(self.thread_local()?);
         (global.name, global.span, global.unnamed_addr) = (name.text(), span, self.unnamed_addr());
         global.space = self.address_space()?.unwrap_or_default();
         let externally_initialized = self.eat_word("externally_initialized");
@@ -230,15 +229,19 @@ impl Parser<'_> {
             global.kind = GlobalKind::Variable(Variable { externally_initialized, ..variable });
             id
         };
-        while self.eat_comma_before_more() {
-            if !self.global_property(&mut global)? {
+        let mut attachments = Vec::new();
+        while self.eat(Token::Comma) {
+            if global.variable().is_none() && self.word() != "partition" && self.token != Token::MetadataName {
+                return Err(self.expected("`partition`"));
+            } else if self.token == Token::MetadataName {
+                attachments.push(self.attachment()?);
+            } else if !self.global_property(&mut global)? {
                 return Err(self.expected("`align`, `section` or `comdat`"));
             }
         }
-        global.metadata = self.attachments(|parser| parser.eat(Token::Comma))?;
-        if let (GlobalKind::Variable(variable), Token::AttributeGroup | Token::String) = (&mut global.kind, self.token)
-        {
-            variable.attributes = self.function_attributes()?;
+        global.metadata = self.module.metadata.attach(&attachments);
+        if let GlobalKind::Variable(variable) = &mut global.kind {
+            variable.attributes = self.function_attributes(&mut None)?;
         }
         self.module[id] = global;
         Ok(())
@@ -268,7 +271,8 @@ impl Parser<'_> {
     pub(super) fn function(&mut self) -> Result<()> {
         let (is_definition, _) = (self.word() == "define", self.advance());
         let has_attachment = |parser: &mut Self| parser.token == Token::MetadataName;
-        let leading_metadata = self.attachments(has_attachment)?;
+        self.globals.has_declaration |= !is_definition;
+        let leading_metadata = if is_definition { Attachments::NONE } else { self.attachments(has_attachment)? };
         let (mut global, _) = self.global_prefix()?;
         let mut function = Function { convention: self.convention()?, ..Function::default() };
         function.attributes.result = self.attributes()?;
@@ -288,15 +292,25 @@ impl Parser<'_> {
         global.space = self.address_space()?.unwrap_or(self.module.types.data_layout().program_space);
         let id = self.claim_global(name, &global)?;
 
-        function.attributes.function = self.function_attributes()?;
+        function.attributes.function = self.function_attributes(&mut global.align)?;
         while self.global_property(&mut global)? {}
         function.gc = if self.eat_word("gc") { Some(self.string()?) } else { None };
-        while let Some(keyword) = self.eat_any(&["prefix", "prologue", "personality"]) {
-            function.operands.push((keyword, self.typed_constant()?));
+        for word in ["prefix", "prologue", "personality"] {
+            let Some(keyword) = self.eat_any(&[word]) else { continue };
+            let operand = self.typed_constant()?;
+            function.operands.push((keyword, operand));
+            if let Some(routine) = self.module.as_global(operand.into()).filter(|_| word == "personality") {
+                let any = Signature { result: Type::I32, params: Box::default(), variadic: true };
+                self.globals
+                    .implied
+                    .entry(routine)
+                    .or_insert((self.module.types.intern(TypeData::Function(any)), None));
+            }
         }
+        self.name_parameters(params)?;
         if is_definition {
             global.metadata = self.attachments(has_attachment)?;
-            function.body = Some(self.body(params)?);
+            function.body = Some(self.body(id)?);
             let labels = self.locals.by_name.iter().filter_map(|(&name, value)| Some(((id, name), value.as_block()?)));
             self.globals.labels.extend(labels);
         } else {

@@ -138,7 +138,17 @@ impl Parser<'_> {
 
     fn with_flags(&mut self, op: Op, rest: impl FnOnce(&mut Self, Op) -> Result<InstData>) -> Result<InstData> {
         let flags = self.flags(op);
-        Ok(InstData { flags, ..rest(self, op)? })
+        let data = InstData { flags, ..rest(self, op)? };
+        if matches!(op, Op::Phi | Op::Select) { self.with_sound_flags(data) } else { Ok(data) }
+    }
+
+    /// For the operations that work on any type, and take fast-math flags only for floats.
+    pub(super) fn with_sound_flags(&self, data: InstData) -> Result<InstData> {
+        if data.flags.is_empty() || self.module.types.is_made_of_floats(data.ty) {
+            return Ok(data);
+        }
+        let message = format!("fast-math flags need a float result, not `{}`", self.describe(data.ty));
+        Err(Diagnostic::error("flags", self.previous, message))
     }
 
     fn typed_values<const N: usize>(&mut self) -> Result<[Value; N]> {
@@ -247,16 +257,19 @@ impl Parser<'_> {
 
     fn alloca(&mut self) -> Result<InstData> {
         let (inalloca, swifterror, allocated) = (self.eat_word("inalloca"), self.eat_word("swifterror"), self.ty()?);
-        let (mut count, mut align, mut space) = (None, None, AddressSpace::GENERIC);
-        while self.eat_comma_before_more() {
-            if self.eat_word("align") {
+        let (mut count, mut align, mut space) = (None, None, None);
+        while space.is_none() && self.eat_comma_before_more() {
+            if align.is_none() && self.eat_word("align") {
                 align = Some(self.alignment()?);
-            } else if let Some(written) = self.address_space()? {
-                space = written;
-            } else {
+            } else if self.word() == "addrspace" {
+                space = self.address_space()?;
+            } else if align.is_none() && count.is_none() {
                 count = Some(self.typed_value()?);
+            } else {
+                return Err(self.expected("`addrspace` or metadata"));
             }
         }
+        let space = space.unwrap_or_default();
         make(Op::Alloca { allocated, align, inalloca, swifterror }, self.module.types.ptr(space), count.as_slice())
     }
 
@@ -266,12 +279,12 @@ impl Parser<'_> {
         Ok(Access { align: None, volatile, scope, ordering: Some(self.keyword("an ordering such as `monotonic`")?) })
     }
 
-    fn with_alignment(&mut self, access: Access) -> Result<Access> {
-        if !self.eat_comma_before_more() {
-            return Ok(access);
+    fn with_alignment(&mut self, mut access: Access) -> Result<Access> {
+        while self.eat_comma_before_more() {
+            self.expect_word("align")?;
+            access.align = Some(self.alignment()?);
         }
-        self.expect_word("align")?;
-        Ok(Access { align: Some(self.alignment()?), ..access })
+        Ok(access)
     }
 
     fn access(&mut self, atomic: bool, volatile: bool) -> Result<Access> {
@@ -352,8 +365,7 @@ impl Parser<'_> {
             "cleanupret" => make(Op::CleanupRet, Type::VOID, &[self.pad("from")?, self.unwind()?].concat()),
             _ => {
                 let error = Diagnostic::error("syntax", span, format!("`{}` is not an instruction", self.quote(span)));
-                let meant = super::recovery::nearest(word, VOID_INSTRUCTIONS.into_iter().chain(VALUE_INSTRUCTIONS));
-                Err(meant.into_iter().fold(error, |error, meant| error.with_replacement(meant.to_owned())))
+                Err(super::recovery::suggest(error, word, VOID_INSTRUCTIONS.into_iter().chain(VALUE_INSTRUCTIONS)))
             }
         }
     }

@@ -92,8 +92,8 @@ impl Parser<'_> {
         }
     }
 
-    /// `{ … }`
-    pub(super) fn body(&mut self, params: Vec<(Param, Option<Name>)>) -> Result<Body> {
+    /// Starts a function's names anew.
+    pub(super) fn name_parameters(&mut self, params: Vec<(Param, Option<Name>)>) -> Result<()> {
         let mut by_name = std::mem::take(&mut self.locals.by_name);
         by_name.clear();
         // Clearing takes as long as the table is large, so one huge function must not slow all that follow.
@@ -104,6 +104,11 @@ impl Parser<'_> {
             self.locals.by_name.insert(name, Value::param(index));
             self.locals.body.params.push(Param { name: name.text(), ..param });
         }
+        Ok(())
+    }
+
+    /// `{ … }`
+    pub(super) fn body(&mut self, function: GlobalId) -> Result<Body> {
         self.expect(Token::OpenBrace)?;
         let mut ends_in_doubt = self.block();
         while !self.eat(Token::CloseBrace) {
@@ -111,7 +116,13 @@ impl Parser<'_> {
                 (!ends_in_doubt).then(|| self.report(self.expected("`}`")));
                 break;
             }
-            ends_in_doubt = self.block();
+            let span = self.span;
+            ends_in_doubt = match self.word() {
+                "uselistorder" => {
+                    self.use_order(Some(function)).map_err(|error| self.recover(error, span, Level::Function)).is_err()
+                }
+                _ => self.block(),
+            };
         }
         for (value, span) in in_order(&self.locals.pending) {
             let is_label = value.as_block().is_some();
@@ -144,9 +155,6 @@ impl Parser<'_> {
     /// Says whether the block ended with an error, after which it is not known what else is missing.
     fn block(&mut self) -> bool {
         let span = self.span;
-        if self.word() == "uselistorder" {
-            return self.use_list_order().map_err(|error| self.recover(error, span, Level::Function)).is_err();
-        }
         let number_before = self.locals.next_number;
         let block = self.block_label().unwrap_or_else(|error| {
             self.recover(error, span, Level::Function);
@@ -193,6 +201,9 @@ impl Parser<'_> {
         data.metadata = self.attachments(|parser| parser.eat(Token::Comma))?;
         data.span = start.to(self.previous);
         let op = data.op;
+        if self.lacks_location(&data) {
+            return Ok(op);
+        }
         let inst = if data.ty != Type::VOID {
             let (name, earlier) = self.claim(written, data.ty, start)?;
             data.name = name.text();

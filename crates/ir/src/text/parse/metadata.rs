@@ -26,12 +26,16 @@ impl Parser<'_> {
         if !self.eat(Token::Bang) || !self.eat(Token::OpenBrace) {
             return Err(self.expected("`!{`"));
         }
-        let nodes = self.list(Token::CloseBrace, Self::node)?;
+        let nodes = self.list(Token::CloseBrace, |parser| match parser.token {
+            Token::MetadataNumber => parser.node(),
+            _ if parser.slice() == "!DIExpression" => parser.node(),
+            _ => Err(parser.expected("a numbered node such as `!0`")),
+        })?;
         self.module.metadata.named.push((name, nodes));
         Ok(())
     }
 
-    fn metadata_name(&mut self) -> Symbol {
+    pub(super) fn metadata_name(&mut self) -> Symbol {
         let name = self.module.symbols.intern(&self.slice()[1..]);
         self.advance();
         name
@@ -60,64 +64,31 @@ impl Parser<'_> {
         let distinct = self.eat_word("distinct");
         let (kind, fields) = match self.token {
             Token::MetadataName => {
-                let kind = self.metadata_name();
-                self.expect(Token::OpenParen)?;
-                (Some(kind), self.list(Token::CloseParen, Self::field)?)
+                let (kind, fields) = self.specialised_node(distinct)?;
+                (Some(kind), fields)
             }
             Token::Bang => {
                 self.advance();
                 self.expect(Token::OpenBrace)?;
-                let member = |parser: &mut Self| Ok(MdField { name: None, value: parser.metadata_operand()? });
-                (None, self.list(Token::CloseBrace, member)?)
+                (None, self.tuple_members()?)
             }
             _ => return Err(self.expected("a metadata node")),
         };
         Ok(MdNode { kind, distinct, inline: !distinct, fields, span: start.to(self.previous) })
     }
 
-    fn field(&mut self) -> Result<MdField> {
-        let name = (self.token == Token::Label && !self.slice().starts_with('"')).then(|| {
-            let (label, _) = (self.slice(), self.advance());
-            self.module.symbols.intern(label.trim_end_matches(':'))
-        });
-        let ends_word = |token: Token| matches!(token, Token::Comma | Token::CloseParen | Token::Bar);
-        let value = match self.token {
-            Token::String => MdOperand::Text(self.string()?),
-            Token::Number | Token::Word if self.slice() != "null" && ends_word(self.peek().0) => self.words()?,
-            Token::OpenBrace => {
-                self.advance();
-                let members = self.nested(|parser| parser.list(Token::CloseBrace, Self::field))?;
-                let tuple = MdNode { inline: true, fields: members, ..MdNode::default() };
-                MdOperand::Node(self.module.metadata.nodes.push(tuple))
-            }
-            _ => self.metadata_operand()?,
-        };
-        Ok(MdField { name, value })
+    /// What follows the opening brace.
+    pub(super) fn tuple_members(&mut self) -> Result<Vec<MdField>> {
+        self.list(Token::CloseBrace, |parser| Ok(MdField { name: None, value: parser.metadata_operand()? }))
     }
 
-    fn words(&mut self) -> Result<MdOperand> {
-        let mut text = String::new();
-        loop {
-            if !matches!(self.token, Token::Number | Token::Word) {
-                return Err(self.expected("a flag"));
-            }
-            text.push_str(self.slice());
-            self.advance();
-            if !self.eat(Token::Bar) {
-                return Ok(MdOperand::Word(self.module.symbols.intern(&text)));
-            }
-            text.push_str(" | ");
-        }
-    }
-
-    fn metadata_operand(&mut self) -> Result<MdOperand> {
+    pub(super) fn metadata_operand(&mut self) -> Result<MdOperand> {
         Ok(match self.token {
             Token::Bang if self.peek().0 == Token::String => {
                 self.advance();
                 MdOperand::String(self.string()?)
             }
             Token::Bang | Token::MetadataNumber | Token::MetadataName => MdOperand::Node(self.node()?),
-            _ if self.word() == "distinct" => MdOperand::Node(self.node()?),
             _ if self.word() == "null" => {
                 self.advance();
                 MdOperand::Null
@@ -135,6 +106,10 @@ impl Parser<'_> {
         Ok(self.module.constant(Type::METADATA, ConstKind::Metadata(operand)).into())
     }
 
+    pub(super) fn attachment(&mut self) -> Result<(Symbol, Md)> {
+        Ok((self.metadata_name(), self.node()?))
+    }
+
     /// `!kind !node` pairs, for as long as `more` finds another.
     pub(super) fn attachments(&mut self, more: impl Fn(&mut Self) -> bool) -> Result<Attachments> {
         let mut pairs = SmallVec::<[(Symbol, Md); 4]>::new();
@@ -142,7 +117,7 @@ impl Parser<'_> {
             if self.token != Token::MetadataName {
                 return Err(self.expected("metadata such as `!dbg !0`"));
             }
-            pairs.push((self.metadata_name(), self.node()?));
+            pairs.push(self.attachment()?);
         }
         Ok(self.module.metadata.attach(&pairs))
     }
@@ -156,14 +131,23 @@ impl Parser<'_> {
 
     /// `call void @llvm.dbg.value(…), !dbg !0` is read as a record, whose last operand is that location.
     pub(super) fn debug_call(&mut self, record: DebugRecord) -> Result<InstData> {
-        self.advance();
+        let start = self.advance();
         let mut data = self.debug_operands(record, true)?;
-        self.function_attributes()?;
+        self.function_attributes(&mut None)?;
         let attachments = self.attachments(|parser| parser.eat(Token::Comma))?;
         let location = self.module.symbols.find("dbg").and_then(|dbg| self.module.metadata.attached(attachments, dbg));
         let location = location.map_or(MdOperand::Null, MdOperand::Node);
+        if location == MdOperand::Null {
+            self.warn("dbg-location", start, "this call has no `!dbg` location, so it is ignored");
+        }
         data.operands.push(self.module.constant(Type::METADATA, ConstKind::Metadata(location)).into());
         Ok(data)
+    }
+
+    /// Whether this is what `debug_call` makes of a call without a location.
+    pub(super) fn lacks_location(&self, data: &InstData) -> bool {
+        let is_null = |&last: &Value| self.module.const_kind(last) == Some(&ConstKind::Metadata(MdOperand::Null));
+        data.op.is_debug() && data.operands.last().is_some_and(is_null)
     }
 
     fn debug_operands(&mut self, record: DebugRecord, typed: bool) -> Result<InstData> {

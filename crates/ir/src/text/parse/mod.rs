@@ -3,17 +3,23 @@
 //! A name that is used before its definition gets its id at first use, so nothing needs patching afterwards. The
 //! reader checks only what it needs to build the module; the rest is the verifier's.
 
+mod attribute_arguments;
 mod attributes;
 mod calls;
 mod constants;
 mod cursor;
+mod debug_nodes;
+mod dwarf;
 mod filtered;
 mod globals;
 mod instructions;
 mod locals;
 mod metadata;
 mod recovery;
+mod salvage;
 mod types;
+mod undeclared;
+mod use_order;
 
 use super::lexer::{Lexer, Token};
 use crate::*;
@@ -54,6 +60,10 @@ struct Parser<'a> {
     type_aliases: FxHashMap<Type, Type>,
     numbered_metadata: FxHashMap<u32, Md>,
     pending_metadata: Pending<Md>,
+    schema: debug_nodes::Schema,
+    use_orders: Vec<use_order::Directive>,
+    /// The text of each global that was read without fault.
+    whole_items: FxHashMap<GlobalId, Span>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,7 +79,7 @@ pub struct Parsed {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// Fails with one or more errors, in the order of the text.
+/// Fails with one or more errors, in the order of the text. The verifier's are among them, for what could be read.
 pub fn parse(text: &str, strictness: Strictness) -> std::result::Result<Parsed, Vec<Diagnostic>> {
     if text.len() > limits::SOURCE_BYTES {
         let message = format!("the source has {} bytes; the limit is {} MiB", text.len(), limits::SOURCE_BYTES >> 20);
@@ -95,12 +105,18 @@ pub fn parse(text: &str, strictness: Strictness) -> std::result::Result<Parsed, 
         type_aliases: Default::default(),
         numbered_metadata: Default::default(),
         pending_metadata: Default::default(),
+        schema: Default::default(),
+        use_orders: Vec::new(),
+        whole_items: Default::default(),
     };
     parser.advance();
     while parser.token != Token::End {
-        let start = parser.span;
+        let (start, faults, globals) = (parser.span, parser.recovery.faults, parser.module.order.len());
         if let Err(error) = parser.top_level_item() {
             parser.recover(error, start, recovery::Level::Module);
+        }
+        if let Some(&id) = parser.module.order.get(globals).filter(|_| parser.recovery.faults == faults) {
+            parser.whole_items.insert(id, start.to(parser.previous));
         }
     }
     parser.finish_types();
@@ -108,8 +124,15 @@ pub fn parse(text: &str, strictness: Strictness) -> std::result::Result<Parsed, 
     parser.finish_comdats();
     parser.finish_attribute_groups();
     parser.finish_metadata();
+    if parser.recovery.errors.is_empty() {
+        parser.finish_use_orders();
+    }
+    if !parser.recovery.errors.is_empty() {
+        parser.verify_what_is_whole();
+    }
     let recovery::Recovery { mut errors, warnings, .. } = parser.recovery;
     errors.sort_by_key(|error| error.span.start);
+    errors.truncate(limits::ERRORS);
     if errors.is_empty() { Ok(Parsed { module: parser.module, warnings }) } else { Err(errors) }
 }
 
@@ -124,10 +147,11 @@ impl Parser<'_> {
             (_, "define" | "declare") => self.function(),
             (_, "attributes") => self.attribute_group(),
             (Token::Summary, _) => self.summary_entry(),
-            (_, "uselistorder" | "uselistorder_bb") => self.use_list_order(),
+            (_, "uselistorder") => self.use_order(None),
+            (_, "uselistorder_bb") => self.block_use_order(),
             (_, "target") => self.target(),
             (_, "source_filename") => {
-                self.advance();
+                self.header_keyword();
                 self.expect(Token::Equals)?;
                 self.module.source_filename = Some(self.string()?);
                 Ok(())
@@ -141,15 +165,24 @@ impl Parser<'_> {
             }
             (_, word) => {
                 let error = self.expected("a function, a global, a type or metadata");
-                let meant = recovery::nearest(word, ["define", "declare", "attributes", "target"])
-                    .filter(|_| error.rule == "syntax");
-                Err(meant.into_iter().fold(error, |error, meant| error.with_replacement(meant.to_owned())))
+                Err(recovery::suggest(error, word, ["define", "declare", "attributes", "target"]))
             }
         }
     }
 
+    /// Takes the first word of a line that LLVM wants ahead of all others. A lenient reader takes it anywhere.
+    fn header_keyword(&mut self) -> Span {
+        let module = &self.module;
+        let is_late = !module.order.is_empty() || !module.types.named.is_empty() || !self.numbered_metadata.is_empty();
+        if is_late && !self.is_lenient {
+            let message = format!("a `{}` line comes before all definitions", self.word());
+            self.report(Diagnostic::error("syntax", self.span, message));
+        }
+        self.advance()
+    }
+
     fn target(&mut self) -> Result<()> {
-        let start = self.advance();
+        let start = self.header_keyword();
         let is_triple = self.eat_word("triple");
         if !is_triple {
             self.expect_word("datalayout")?;
@@ -185,16 +218,9 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// `uselistorder …, { 1, 0 }` orders a value's uses. We keep no such order, so it is passed over.
-    fn use_list_order(&mut self) -> Result<()> {
-        while !(self.eat(Token::Comma) && self.token == Token::OpenBrace && self.peek().0 == Token::Number) {
-            if self.token == Token::End {
-                return Err(self.expected("a list of positions"));
-            }
-            self.advance();
-        }
-        self.advance();
-        self.list(Token::CloseBrace, |parser| parser.unsigned::<u32>("a position")).map(drop)
+    /// Where a global's text ends.
+    fn item_end(&self, id: GlobalId) -> u32 {
+        self.whole_items.get(&id).map_or(0, |span| span.end)
     }
 
     fn undefined(&self, what: &str, span: Span) -> Box<Diagnostic> {

@@ -16,6 +16,13 @@ pub(super) struct Recovery {
     /// Names as they are spelled.
     pub excused_globals: FxHashSet<String>,
     pub excused_locals: FxHashSet<String>,
+    /// Counts the errors that were excused too.
+    pub faults: usize,
+    /// Whether the target, or the sizes of types at large, are in doubt.
+    pub has_lost_layout: bool,
+    /// Whether a line that was dropped may have been a type's, or an attribute group's.
+    pub has_lost_type: bool,
+    pub has_lost_group: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +39,18 @@ pub(super) fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a 
     alike.map(|it| (strsim::osa_distance(wrong, it), it)).filter(|it| (1..=most).contains(&it.0)).min().map(|it| it.1)
 }
 
+/// Offers the nearest candidate in place of `wrong`, which is what the error points at.
+pub(super) fn suggest<'a>(
+    error: Box<Diagnostic>,
+    wrong: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Box<Diagnostic> {
+    match nearest(wrong, candidates).filter(|_| error.rule != "pasted-text") {
+        Some(meant) => error.with_replacement(meant.to_owned()),
+        None => error,
+    }
+}
+
 impl<'a> Parser<'a> {
     pub(super) fn has_given_up(&self) -> bool {
         self.recovery.errors.len() >= limits::ERRORS
@@ -45,6 +64,7 @@ impl<'a> Parser<'a> {
 
     #[expect(clippy::boxed_local, reason = "errors arrive boxed, as `Result` holds them")]
     pub(super) fn report(&mut self, error: Box<Diagnostic>) {
+        self.recovery.faults += 1;
         let is_about_name = matches!(error.rule, "undefined-name" | "type-mismatch");
         if self.has_given_up() || (is_about_name && self.is_excused(error.span)) {
             return;
@@ -73,6 +93,7 @@ impl<'a> Parser<'a> {
         span: Span,
         improve: impl FnOnce(&Self, Box<Diagnostic>) -> Box<Diagnostic>,
     ) {
+        self.recovery.faults += 1;
         if !self.has_given_up() && !self.is_excused(span) {
             self.report(improve(self, self.undefined(what, span)));
         }
@@ -121,7 +142,9 @@ impl<'a> Parser<'a> {
             }
             (Level::Function, Token::Local) => self.peek().0 == Token::Equals,
             (Level::Function, token) => {
-                is_instruction || matches!(token, Token::Label | Token::CloseBrace | Token::DebugRecord)
+                is_instruction
+                    || self.word() == "uselistorder"
+                    || matches!(token, Token::Label | Token::CloseBrace | Token::DebugRecord)
             }
             _ => false,
         }
@@ -141,6 +164,9 @@ impl<'a> Parser<'a> {
                 _ = self.recovery.excused_locals.insert(format!("%{}", first_word.trim_start_matches('%')))
             }
             Level::Module => {
+                self.recovery.has_lost_layout |= first_word == "target" || line.contains("datalayout");
+                self.recovery.has_lost_type |= line.contains('%') && !line.contains('@');
+                self.recovery.has_lost_group |= line.contains('#') && !line.contains('@');
                 let function = line.find('@').and_then(|at| line[at..].split(['(', ' ']).next());
                 self.recovery.excused_globals.extend([first_word].into_iter().chain(function).map(str::to_owned));
             }

@@ -1,5 +1,7 @@
 //! Types. A typed pointer, such as `float addrspace(3)*`, is read as a `ptr` in that space.
 
+use super::calls::conventions;
+use super::recovery::suggest;
 use super::{Name, Parser, in_order};
 use crate::text::lexer::Token;
 use crate::*;
@@ -41,7 +43,10 @@ impl Parser<'_> {
                 )
             });
         }
-        self.lay_out_types().unwrap_or_else(|error| self.report(error));
+        if let Err(error) = self.lay_out_types() {
+            self.recovery.has_lost_layout = true;
+            self.report(error);
+        }
     }
 
     fn lay_out_types(&mut self) -> Result<()> {
@@ -56,7 +61,7 @@ impl Parser<'_> {
         })
     }
 
-    fn type_name(&mut self) -> Result<Type> {
+    pub(super) fn type_name(&mut self) -> Result<Type> {
         let (name, numbered) = match self.name()? {
             Name::Text(name) => (name, false),
             Name::Number(number) => (self.module.symbols.intern(&number.to_string()), true),
@@ -80,16 +85,10 @@ impl Parser<'_> {
         let mut ty = self.nested(Self::base_type)?;
         loop {
             ty = match self.token {
-                Token::Star => {
-                    self.advance();
-                    Type::PTR
-                }
+                Token::Star => self.star(ty, AddressSpace::GENERIC)?,
                 Token::Word if self.slice() == "addrspace" => {
                     let space = self.address_space()?.unwrap_or_default();
-                    if !self.eat(Token::Star) {
-                        return Err(self.expected("`*`"));
-                    }
-                    self.module.types.ptr(space)
+                    self.star(ty, space)?
                 }
                 Token::OpenParen if self.module.types.signature(ty).is_none() => {
                     self.nested(|parser| parser.function_type(ty))?
@@ -97,6 +96,18 @@ impl Parser<'_> {
                 _ => return Ok(ty),
             };
         }
+    }
+
+    fn star(&mut self, pointee: Type, space: AddressSpace) -> Result<Type> {
+        let before = self.previous;
+        if !self.eat(Token::Star) {
+            return Err(self.expected("`*`"));
+        }
+        if matches!(pointee, Type::VOID | Type::LABEL) || self.text.get(before.range()) == Some("ptr") {
+            let error = Diagnostic::error("invalid-type", before.to(self.previous), "there is no such pointer type");
+            return Err(if space == AddressSpace::GENERIC { error.with_replacement("ptr".to_owned()) } else { error });
+        }
+        Ok(self.module.types.ptr(space))
     }
 
     fn function_type(&mut self, result: Type) -> Result<Type> {
@@ -205,7 +216,6 @@ impl Parser<'_> {
             "metadata" => Type::METADATA,
             "token" => Type::TOKEN,
             "x86_amx" => self.module.types.intern(TypeData::X86Amx),
-            "x86_mmx" => self.module.types.intern(TypeData::Vector { len: 1, scalable: false, element: Type::I64 }),
             "target" => return self.target_type(),
             "ptr" => {
                 self.advance();
@@ -214,7 +224,10 @@ impl Parser<'_> {
             word => match (word.strip_prefix('i').and_then(|bits| bits.parse().ok()), word.parse()) {
                 (Some(bits @ 1..=limits::INTEGER_BITS), _) => self.module.types.int(bits),
                 (_, Ok(kind)) => self.module.types.intern(TypeData::Float(kind)),
-                _ => return Err(self.expected("a type")),
+                _ => {
+                    let types = ["float", "double", "half", "bfloat", "void", "ptr", "label", "metadata", "token"];
+                    return Err(suggest(self.expected("a type"), word, types.into_iter().chain(conventions())));
+                }
             },
         };
         self.advance();

@@ -101,7 +101,9 @@ impl Printer<'_> {
             ConstKind::Splat(lane) => self.list("splat (", [*lane], ")", Self::typed_constant),
             ConstKind::PtrAuth(parts) => self.list("ptrauth (", parts.iter().copied(), ")", Self::typed_constant),
             ConstKind::Expr(expr) => self.expression(expr, *ty),
-            ConstKind::BlockAddress(index) => self.block_address(module.block_addresses[*index as usize]),
+            ConstKind::BlockAddress(index) => {
+                self.list("blockaddress(", [module.block_addresses[*index as usize]], ")", Self::function_and_label);
+            }
             ConstKind::Qualified(keyword, inner) => {
                 write!(self.out, "{} ", &module.symbols[*keyword]);
                 self.constant(*inner);
@@ -143,14 +145,13 @@ impl Printer<'_> {
         self.push(")");
     }
 
-    fn block_address(&mut self, (function, block): (GlobalId, Block)) {
+    pub(super) fn function_and_label(&mut self, (function, block): (GlobalId, Block)) {
         let module = self.module;
-        self.list("blockaddress(", [function], ", %", Self::global_name);
+        self.list("", [function], ", %", Self::global_name);
         if let Some(body) = module[function].body() {
             let names = self.foreign_names.entry(function).or_insert_with(|| LocalNames::new(module, body));
             names.write(&mut self.out, &module.symbols, block.into());
         }
-        self.push(")");
     }
 
     /// Each attribute with a space before it.

@@ -19,6 +19,10 @@ impl<'a> Printer<'a> {
         let named_nodes = module.metadata.named.iter().flat_map(|entry| &entry.1);
         self.nodes.extend(named_nodes.filter(|&&node| !module.metadata[node].inline));
 
+        for order in module.printable_use_orders() {
+            self.use_orders.entry(order.function.filter(|_| !order.is_outside)).or_default().push(order);
+        }
+
         let header = [
             ("source_filename = ", module.source_filename),
             ("target datalayout = ", module.data_layout),
@@ -39,6 +43,7 @@ impl<'a> Printer<'a> {
         for &id in &globals {
             self.section(module[id].function(), |printer, function| printer.function(id, function));
         }
+        self.use_orders(None);
         self.section(self.groups.clone().into_iter().enumerate(), |printer, (number, attributes)| {
             write!(printer.out, "attributes #{number} = {{");
             printer.attributes(attributes, true);
@@ -169,8 +174,22 @@ impl<'a> Printer<'a> {
             }
             body.insts(block).for_each(|inst| self.instruction(inst, &body[inst]));
         }
+        self.use_orders(Some(id));
         self.push("}");
         Span::NONE
+    }
+
+    fn use_orders(&mut self, function: Option<GlobalId>) {
+        let orders = self.use_orders.remove(&function).unwrap_or_default();
+        self.section(orders, |printer, order| {
+            match (order.function.zip(order.value.as_block()), order.value.as_const()) {
+                _ if function.is_some() => printer.list("  uselistorder ", [order.value], "", Self::typed_value),
+                (Some(block), _) => printer.list("uselistorder_bb ", [block], "", Self::function_and_label),
+                (_, constant) => printer.list("uselistorder ", constant, "", Self::typed_constant),
+            }
+            printer.list(", { ", &order.positions, " }", |printer, position| write!(printer.out, "{position}"));
+            Span::NONE
+        });
     }
 
     fn function_header(&mut self, id: GlobalId, function: &Function) {

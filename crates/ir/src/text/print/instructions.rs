@@ -21,7 +21,7 @@ impl Printer<'_> {
         self.locals.as_ref().map_or(Type::VOID, |(body, _)| self.module.type_of(body, value))
     }
 
-    fn typed_value(&mut self, value: Value) {
+    pub(super) fn typed_value(&mut self, value: Value) {
         self.list("", [self.type_of(value)], " ", Self::ty);
         self.value(value);
     }

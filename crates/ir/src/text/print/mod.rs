@@ -23,12 +23,14 @@ struct Printer<'a> {
     locals: Option<(&'a Body, LocalNames)>,
     /// The names in other functions, for `blockaddress`.
     foreign_names: FxHashMap<GlobalId, LocalNames>,
+    /// The `uselistorder` directives of each body, and those outside any.
+    use_orders: FxHashMap<Option<GlobalId>, Vec<&'a use_order::UseOrder>>,
 }
 
 impl<'a> Printer<'a> {
     fn new(module: &'a Module) -> Self {
-        let (out, global_numbers, groups, nodes, foreign_names) = Default::default();
-        Printer { module, out, global_numbers, groups, nodes, locals: None, foreign_names }
+        let (out, global_numbers, groups, nodes, foreign_names, use_orders) = Default::default();
+        Printer { module, out, global_numbers, groups, nodes, locals: None, foreign_names, use_orders }
     }
 
     fn push(&mut self, text: &str) {
