@@ -64,3 +64,25 @@ fn a_use_may_not_be_moved_before_its_definition() {
     };
     assert_eq!(broken_rules(hoist), ["dominance"]);
 }
+
+#[test]
+fn a_dropped_global_may_not_be_used() {
+    let use_dropped = |builder: &mut Builder<'_>, _| {
+        let signature = builder.module.types.function(Type::VOID, &[]);
+        let dropped = builder.module.declare("dropped", signature, &[]);
+        let address = builder.module.address_of(dropped);
+        builder.inst(Op::Freeze, Type::PTR, &[address]);
+        builder.module.retain_globals(|id| id != dropped);
+    };
+    assert_eq!(broken_rules(use_dropped), ["cross-module-ref"]);
+}
+
+#[test]
+fn only_an_atomic_access_has_a_scope() {
+    let load = |builder: &mut Builder<'_>, _| {
+        let access = Access { scope: Some(builder.module.symbols.intern("agent")), ..Access::default() };
+        let pointer = builder.module.zero(Type::PTR);
+        builder.inst(Op::Load(access), Type::I32, &[pointer]);
+    };
+    assert_eq!(broken_rules(load), ["syncscope-atomic-only"]);
+}

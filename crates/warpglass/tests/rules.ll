@@ -237,3 +237,182 @@ define void @f() {
   fence syncscope("workgrup") acquire ; <-
   ret void
 }
+; error dbg-node
+!0 = !DIBasicType(nmae: "int") ; <-
+; error dbg-node
+!0 = !DIBasicType(size: 8,
+  size: 16) ; <-
+; error dbg-node
+!0 = !DIBasicType(name: 3) ; <-
+; error dbg-node
+!0 = !DIBasicType(encoding: DW_ATE_singed) ; <-
+; error dbg-node
+!0 = !DILocation(column: 65536, scope: !0) ; <-
+; error dbg-node
+!0 = !DILocation(scope: null) ; <-
+; error dbg-node
+!0 = !DISubroutineType(flags: DIFlagPublic | DIFlagQuick, types: null) ; <-
+; error dbg-node
+!0 = !DISubprogram(spFlags: DISPFlagDefinition) ; <-
+; error dbg-node
+!0 = !DIExpression(DW_OP_derf) ; <-
+; error use-list-order
+define void @f(ptr %p, i32 %i, i1 %c) {
+  %x = add i32 %i, %i
+  ret void
+  uselistorder i32 %i, { 2, 0, 1 } ; <-
+}
+; error use-list-order
+@g = global [2 x ptr] [ptr @g, ptr @g]
+uselistorder ptr @g, { 0, 1 } ; <-
+; error use-list-order
+@g = global ptr @g
+uselistorder ptr @g, { 1, 0 } ; <-
+; error convergence-cycle
+define void @f(ptr %p, i32 %i, i1 %c) {
+  %outer = call token @llvm.experimental.convergence.anchor()
+  br i1 %c, label %a, label %b
+a:
+  br label %b
+b:
+  %heart = call token @llvm.experimental.convergence.loop() [ "convergencectrl"(token %outer) ] ; <-
+  br i1 %c, label %a, label %end
+end:
+  ret void
+}
+; error convergence-cycle
+define void @f(ptr %p, i32 %i, i1 %c) {
+  %outer = call token @llvm.experimental.convergence.anchor()
+  br i1 %c, label %a, label %b
+a:
+  call void %p() convergent [ "convergencectrl"(token %outer) ] ; <-
+  br label %b
+b:
+  br i1 %c, label %a, label %end
+end:
+  ret void
+}
+; error convergence-no-mixing
+define void @f(ptr %p, i32 %i, i1 %c) {
+  %token = call token @llvm.experimental.convergence.anchor()
+  call void @llvm.amdgcn.s.barrier() ; <-
+  ret void
+}
+; error intrinsic-signature
+declare float @llvm.powi.f32.i32(float, float) ; <-
+define void @f(ptr %p, i32 %i, i1 %c) {
+  call float @llvm.powi.f32.i32(float 1.0, float 2.0)
+  ret void
+}
+; error intrinsic-signature
+define void @f(ptr %p, i32 %i, i1 %c) {
+  call i32 @llvm.nvvm.shfl.sync.down.i32(i32 -1, i32 %i, i32 1) ; <-
+  ret void
+}
+; error intrinsic-signature
+define void @f(ptr %p, i32 %i, i1 %c) {
+  call <4 x i32> @llvm.masked.load.v4i32.p0(ptr %p, <2 x i1> undef, <4 x i32> undef) ; <-
+  ret void
+}
+; error intrinsic-signature
+define void @f(ptr %p, i32 %i, i1 %c) {
+  call i32 @llvm.amdgcn.readlane.i32(i64 0, i32 %i) ; <-
+  ret void
+}
+; error immarg-operand
+define void @f(ptr %p, i32 %i, i1 %c) {
+  call i32 @llvm.amdgcn.ds.swizzle(i32 %i, i32 %i) ; <-
+  ret void
+}
+; error immarg-range
+define void @f(ptr %p, i32 %i, i1 %c) {
+  call void @llvm.prefetch.p0(ptr %p, i32 0, i32 4, i32 1) ; <-
+  ret void
+}
+; error intrinsic-operand
+define void @f(ptr %p, i32 %i, i1 %c) {
+  call void @llvm.va_start.p0(ptr %p) ; <-
+  ret void
+}
+; error undefined-name
+define void @f(ptr %p, i32 %i, i1 %c) {
+  call float @llvm.sqtr.f32(float 1.0) ; <-
+  ret void
+}
+; error syntax
+declare ptx_kernal void @f() ; <-
+; error syntax
+@g = global i8 0
+target triple = "nvptx64" ; <-
+; error invalid-type
+declare void @f(void*) ; <-
+; error numbering
+@2 = global i8 0
+@0 = global i8 0 ; <-
+; error redefined-name
+declare void @f(i32 %a, i32 %a) ; <-
+; error data-layout
+target datalayout = "e-n32:x" ; <-
+; error attr-value
+declare void @f() memory(argmem: reed) ; <-
+; error attr-value
+declare void @f(i8 range(i8 0, 256)) ; <-
+; error attr-position
+declare void @f(i32 range(i8 0, 9)) ; <-
+; error attr-position
+define void @f(ptr %p, i32 %i, i1 %c) {
+  call void %p() speculatable ; <-
+  ret void
+}
+; error flags
+define void @f(ptr %p, i32 %i, i1 %c) {
+  %x = select fast i1 %c, i32 1, i32 2 ; <-
+  ret void
+}
+; error linkage
+@g = dllimport global i8 0 ; <-
+; error alias-target
+@g = ifunc void (), ptr @f ; <-
+declare ptr @f()
+; error global-initializer
+@llvm.used = global [1 x ptr] [ptr @llvm.used] ; <-
+; error asm-constraints
+define void @f(ptr %p, i32 %i, i1 %c) {
+  call void asm "", "*m"(ptr %p) ; <-
+  ret void
+}
+; error asm-constraints
+define void @f(ptr %p, i32 %i, i1 %c) {
+  call i32 asm "", "r,=r"(i32 %i) ; <-
+  ret void
+}
+; error entry-no-predecessors
+define void @f(ptr %p, i32 %i, i1 %c) {
+entry:
+  store ptr blockaddress(@f, %entry), ptr %p ; <-
+  ret void
+}
+; error md-tbaa
+define void @f(ptr %p, i32 %i, i1 %c) {
+  store i32 0, ptr %p, !tbaa !{!0, !0, i64 4} ; <-
+  ret void
+}
+!0 = !{!"int", !{!"root"}, i64 0}
+; error md-alias-scope
+define void @f(ptr %p, i32 %i, i1 %c) {
+  store i32 0, ptr %p, !noalias !{!{}} ; <-
+  ret void
+}
+; error md-weights
+define void @f(ptr %p, i32 %i, i1 %c) {
+  %x = select i1 %c, i32 1, i32 2, !prof !{!"branch_weights", i32 1} ; <-
+  ret void
+}
+; error md-named
+!llvm.ident = !{!0}
+!0 = !{i32 1} ; <-
+; warning dbg-location
+define void @f(ptr %p, i32 %i, i1 %c) {
+  call void @llvm.dbg.value(metadata i32 %i, metadata !{}, metadata !DIExpression()) ; <-
+  ret void
+}

@@ -101,7 +101,25 @@ define i32 @debugged(i32 %x) !dbg !5 {
   ret i32 %result
 }
 
+define i32 @ordered(i32 %x, i1 %again) convergent {
+  %entry = call token @llvm.experimental.convergence.entry()
+  br label %loop
+loop:
+  %heart = call token @llvm.experimental.convergence.loop() [ "convergencectrl"(token %entry) ]
+  %narrow = call i8 @llvm.umax(i8 1, i8 2)
+  %wide = call i32 @llvm.umax(i32 %x, i32 %x)
+  br i1 %again, label %loop, label %done
+done:
+  ret i32 %x
+  uselistorder i32 %x, { 2, 0, 1 }
+}
+
 declare void @llvm.assume(i1)
+; An intrinsic that is never called may have any type.
+declare i8 @llvm.debugtrap(i8)
+
+uselistorder ptr @personality, { 1, 0 }
+uselistorder_bb @ordered, %loop, { 1, 0 }
 
 attributes #0 = { alignstack=16 uwtable(sync) "no-trapping-math"="true" }
 

@@ -79,3 +79,24 @@ pub fn print(kind: FloatKind, bits: u64) -> String {
         _ => format!("0x{:016X}", widen(kind, bits)),
     }
 }
+
+/// A literal of over 64 bits, as LLVM 22 spells it.
+pub fn wide(kind: FloatKind, text: &str) -> Option<String> {
+    let prefix = match kind {
+        FloatKind::X86Fp80 => "0xK",
+        FloatKind::Fp128 => "0xL",
+        _ => "0xM",
+    };
+    let digits = text.strip_prefix(prefix).or(text.strip_prefix("f0x"))?;
+    let width = kind.bits() as usize / 4;
+    if digits.is_empty() || digits.len() > width || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return None;
+    }
+    if text.starts_with(prefix) {
+        return Some(text.to_owned());
+    }
+    // Of 128 bits, the older spelling has the lower half first.
+    let digits = format!("{digits:0>width$}");
+    let (high, low) = digits.split_at(if width == 32 { 16 } else { 0 });
+    Some(format!("{prefix}{low}{high}"))
+}

@@ -92,6 +92,14 @@ pub(super) fn check(module: &Module, list: &AttrList, result: Type, params: &[Ty
     Ok(())
 }
 
+/// All that LLVM asks of the attributes of an intrinsic, which it goes on to replace.
+pub(super) fn check_position(module: &Module, function: AttrSet, span: Span) -> Result<()> {
+    let checker = Checker { module, span };
+    let is_for_values = |(key, _): &(&str, _)| value_attribute(key).is_some() && !ALSO_ON_FUNCTIONS.contains(key);
+    let Some((key, _)) = checker.keys(function).find(is_for_values) else { return Ok(()) };
+    checker.fail("attr-position", format!("`{key}` belongs on a parameter or a result, and not on a function"))
+}
+
 impl Checker<'_> {
     fn keys(&self, set: AttrSet) -> impl Iterator<Item = (&str, AttrValue)> {
         let keywords =
@@ -116,12 +124,7 @@ impl Checker<'_> {
     }
 
     fn function(&self, set: AttrSet) -> Result<()> {
-        if let Some((key, _)) =
-            self.keys(set).find(|(key, _)| value_attribute(key).is_some() && !ALSO_ON_FUNCTIONS.contains(key))
-        {
-            return self
-                .fail("attr-position", format!("`{key}` belongs on a parameter or a result, and not on a function"));
-        }
+        check_position(self.module, set, self.span)?;
         self.conflicts(set, &FUNCTION_CONFLICTS)?;
         for attribute in &self.module.attributes[set] {
             let (key, value) = match attribute.value {

@@ -133,7 +133,7 @@ impl Subject<'_> {
         self.require(is_plain, "function-signature", "has a parameter or result of a type that no function can have")?;
         // LLVM replaces the attributes of its intrinsics, and looks at their types only where they are called.
         if signatures::may_exist(module.name(id)) {
-            return Ok(());
+            return attributes::check_position(module, function.attributes.function, module[id].span);
         }
         if function.intrinsic.is_some_and(|intrinsic| !intrinsic.accepts(&module.types, signature)) {
             let complaint = format!("cannot have type `{}`", describe_type(module, module[id].value_type));

@@ -141,10 +141,10 @@ pub(super) fn check_call(
         }
         (_, "llvm.nvvm.setmaxnreg.inc.sync.aligned.u32" | "llvm.nvvm.setmaxnreg.dec.sync.aligned.u32", &[count]) => {
             require(
-                module.as_int(count).is_some_and(|count| count % 8 == 0),
+                module.as_int(count).is_some_and(|count| count % 8 == 0 && (24..=256).contains(&count)),
                 "immarg-range",
                 span,
-                "a register count is a multiple of 8",
+                "a register count is a multiple of 8, from 24 to 256",
             )
         }
         (Some(Intrinsic::Assume), ..) => assumptions(module, data),

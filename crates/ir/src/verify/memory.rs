@@ -11,7 +11,9 @@ impl Typing<'_> {
             self.require(is_pointer, "memory-operand", "{op} needs a pointer as its address, not {0}", &[pointer])?;
         }
         match (self.data.op, operands) {
-            (Op::Alloca { allocated, .. }, [] | [_]) => {
+            (Op::Alloca { allocated, swifterror, .. }, [] | [_]) => {
+                let fits = !swifterror || types.address_space(allocated).is_some();
+                self.require(fits, "memory-operand", "a `swifterror` slot holds a pointer, not {0}", &[allocated])?;
                 self.require_sized(allocated)?;
                 let counts = operands.iter().all(|&count| types.int_bits(count).is_some());
                 self.require(counts, "memory-operand", "the number of elements must be an integer, not {0}", operands)?;
@@ -80,7 +82,14 @@ impl Typing<'_> {
 
     fn load_or_store(&self, access: Access, ty: Type, forbidden: Ordering) -> Result<()> {
         self.require_sized(ty)?;
-        let Some(ordering) = access.ordering else { return Ok(()) };
+        let Some(ordering) = access.ordering else {
+            return self.require(
+                access.scope.is_none(),
+                "syncscope-atomic-only",
+                "only an atomic {op} has a scope",
+                &[],
+            );
+        };
         let fits = ordering != forbidden && ordering != Ordering::AcqRel;
         self.require(fits, "atomic-ordering", "a {op} cannot have this ordering", &[])?;
         self.require(access.align.is_some(), "atomic-load-store", "an atomic {op} must state its alignment", &[])?;

@@ -45,7 +45,11 @@ pub fn verify(module: &Module) -> Vec<Diagnostic> {
         }
     }
     errors.check(|| aliases::check(module));
-    errors.check(|| memory.escapes.check_indices());
+    // An error may have hidden the call that lets the slots escape.
+    if errors.0.is_empty() {
+        errors.check(|| memory.escapes.check_indices());
+    }
+    errors.check(|| structure::check_references(module));
     errors.check(|| named_metadata::check(module));
     let mut all = errors.0;
     all.extend(warnings.0.into_iter().map(|warning| Diagnostic { severity: Severity::Warning, ..warning }));

@@ -1,4 +1,4 @@
-//! The shape of a body. Text cannot break most of these rules, but a faulty pass can.
+//! The shape of a body, and what it may refer to. Text cannot break most of these rules, but a faulty pass can.
 
 use crate::*;
 
@@ -39,4 +39,32 @@ fn is_present(body: &Body, operand: Value) -> bool {
         ValueKind::Param(index) => index < body.params.len(),
         ValueKind::Const(_) => true,
     }
+}
+
+/// Nothing but metadata refers to a global that has been dropped.
+pub(super) fn check_references(module: &Module) -> Result<()> {
+    fn is_inside(module: &Module, constant: Const, members: &SecondaryMap<GlobalId, bool>) -> bool {
+        match &module.constants[constant].kind {
+            &ConstKind::Global(id) => members[id],
+            ConstKind::Metadata(_) => true,
+            other => other.operands().iter().all(|&operand| is_inside(module, operand, members)),
+        }
+    }
+    if module.globals().len() == module.globals.len() {
+        return Ok(());
+    }
+    let mut members = SecondaryMap::new();
+    module.globals().iter().for_each(|&id| members[id] = true);
+    let check = |constant: Const, span: Span| {
+        let message = "this refers to a global that is not part of the module";
+        super::require(is_inside(module, constant, &members), "cross-module-ref", span, message)
+    };
+    for global in module.globals().iter().map(|&id| &module[id]) {
+        global.operands().into_iter().try_for_each(|constant| check(constant, global.span))?;
+        let insts = global.body().into_iter().flat_map(|body| body.all_insts().map(move |inst| &body[inst]));
+        for data in insts.filter(|data| !data.op.is_debug()) {
+            data.operands.iter().filter_map(|operand| operand.as_const()).try_for_each(|it| check(it, data.span))?;
+        }
+    }
+    Ok(())
 }

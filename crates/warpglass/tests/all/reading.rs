@@ -53,15 +53,92 @@ fn several_typos_give_several() {
     assert_eq!(errors(&source).len(), TYPOS.len(), "{:#?}", errors(&source));
 }
 
+const UNDOMINATED: &str = "define i32 @late() {\n  %x = add i32 %y, 1\n  %y = add i32 1, 1\n  ret i32 %x\n}\n";
+
+fn rules(source: &str) -> Vec<String> {
+    errors(source).into_iter().map(|error| error.rule).collect()
+}
+
+#[test]
+fn a_typo_does_not_hide_what_the_verifier_finds_elsewhere() {
+    for (right, wrong) in TYPOS {
+        let found = rules(&(saxpy().replacen(right, wrong, 1) + UNDOMINATED));
+        assert!(found.len() == 2 && found[1] == "dominance", "{wrong}: {found:?}");
+    }
+    assert_eq!(rules(&format!("{UNDOMINATED}@g = globl i8 0")), ["dominance", "syntax"]);
+    assert_eq!(rules(&UNDOMINATED.replace("add i32 1, 1", "fadd i32 1, 1")), ["dominance", "binop-types"]);
+}
+
+#[test]
+fn the_verifier_does_not_repeat_what_a_typo_lost() {
+    let source = read(data("syntax.ll"));
+    let losses = [
+        ("%pair = type {", "%pair = typ {"),
+        ("<{ i8, [2 x half] }>\n", "<{ i8, [2 half] }>\n"),
+        ("define internal ptr @resolver() comdat($group)", "define internal ptr @resolver() comdat($group"),
+        ("!2 = !{i32 2,", "!2 = !{i32 2"),
+        ("declare void @llvm.assume(i1)", "declare void @llvm.assume(i1) gc"),
+        ("far:", "far"),
+    ];
+    for (right, wrong) in losses {
+        assert_eq!(rules(&source.replacen(right, wrong, 1)), ["syntax"], "{wrong}");
+    }
+    assert_eq!(rules("declare void @f() optnone #0\nattributes #0 = { noinline, }"), ["syntax"]);
+}
+
+#[test]
+fn use_list_orders_last_until_a_pass_changes_something() {
+    let source = read(data("syntax.ll"));
+    let orders =
+        |text: &str| text.lines().filter(|line| line.contains("uselistorder")).map(str::to_owned).collect::<Vec<_>>();
+    assert_eq!((orders(&source).len(), orders(&printed(&source))), (3, orders(&source)));
+    let optimized = warpglass::optimize(&request(&source, None, &["O2"])).unwrap();
+    assert_eq!(orders(&optimized.listing.text), [""; 0]);
+    // We print the directive last, so it has to cover the use that follows it here.
+    let early = "@g = global [2 x ptr] [ptr @g, ptr @g]\nuselistorder ptr @g, { 1, 0 }\n@h = global ptr @g";
+    assert_eq!(orders(&printed(early)), ["uselistorder ptr @g, { 0, 2, 1 }"]);
+}
+
+#[test]
+fn later_spellings_print_as_llvm_22_has_them() {
+    let pairs = [
+        (
+            "@g = global fp128 f0x3FFF0000000000000000000000000001",
+            "@g = global fp128 0xL00000000000000013FFF000000000000",
+        ),
+        (
+            "declare void @f() denormal_fpenv(float: preservesign|ieee)",
+            "declare void @f() \"denormal-fp-math-f32\"=\"preserve-sign,ieee\"",
+        ),
+        (
+            "declare void @f() memory(target_mem: read)",
+            "declare void @f() memory(target_mem0: read, target_mem1: read)",
+        ),
+    ];
+    for (later, ours) in pairs {
+        assert_eq!(printed(later), printed(ours));
+    }
+}
+
 #[test]
 fn a_suggested_fix_mends_the_fault() {
-    let misspelt =
-        [("alloca", "aloca"), ("label %if.then", "label %if.them"), ("ptr %n.addr", "ptr %n.adr"), ("define", "defin")];
+    let misspelt = [
+        ("alloca", "aloca"),
+        ("label %if.then", "label %if.them"),
+        ("ptr %n.addr", "ptr %n.adr"),
+        ("define", "defin"),
+        ("ptx_kernel", "ptx_kernal"),
+        ("load float", "load flaot"),
+    ];
     let others = [
         "define void @f() {\n  %x = call float @sinf(float 1.0)\n  ret void\n}",
         "define i32 @f(i1 %c) {\na:\n  br i1 %c, label %b, label %d\nb:\n  br label %d\nd:\n  %x = phi i32 [ 1, %a ]\n  ret i32 %x\n}",
         "@\"é\" = global float 0.1",
         "@g = global double 1",
+        "!0 = !DIBasicType(nmae: \"int\")",
+        "!0 = !DIBasicTyp(name: \"int\")",
+        "!0 = !DIBasicType(encoding: DW_ATE_singed)",
+        "define void @f() {\n  %x = call float @llvm.sqtr.f32(float 1.0)\n  ret void\n}",
         "%pair = type { i8, i8 }\n@g = external global %piar",
     ];
     for mut source in
@@ -131,6 +208,23 @@ fn filtered_ir_compiles_with_warnings_but_does_not_verify() {
         partial.diagnostics.iter().map(|it| &it.rule[..]).collect::<Vec<_>>(),
         ["filtered-attributes", "filtered-metadata"]
     );
+}
+
+#[test]
+fn only_what_a_viewer_or_a_later_llvm_explains_is_let_through() {
+    let first_rule = |rest: &str| {
+        let source = format!("define ptx_kernel void @k() {{\n  ret void\n}}\n{rest}");
+        let outcome = warpglass::compile(&request(&source, None, &[]), Target::Ptx);
+        let first = outcome.map_or_else(|failure| failure.diagnostics, |output| output.diagnostics).remove(0);
+        format!("{} {}", first.severity, first.rule)
+    };
+    let calling =
+        |name: &str| format!("define internal void @helper() {{\n  call spir_func void @{name}()\n  ret void\n}}\n");
+    assert_eq!(first_rule(&calling("puts")), "warning filtered-declaration");
+    assert_eq!(first_rule(&calling("hepler")), "error undefined-name");
+    assert_eq!(first_rule(&(calling("puts") + "declare void @other()")), "error undefined-name");
+    assert_eq!(first_rule("!0 = !DIBasicType(flavour: 1)"), "warning dbg-node");
+    assert_eq!(first_rule("!0 = !DIBasicType(sise: 1)"), "error dbg-node");
 }
 
 #[test]

@@ -12,6 +12,13 @@ pub(super) fn counterexample(key: &str, text: &str) -> Option<&'static str> {
         "nofpclass" => (is_class_list(text), "nan inf"),
         "range" => (is_range(text).unwrap_or(false), "i32 0, 1024"),
         "initializes" => (are_byte_ranges(text).unwrap_or(false), "(0, 4), (8, 12)"),
+        "denormal_fpenv" => {
+            let is_mode = |mode| matches!(mode, "ieee" | "preservesign" | "positivezero" | "dynamic");
+            (
+                items.iter().all(|item| item.trim_start_matches("float: ").split(" | ").all(is_mode)),
+                "ieee, float: preservesign",
+            )
+        }
         "uwtable" => (matches!(text, "sync" | "async"), "sync"),
         "allocsize" => (are_numbers && items.first() != items.get(1), "0, 1"),
         "vscale_range" => (are_numbers, "1, 16"),
@@ -24,9 +31,28 @@ pub(super) fn counterexample(key: &str, text: &str) -> Option<&'static str> {
     (!fits).then_some(example)
 }
 
+/// Later versions of LLVM have one name for both kinds of a target's own memory.
+pub(super) fn without_later_names(text: String) -> String {
+    let Some((before, rest)) = text.split_once("target_mem: ") else { return text };
+    let access = rest.split(',').next().unwrap_or(rest);
+    format!("{before}target_mem0: {access}, target_mem1: {rest}")
+}
+
+/// The string attributes that LLVM 22 has for a later version's `denormal_fpenv(…)`.
+pub(super) fn denormal_modes(text: &str) -> impl Iterator<Item = (&'static str, String)> {
+    text.split(", ").map(|item| {
+        let (key, modes) =
+            item.strip_prefix("float: ").map_or(("denormal-fp-math", item), |it| ("denormal-fp-math-f32", it));
+        (
+            key,
+            modes.replace(" | ", ",").replace("preservesign", "preserve-sign").replace("positivezero", "positive-zero"),
+        )
+    })
+}
+
 fn is_effect(item: &str, is_first: bool) -> bool {
     let (place, access) = item.split_once(": ").map_or((None, item), |(place, access)| (Some(place), access));
-    let is_place = |it: &str| matches!(it, "argmem" | "inaccessiblemem" | "errnomem") || it.starts_with("target_mem");
+    let is_place = |it: &str| matches!(it, "argmem" | "inaccessiblemem" | "errnomem" | "target_mem0" | "target_mem1");
     place.map_or(is_first, is_place) && matches!(access, "none" | "read" | "write" | "readwrite")
 }
 

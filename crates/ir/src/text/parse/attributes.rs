@@ -120,13 +120,15 @@ fn form_of(word: &str) -> Option<Form> {
 }
 
 impl Parser<'_> {
-    fn attribute(&mut self, in_group: bool) -> Result<Option<Attribute>> {
+    /// Adds the attribute that stands here, and says whether there is one.
+    fn attribute(&mut self, in_group: bool, all: &mut impl Extend<Attribute>) -> Result<bool> {
         if self.token == Token::String {
             let key = self.string()?;
             let value = if self.eat(Token::Equals) { Some(self.string()?) } else { None };
-            return Ok(Some(Attribute { key, value: AttrValue::String(value) }));
+            all.extend([Attribute { key, value: AttrValue::String(value) }]);
+            return Ok(true);
         }
-        let Some(form) = form_of(self.word()) else { return Ok(None) };
+        let Some(form) = form_of(self.word()) else { return Ok(false) };
         let (word, key, start) = (self.word(), self.take_symbol(), self.previous);
         let has_brackets = self.token == Token::OpenParen;
         let value = match form {
@@ -139,17 +141,25 @@ impl Parser<'_> {
             Form::Int => AttrValue::Int(self.parenthesised(|it| it.unsigned::<NonZeroU64>("a number above 0"))?.get()),
             Form::Type => AttrValue::Type(self.parenthesised(Self::any_type)?),
             Form::Arguments if has_brackets || word != "uwtable" => {
-                let text = self.bracketed_text()?;
+                let text = attribute_arguments::without_later_names(self.bracketed_text()?);
                 if let Some(example) = attribute_arguments::counterexample(word, &text) {
                     let error =
                         Diagnostic::error("attr-value", start.to(self.previous), format!("`{word}` cannot take this"));
                     return Err(error.with_help(format!("it looks like `{word}({example})`")));
                 }
+                if word == "denormal_fpenv" {
+                    for (key, modes) in attribute_arguments::denormal_modes(&text) {
+                        let [key, modes] = [key, &modes].map(|text| self.module.symbols.intern(text));
+                        all.extend([Attribute { key, value: AttrValue::String(Some(modes)) }]);
+                    }
+                    return Ok(true);
+                }
                 AttrValue::Arguments(self.module.symbols.intern(&text))
             }
             Form::Flag | Form::Arguments => AttrValue::Flag,
         };
-        Ok(Some(Attribute { key, value }))
+        all.extend([Attribute { key, value }]);
+        Ok(true)
     }
 
     /// The number after `align`.
@@ -164,9 +174,7 @@ impl Parser<'_> {
     /// The attributes of a parameter, an argument or a result.
     pub(super) fn attributes(&mut self) -> Result<AttrSet> {
         let mut attributes = SmallVec::<[Attribute; 8]>::new();
-        while let Some(attribute) = self.attribute(false)? {
-            attributes.push(attribute);
-        }
+        while self.attribute(false, &mut attributes)? {}
         Ok(self.module.attributes.intern(&attributes))
     }
 
@@ -179,9 +187,7 @@ impl Parser<'_> {
             } else if self.token == Token::AttributeGroup {
                 groups.push(self.group_number()?);
                 self.groups.first_uses.entry(groups[groups.len() - 1]).or_insert(self.previous);
-            } else if let Some(attribute) = self.attribute(false)? {
-                attributes.push(attribute);
-            } else {
+            } else if !self.attribute(false, &mut attributes)? {
                 break;
             }
         }
@@ -205,7 +211,9 @@ impl Parser<'_> {
         self.expect(Token::OpenBrace)?;
         let mut attributes = Vec::new();
         while attributes.is_empty() || !self.eat(Token::CloseBrace) {
-            attributes.push(self.attribute(true)?.ok_or_else(|| self.expected("an attribute"))?);
+            if !self.attribute(true, &mut attributes)? {
+                return Err(self.expected(if attributes.is_empty() { "an attribute" } else { "an attribute or `}`" }));
+            }
         }
         self.groups.defined.entry(number).or_default().extend(attributes);
         Ok(())

@@ -54,9 +54,7 @@ impl Parser<'_> {
                 _ => ConstKind::Wide(self.module.symbols.intern(text)),
             }),
             TypeData::Float(kind) if kind.bits() > 64 => {
-                let is_hex = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_hexdigit());
-                let digits = ["0xK", "0xL", "0xM", "f0x"].iter().find_map(|prefix| text.strip_prefix(prefix));
-                digits.is_some_and(is_hex).then(|| ConstKind::Wide(self.module.symbols.intern(text)))
+                float::wide(kind, text).map(|text| ConstKind::Wide(self.module.symbols.intern(&text)))
             }
             TypeData::Float(kind) => match float::parse(kind, text) {
                 Ok(bits) => Some(ConstKind::Float(bits)),

@@ -176,7 +176,13 @@ impl<'a> Parser<'a> {
             match self.token {
                 Token::OpenParen => depth += 1,
                 Token::CloseParen => depth -= 1,
-                Token::Word | Token::Number | Token::Label | Token::Comma | Token::String | Token::Summary => {}
+                Token::Word
+                | Token::Number
+                | Token::Label
+                | Token::Comma
+                | Token::String
+                | Token::Summary
+                | Token::Bar => {}
                 _ => return Err(self.expected("`)`")),
             }
             if !matches!(self.token, Token::Comma | Token::CloseParen) && !text.is_empty() && !text.ends_with('(') {

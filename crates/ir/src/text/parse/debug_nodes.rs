@@ -129,7 +129,6 @@ impl Kind {
 pub(super) struct Schema {
     kinds: FxHashMap<Symbol, Kind>,
     fields: FxHashMap<(Symbol, Symbol), (u32, Holds)>,
-    names: rustc_hash::FxHashSet<(Symbol, Symbol, Symbol)>,
 }
 
 fn fault(span: Span, message: String) -> Box<Diagnostic> {
@@ -155,11 +154,11 @@ impl Parser<'_> {
         }
         let mut given = 0;
         let fields = self.list(Token::CloseParen, |parser| parser.field(symbol, kind, &mut given))?;
-        if let Some(missing) = (kind.required & !given != 0)
-            .then(|| kind.field_names().nth((kind.required & !given).trailing_zeros() as usize))
-            .flatten()
-        {
-            return Err(fault(span, format!("a `!{}` needs a `{missing}`", kind.name)));
+        let fields: Vec<_> = fields.into_iter().flatten().collect();
+        let missing = kind.required & !given;
+        if missing != 0 {
+            let field = kind.field_names().nth(missing.trailing_zeros() as usize).unwrap_or_default();
+            return Err(fault(span, format!("a `!{}` needs a `{field}`", kind.name)));
         }
         match self.inconsistency(kind.name, &fields, distinct) {
             Some(complaint) => Err(fault(span, format!("this `!{}` {complaint}", kind.name))),
@@ -207,7 +206,7 @@ impl Parser<'_> {
         })
     }
 
-    fn field(&mut self, kind_symbol: Symbol, kind: Kind, given: &mut u32) -> Result<MdField> {
+    fn field(&mut self, kind_symbol: Symbol, kind: Kind, given: &mut u32) -> Result<Option<MdField>> {
         let Some(written) = self.slice().strip_suffix(':').filter(|_| self.token == Token::Label) else {
             return Err(self.expected("a field's name with its colon"));
         };
@@ -216,13 +215,7 @@ impl Parser<'_> {
             Some(&known) => known,
             None => {
                 let Some(position) = kind.field_names().position(|field| field == written) else {
-                    let known = kind.field_names().collect::<Vec<_>>().join(", ");
-                    let error = fault(span, format!("a `!{}` has no field `{}`", kind.name, self.quote(span)));
-                    return Err(suggest(
-                        error.with_help(format!("its fields are: {known}")),
-                        written,
-                        kind.field_names(),
-                    ));
+                    return self.unknown_field(kind, written, span).map(|()| None);
                 };
                 *self.schema.fields.entry((kind_symbol, name)).or_insert((1 << position, holds(kind.name, written)))
             }
@@ -233,18 +226,28 @@ impl Parser<'_> {
         *given |= bit;
         self.advance();
         let value = match wanted {
-            Holds::Name(vocabulary) | Holds::Flags(vocabulary) => {
-                // A single name that was right before is right again.
-                let first = (kind_symbol, name, self.module.symbols.intern(self.slice()));
-                if !self.schema.names.contains(&first) {
-                    self.check_name(vocabulary)?;
-                    self.schema.names.insert(first);
-                }
-                self.names(vocabulary, matches!(wanted, Holds::Flags(_)))?
-            }
+            Holds::Name(vocabulary) => self.names(vocabulary, false)?,
+            Holds::Flags(vocabulary) => self.names(vocabulary, true)?,
             _ => self.field_value(written, wanted)?,
         };
-        Ok(MdField { name: Some(name), value })
+        Ok(Some(MdField { name: Some(name), value }))
+    }
+
+    /// A later LLVM has more fields. A lenient reader passes over one, unless it looks like a typo.
+    fn unknown_field(&mut self, kind: Kind, written: &str, span: Span) -> Result<()> {
+        let known = kind.field_names().collect::<Vec<_>>().join(", ");
+        let error = fault(span, format!("a `!{}` has no field `{}`", kind.name, self.quote(span)));
+        let error = suggest(error.with_help(format!("its fields are: {known}")), written, kind.field_names());
+        if !self.is_lenient || error.fix.is_some() {
+            return Err(error);
+        }
+        self.warn_with("dbg-node", |_| error.with_help("it may be from a later LLVM, and is ignored"));
+        self.advance();
+        match self.token {
+            Token::Word | Token::Number | Token::String => _ = self.advance(),
+            _ => _ = self.metadata_operand()?,
+        }
+        Ok(())
     }
 
     fn field_value(&mut self, field: &str, wanted: Holds) -> Result<MdOperand> {
@@ -285,8 +288,9 @@ impl Parser<'_> {
         self.expected_by("dbg-node", &format!("{what} for `{field}`"))
     }
 
-    /// The current name, which has been checked, and for flags any more that follow a `|`.
+    /// A name, and for flags any more that follow a `|`.
     fn names(&mut self, vocabulary: &Vocabulary, are_flags: bool) -> Result<MdOperand> {
+        self.check_name(vocabulary)?;
         let mut text = self.slice().to_owned();
         self.advance();
         while are_flags && self.eat(Token::Bar) {

@@ -14,7 +14,7 @@ impl Vocabulary {
         let unnumbered = name.trim_end_matches(|last: char| last.is_ascii_digit());
         (self.is_open && name.starts_with(|first: char| first.is_ascii_uppercase()))
             || (self.front == OPERATION.front && unnumbered != name && matches!(unnumbered, "lit" | "reg" | "breg"))
-            || self.names.split(' ').any(|known| known == name)
+            || self.names.as_bytes().split(|&byte| byte == b' ').any(|known| known == name.as_bytes())
     }
 
     pub fn all(&self) -> Vec<String> {

@@ -66,7 +66,12 @@ impl<'a> Parser<'a> {
     pub(super) fn report(&mut self, error: Box<Diagnostic>) {
         self.recovery.faults += 1;
         let is_about_name = matches!(error.rule, "undefined-name" | "type-mismatch");
-        if self.has_given_up() || (is_about_name && self.is_excused(error.span)) {
+        // A constant or an index cannot fit a struct whose definition was lost.
+        let needs_body = matches!(error.rule, "type-mismatch" | "aggregate-indices") && error.message.contains(" `%");
+        if self.has_given_up()
+            || (needs_body && self.recovery.has_lost_type)
+            || (is_about_name && self.is_excused(error.span))
+        {
             return;
         }
         // A name of the wrong type is blamed once, however often it is used.
@@ -79,10 +84,14 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn warn(&mut self, rule: &'static str, span: Span, message: &str) {
+        self.warn_with(rule, |_| Diagnostic::error(rule, span, message));
+    }
+
+    /// Only the first warning under each rule is made.
+    pub(super) fn warn_with(&mut self, rule: &'static str, make: impl FnOnce(&Self) -> Box<Diagnostic>) {
         if self.recovery.warnings.iter().all(|earlier| earlier.rule != rule) {
-            self.recovery
-                .warnings
-                .push(Diagnostic { severity: Severity::Warning, ..*Diagnostic::error(rule, span, message) });
+            let warning = Diagnostic { severity: Severity::Warning, rule, ..*make(self) };
+            self.recovery.warnings.push(warning);
         }
     }
 
@@ -155,10 +164,12 @@ impl<'a> Parser<'a> {
         self.report(error);
         let line_end =
             |text: &str, from: usize| text[from..].find(['\n', '\r']).map_or(text.len(), |length| from + length);
+        // A name in quotes may have spaces in it.
+        let quoted = self.text.get(start.range()).filter(|token| token.ends_with('"'));
         let start = self.text.floor_char_boundary(start.start as usize);
         let line =
             &self.text[self.text[..start].rfind(['\n', '\r']).map_or(0, |at| at + 1)..line_end(self.text, start)];
-        let first_word = line.split([' ', '\t', '=', ':']).find(|word| !word.is_empty()).unwrap_or_default();
+        let first_word = quoted.or(line.split([' ', '\t', '=', ':']).find(|word| !word.is_empty())).unwrap_or_default();
         match level {
             Level::Function => {
                 _ = self.recovery.excused_locals.insert(format!("%{}", first_word.trim_start_matches('%')))
@@ -167,7 +178,7 @@ impl<'a> Parser<'a> {
                 self.recovery.has_lost_layout |= first_word == "target" || line.contains("datalayout");
                 self.recovery.has_lost_type |= line.contains('%') && !line.contains('@');
                 self.recovery.has_lost_group |= line.contains('#') && !line.contains('@');
-                let function = line.find('@').and_then(|at| line[at..].split(['(', ' ']).next());
+                let function = line.find('@').and_then(|at| line.get(Lexer::at(line, at).next().1));
                 self.recovery.excused_globals.extend([first_word].into_iter().chain(function).map(str::to_owned));
             }
         }

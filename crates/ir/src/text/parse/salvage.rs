@@ -5,7 +5,6 @@
 use super::Parser;
 use crate::text::lexer::{Lexer, Token};
 use crate::*;
-use rustc_hash::FxHashSet;
 
 impl Parser<'_> {
     pub(super) fn verify_what_is_whole(&mut self) {
@@ -15,21 +14,18 @@ impl Parser<'_> {
         if !self.pending_metadata.is_empty() {
             self.drop_metadata();
         }
-        let items = std::mem::take(&mut self.whole_items);
-        let whole: FxHashSet<_> = items.keys().copied().collect();
-        let is_sound =
-            |parser: &mut Self, id: GlobalId| items.get(&id).is_some_and(|&span| parser.stands_alone(span, &whole));
-        let sound: Vec<_> = self.module.globals().to_vec().into_iter().filter(|&id| is_sound(self, id)).collect();
+        let mut sound = self.module.globals().to_vec();
+        sound.retain(|id| self.whole_items.get(id).copied().is_some_and(|item| self.stands_alone(item)));
         self.recovery.errors.extend(verify::errors_in(&self.module, &sound));
     }
 
     /// Whether the types, attribute groups and globals that this text needs to know about were all read.
-    fn stands_alone(&mut self, item: Span, whole: &FxHashSet<GlobalId>) -> bool {
+    fn stands_alone(&mut self, item: Span) -> bool {
         let has_lost_type = self.recovery.has_lost_type || !self.pending_types.is_empty();
         self.lexer = Lexer::at(&self.text[..item.end as usize], item.start as usize);
         self.advance();
         while self.token != Token::End {
-            let (token, text) = (self.token, self.slice());
+            let (token, span, text) = (self.token, self.span, self.slice());
             let is_lost = match token {
                 Token::Local if has_lost_type => self.type_name().is_ok_and(|ty| {
                     let is_type = self.type_spans.contains_key(&ty) || self.pending_types.contains_key(&ty);
@@ -38,14 +34,15 @@ impl Parser<'_> {
                 Token::Global if text.starts_with("@llvm.") => self
                     .module
                     .find_global(&text[1..])
-                    .is_some_and(|id| self.module[id].function().is_none() && !whole.contains(&id)),
+                    .is_none_or(|id| self.module[id].function().is_none() && !self.whole_items.contains_key(&id)),
                 Token::AttributeGroup => self.recovery.has_lost_group && !self.has_group(text),
+                // The block that it names may have been lost.
                 _ => text == "blockaddress",
             };
             if is_lost {
                 return false;
             }
-            if self.slice().as_ptr() == text.as_ptr() {
+            if self.span == span {
                 self.advance();
             }
         }

@@ -29,7 +29,10 @@ impl Parser<'_> {
         self.module.order.push(id);
         if !is_intrinsic {
             let message = "declarations are missing, as if a viewer had filtered them out; the calls give the types";
-            self.warn("filtered-declaration", span, message);
+            let rule = "filtered-declaration";
+            self.warn_with(rule, |parser| {
+                parser.suggest_declaration(Diagnostic::error(rule, span, message), signature, convention)
+            });
         }
     }
 
@@ -51,24 +54,25 @@ impl Parser<'_> {
                 || nearest(name, defined.iter().map(|&id| self.module.name(id))).is_none())
     }
 
-    /// The nearest name, or else the declaration that a call with this signature needs.
+    /// The nearest name, or else the declaration that the call needs.
     fn suggest_global(&self, error: Box<Diagnostic>, implied: Option<(Type, Option<Symbol>)>) -> Box<Diagnostic> {
         let error = self.suggest_name(error, self.module.order.iter().filter_map(|&id| self.module[id].name));
-        let (name, types) = (&self.text[error.span.range()], &self.module.types);
-        let Some(signature) = implied.and_then(|it| types.signature(it.0)).filter(|_| error.fix.is_none()) else {
-            return error;
-        };
-        if let Some((family, meant)) = name.strip_prefix("@llvm.").and_then(|rest| {
-            let family = rest.split('.').next()?;
-            Some((family, nearest(family, signatures::families())?))
-        }) {
-            return error.with_replacement(format!("@llvm.{meant}{}", &name["@llvm.".len() + family.len()..]));
+        let Some((signature, convention)) = implied.filter(|_| error.fix.is_none()) else { return error };
+        let intrinsic = self.text[error.span.range()].strip_prefix("@llvm.").unwrap_or_default();
+        let (family, rest) = intrinsic.split_at(intrinsic.find('.').unwrap_or(intrinsic.len()));
+        match nearest(family, signatures::families()) {
+            Some(meant) => error.with_replacement(format!("@llvm.{meant}{rest}")),
+            None => self.suggest_declaration(error, signature, convention),
         }
+    }
+
+    fn suggest_declaration(&self, error: Box<Diagnostic>, ty: Type, convention: Option<Symbol>) -> Box<Diagnostic> {
+        let Some(signature) = self.module.types.signature(ty) else { return error };
         let params = signature.params.iter().map(|&ty| self.describe(ty));
         let params: Vec<_> = params.chain(signature.variadic.then(|| "...".to_owned())).collect();
-        let convention =
-            implied.and_then(|it| it.1).map_or(String::new(), |it| format!("{} ", &self.module.symbols[it]));
-        let line = format!("declare {convention}{} {name}({})", self.describe(signature.result), params.join(", "));
+        let convention = convention.map_or(String::new(), |name| format!("{} ", &self.module.symbols[name]));
+        let (result, name) = (self.describe(signature.result), &self.text[error.span.range()]);
+        let line = format!("declare {convention}{result} {name}({})", params.join(", "));
         error.with_fix(Span::new(self.text.len()..self.text.len()), format!("\n{line}\n"), format!("add `{line}`"))
     }
 
