@@ -137,7 +137,14 @@ impl Checker<'_> {
                     value.split(',').count() <= 2 && value.split(',').all(is_mode)
                 }
                 "frame-pointer" => matches!(value, "all" | "non-leaf" | "non-leaf-no-reserve" | "none" | "reserved"),
-                "no-infs-fp-math" | "no-nans-fp-math" | "no-signed-zeros-fp-math" | "no-jump-tables" => {
+                "target-features" => {
+                    value.split(',').all(|feature| feature.is_empty() || feature.starts_with(['+', '-']))
+                }
+                "less-precise-fpmad"
+                | "no-infs-fp-math"
+                | "no-nans-fp-math"
+                | "no-signed-zeros-fp-math"
+                | "no-jump-tables" => {
                     matches!(value, "" | "true" | "false")
                 }
                 "patchable-function-entry" | "patchable-function-prefix" | "warn-stack-size" => {

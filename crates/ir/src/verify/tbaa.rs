@@ -30,6 +30,10 @@ impl<'a> Tbaa<'a> {
         if let MdOperand::Const(constant) = field.value { self.module.as_int(constant.into()) } else { None }
     }
 
+    fn type_of(&self, field: &MdField) -> Option<Type> {
+        if let MdOperand::Const(constant) = field.value { Some(self.module.constants[constant].ty) } else { None }
+    }
+
     /// `!{name, parent}`, with a chain of such parents up to a root.
     fn is_scalar(&self, start: Md) -> bool {
         let mut path = vec![start];
@@ -65,6 +69,7 @@ impl<'a> Tbaa<'a> {
             [name, parent, ..] if is_string(name) && node(parent).is_some() => return None,
             _ => return Some("is a base type, an accessed type and an offset"),
         };
+        let offset_type = self.type_of(offset);
         let Some(((mut ty, accessed), mut offset)) = node(base).zip(node(accessed)).zip(self.number(offset)) else {
             return Some("is a base type, an accessed type and an offset");
         };
@@ -81,6 +86,9 @@ impl<'a> Tbaa<'a> {
         for _ in 0..limits::NESTING {
             if self.is_scalar(ty) && offset != 0 {
                 return Some("has an offset that no scalar starts at");
+            }
+            if self.fields(ty).get(2).is_some_and(|first| self.type_of(first) != offset_type) {
+                return Some("has offsets of one integer type throughout");
             }
             // Two nodes with the same contents are one to LLVM.
             if self.fields(ty).first() == self.fields(accessed).first() {

@@ -48,6 +48,16 @@ fn one_typo_gives_one_error() {
 }
 
 #[test]
+fn a_damaged_name_gives_one_error() {
+    let source = "define i32 @f(i32 %x) {\n  %1 = add i32 %x, 1\n  %12 = add i32 %1, 1\n  %y = call i32 @f(i32 %12)\n  ret i32 %y\n}";
+    for (right, wrong, rule) in
+        [("%12 =", "%1 =", "numbering"), ("%y =", "=", "syntax"), ("(i32 %12)", "(%12)", "syntax")]
+    {
+        assert_eq!(rules(&source.replacen(right, wrong, 1)), [rule], "{wrong}");
+    }
+}
+
+#[test]
 fn several_typos_give_several() {
     let source = TYPOS.into_iter().fold(saxpy(), |source, (right, wrong)| source.replacen(right, wrong, 1));
     assert_eq!(errors(&source).len(), TYPOS.len(), "{:#?}", errors(&source));

@@ -137,6 +137,7 @@ impl Parser<'_> {
             });
         }
         self.recovery.excused_locals.clear();
+        self.recovery.nameless = 0;
         Ok(std::mem::take(&mut self.locals.body))
     }
 

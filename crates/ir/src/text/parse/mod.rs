@@ -188,15 +188,19 @@ impl Parser<'_> {
             self.expect_word("datalayout")?;
         }
         self.expect(Token::Equals)?;
-        let value = Some(self.string()?);
+        let value = self.string()?;
         self.module.target_span = start.to(self.previous);
-        *(if is_triple { &mut self.module.triple } else { &mut self.module.data_layout }) = value;
-        self.module.types.data_layout = match self.module.data_layout {
-            None => DataLayout::implied_by(self.module.triple()),
-            Some(text) => DataLayout::parse(&self.module.symbols[text]).map_err(|part| {
+        if is_triple {
+            self.module.triple = Some(value);
+        } else {
+            self.module.types.data_layout = DataLayout::parse(&self.module.symbols[value]).map_err(|part| {
                 Diagnostic::error("data-layout", self.previous, format!("`{part}` has no meaning in a data layout"))
-            })?,
-        };
+            })?;
+            self.module.data_layout = Some(value);
+        }
+        if self.module.data_layout.is_none() {
+            self.module.types.data_layout = DataLayout::implied_by(self.module.triple());
+        }
         Ok(())
     }
 

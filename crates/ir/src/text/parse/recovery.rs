@@ -16,6 +16,12 @@ pub(super) struct Recovery {
     /// Names as they are spelled.
     pub excused_globals: FxHashSet<String>,
     pub excused_locals: FxHashSet<String>,
+    /// The text that each error made the reader drop. What it uses may be misread, and is excused too.
+    pub dropped: Vec<Span>,
+    /// Names whose definitions were refused, and so may be misspellings of ones that are missing.
+    pub refused: Vec<String>,
+    /// How many results in this function have lost their names altogether.
+    pub nameless: usize,
     /// Counts the errors that were excused too.
     pub faults: usize,
     /// Whether the target, or the sizes of types at large, are in doubt.
@@ -103,7 +109,15 @@ impl<'a> Parser<'a> {
         improve: impl FnOnce(&Self, Box<Diagnostic>) -> Box<Diagnostic>,
     ) {
         self.recovery.faults += 1;
-        if !self.has_given_up() && !self.is_excused(span) {
+        let (name, Recovery { dropped, refused, .. }) = (self.quote(span), &self.recovery);
+        let is_explained = dropped.iter().any(|text| (text.start..text.end).contains(&span.start))
+            || nearest(&name, refused.iter().map(String::as_str)).is_some();
+        if self.has_given_up() || self.is_excused(span) || is_explained {
+            return;
+        }
+        if what == "value" && self.recovery.nameless > 0 {
+            self.recovery.nameless -= 1;
+        } else {
             self.report(improve(self, self.undefined(what, span)));
         }
     }
@@ -161,7 +175,13 @@ impl<'a> Parser<'a> {
 
     /// Reports `error`, and drops the text from `start` up to where reading can go on.
     pub(super) fn recover(&mut self, error: Box<Diagnostic>, start: Span, level: Level) {
+        let (known, end) = (self.recovery.errors.len(), error.span.end.max(self.span.start));
+        let refused = matches!(error.rule, "redefined-name" | "numbering").then(|| self.quote(error.span));
         self.report(error);
+        if self.recovery.errors.len() > known {
+            self.recovery.refused.extend(refused);
+            self.recovery.dropped.push(Span { end, ..start });
+        }
         let line_end =
             |text: &str, from: usize| text[from..].find(['\n', '\r']).map_or(text.len(), |length| from + length);
         // A name in quotes may have spaces in it.
@@ -172,7 +192,8 @@ impl<'a> Parser<'a> {
         let first_word = quoted.or(line.split([' ', '\t', '=', ':']).find(|word| !word.is_empty())).unwrap_or_default();
         match level {
             Level::Function => {
-                _ = self.recovery.excused_locals.insert(format!("%{}", first_word.trim_start_matches('%')))
+                self.recovery.nameless += usize::from(line.trim_start_matches([' ', '\t', '%']).starts_with('='));
+                self.recovery.excused_locals.insert(format!("%{}", first_word.trim_start_matches('%')));
             }
             Level::Module => {
                 self.recovery.has_lost_layout |= first_word == "target" || line.contains("datalayout");

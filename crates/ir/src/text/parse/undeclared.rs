@@ -50,7 +50,7 @@ impl Parser<'_> {
         let defined = &self.module.order[..self.globals.defined_count];
         self.globals.names_compared += defined.len();
         !self.globals.has_declaration
-            && (self.globals.names_compared > 1 << 20
+            && (self.globals.names_compared > 1 << 17
                 || nearest(name, defined.iter().map(|&id| self.module.name(id))).is_none())
     }
 
