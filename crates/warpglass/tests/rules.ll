@@ -416,3 +416,8 @@ define void @f(ptr %p, i32 %i, i1 %c) {
   call void @llvm.dbg.value(metadata i32 %i, metadata !{}, metadata !DIExpression()) ; <-
   ret void
 }
+; error type-mismatch
+define void @f() {
+  store i32 1, ptr %0 ; <-
+  ret void
+}

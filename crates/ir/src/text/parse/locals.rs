@@ -168,13 +168,13 @@ impl Parser<'_> {
                 Ok(op) if op.is_terminator() => return false,
                 Ok(_) => follows_error = false,
                 Err(error) => {
+                    self.recover(error, start, Level::Function);
                     // The line may be a damaged label, in which case the block takes no number.
                     if start == span && !self.text[start.range()].starts_with('%') {
                         self.recovery.excused_locals.insert(format!("%{number_before}"));
                         self.locals.next_number = number_before;
                         self.locals.by_name.remove(&Name::Number(number_before));
                     }
-                    self.recover(error, start, Level::Function);
                     follows_error = true;
                 }
             }

@@ -63,7 +63,11 @@ impl<'a> Parser<'a> {
             || self.recovery.errors.last().is_some_and(|last| matches!(last.rule, "too-large" | "pasted-text"))
     }
 
+    /// The first error never is, or a module would pass with a line missing.
     fn is_excused(&self, span: Span) -> bool {
+        if self.recovery.errors.is_empty() {
+            return false;
+        }
         let name = self.text.get(span.range()).unwrap_or_default();
         self.recovery.excused_locals.contains(name) || self.recovery.excused_globals.contains(name)
     }
