@@ -137,6 +137,7 @@ fn a_suggested_fix_mends_the_fault() {
         ("label %if.then", "label %if.them"),
         ("ptr %n.addr", "ptr %n.adr"),
         ("define", "defin"),
+        ("if.then:", "if.then"),
         ("ptx_kernel", "ptx_kernal"),
         ("load float", "load flaot"),
     ];

@@ -13,8 +13,9 @@ const KINDS: &[(&str, &str)] = &[
     ("DILocation", "line column scope! inlinedAt isImplicitCode atomGroup atomRank"),
     ("DIExpression", ""),
     ("DILocalVariable", "name arg scope! file line type flags align annotations"),
-    ("DIDerivedType", "tag! name scope file line baseType! size align offset flags extraData dwarfAddressSpace annotations \
-        ptrAuthKey ptrAuthIsAddressDiscriminated ptrAuthExtraDiscriminator ptrAuthIsaPointer ptrAuthAuthenticatesNullValues"),
+    ("DIDerivedType", "tag! name scope file line baseType! size align offset flags extraData dwarfAddressSpace \
+        annotations ptrAuthKey ptrAuthIsAddressDiscriminated ptrAuthExtraDiscriminator ptrAuthIsaPointer \
+        ptrAuthAuthenticatesNullValues"),
     ("DISubprogram", "name linkageName scope file line type scopeLine flags spFlags unit retainedNodes declaration \
         templateParams containingType virtuality virtualIndex thisAdjustment thrownTypes annotations targetFuncName \
         keyInstructions isLocal isDefinition isOptimized"),

@@ -365,6 +365,9 @@ impl Parser<'_> {
             "cleanupret" => make(Op::CleanupRet, Type::VOID, &[self.pad("from")?, self.unwind()?].concat()),
             _ => {
                 let error = Diagnostic::error("syntax", span, format!("`{}` is not an instruction", self.quote(span)));
+                if self.looks_like_label(span) {
+                    return Err(error.with_replacement(format!("{word}:")));
+                }
                 Err(super::recovery::suggest(error, word, VOID_INSTRUCTIONS.into_iter().chain(VALUE_INSTRUCTIONS)))
             }
         }

@@ -160,6 +160,12 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Whether a word has its line to itself and is not indented.
+    pub(super) fn looks_like_label(&self, word: Span) -> bool {
+        self.text[..word.start as usize].ends_with(['\n', '\r'])
+            && self.text[word.end as usize..].trim_start_matches([' ', '\t']).starts_with([';', '\n', '\r'])
+    }
+
     fn can_resume(&self, level: Level) -> bool {
         let is_instruction = VOID_INSTRUCTIONS.contains(&self.word()) || VALUE_INSTRUCTIONS.contains(&self.word());
         match (level, self.token) {
@@ -171,6 +177,7 @@ impl<'a> Parser<'a> {
             (Level::Function, token) => {
                 is_instruction
                     || self.word() == "uselistorder"
+                    || (token == Token::Word && self.looks_like_label(self.span))
                     || matches!(token, Token::Label | Token::CloseBrace | Token::DebugRecord)
             }
             _ => false,
