@@ -38,7 +38,7 @@ for (const engine of ["IR", "PTX", "AMDGCN"]) {
     await button(page, "Run").click();
     await shows(
       page.getByRole("list", { name: "Findings" }).getByRole("listitem"),
-      /Line 5race: .*on line 9 \(\d+ times\)/,
+      /Line 5race: .*on Line 9 \(\d+ times\)/,
     );
     await shows(page.locator(".cm-lintRange-error"), "store");
     await shows(page.locator(".cm-lintRange-warning"), "load");

@@ -15,7 +15,7 @@ pub struct Context {
     pub memory: Memory,
     pub order: Order,
     pub barriers: Barriers,
-    /// What the step limit counts: instructions, and more for long copies and prints.
+    /// What the step limit counts: instructions, and more for those that take long to check, so that it bounds time.
     pub steps: u64,
     /// By site, like `spans`.
     pub counts: Vec<Counts>,

@@ -8,6 +8,8 @@ use crate::engine::{MOST_LANES, Site, lanes};
 use crate::memory::Space;
 
 pub const SAMPLES: usize = 9;
+/// What sampling a warp's instruction counts towards the step limit.
+pub const SAMPLING_STEPS: u64 = 4 * SAMPLES as u64;
 
 /// What unwritten registers and memory hold. It is huge as an integer and as a float, and no valid address.
 pub const JUNK: u64 = 0x7bad_beef_7bad_beef;
@@ -115,6 +117,7 @@ impl Shadows {
         self.undefined_lanes[register] &= !mask;
     }
 
+    #[inline]
     pub fn get(&self, register: usize, lane: usize) -> Shadow {
         match self.details.get(register) {
             _ if self.undefined_lanes[register] >> lane & 1 == 0 => Shadow::DEFINED,

@@ -57,7 +57,7 @@ pub struct Launch {
     pub globals: Vec<(String, Vec<u8>)>,
 }
 
-/// How many instructions may issue, counted once for each warp. These are what stops an endless loop.
+/// How many steps a run may take. An instruction of a warp is one, or more if it takes long to check.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub per_block: u64,

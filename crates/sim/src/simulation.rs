@@ -115,7 +115,8 @@ impl Simulation {
     /// The blocks that are done, all blocks, and the instructions issued.
     pub fn progress(&self) -> [u64; 3] {
         let running = u64::from(!self.warps.is_empty());
-        [self.blocks_started - running, self.context.place.shape.blocks(), self.context.steps]
+        let issued = self.context.counts.iter().map(|counts| counts.instructions).sum();
+        [self.blocks_started - running, self.context.place.shape.blocks(), issued]
     }
 
     /// The warps that have not exited.
@@ -207,11 +208,10 @@ impl Simulation {
     fn step_limit(&self) -> Finding {
         let (context, (site, lanes)) = (&self.context, self.warps[self.turn].0.position());
         let action = match self.block_end == self.limits.per_launch {
-            true => format!("is here when the launch reaches its limit of {} instructions", self.limits.per_launch),
-            false => format!(
-                "is still running after its block's {} instructions; is this loop endless?",
-                self.limits.per_block
-            ),
+            true => format!("is here when the launch reaches its limit of {} steps", self.limits.per_launch),
+            false => {
+                format!("is still running after its block's {} steps; is this loop endless?", self.limits.per_block)
+            }
         };
         context.finding(FindingKind::StepLimit, site, crate::lanes(lanes).next().unwrap_or(0), &action)
     }

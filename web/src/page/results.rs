@@ -41,9 +41,10 @@ fn Outcome(model: Model, result: RunResult, machine: Machine, is_stand_in: bool)
         _ => format!("{} ran {} threads. These are counts, not times.", machine.title(), result.stats.threads),
     };
     let finding = move |it: Finding| {
-        let other = it.other_line.filter(|&line| line != it.line).map(|line| view! { " "<LineLink model line /> });
-        let times = (it.count > 1).then(|| format!(" ({} times)", it.count));
-        view! { <li><LineLink model line=it.line /><b>{it.kind}</b>": "{it.message}{times}{other}</li> }
+        let other = it.other_line.and_then(|line| Some((it.message.strip_suffix(&format!("line {line}"))?, line)));
+        let (message, other) = other.map_or((it.message.clone(), 0), |(message, line)| (message.to_owned(), line));
+        let times = (it.count > 1).then(|| format!("({} times)", it.count));
+        view! { <li><LineLink model line=it.line /><b>{it.kind}</b>": "{message}<LineLink model line=other />" "{times}</li> }
     };
     let limits = result.warnings.into_iter().filter(|warning| warning.rule == "simulator-limit");
     view! {

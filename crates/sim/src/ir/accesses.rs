@@ -2,7 +2,7 @@
 
 use super::arithmetic;
 use super::decode::Decoder;
-use super::values::Slots;
+use super::values::{Leaves, Slots};
 use crate::engine::ones;
 use crate::race::{Atomic, Scope};
 use crate::simt::{Action, Address, Output, Piece, Slot, Target, Transfer};
@@ -31,9 +31,7 @@ impl Decoder<'_> {
         let is_load = matches!(data.op, Op::Load(_));
         let ty = if is_load { data.ty } else { self.type_of(data.operands[1 - position]) };
         let (size, leaves) = (self.module.types.store_size_of(ty), self.leaves(ty)?);
-        if leaves.windows(2).any(|pair| pair[0].0.bits() % 8 != 0 && self.module.types.shape(ty).is_some()) {
-            return Err(self.unsupported("a vector in memory whose lanes are not whole bytes"));
-        }
+        let is_packed = self.module.types.shape(ty).is_some() && leaves.iter().any(|leaf| leaf.0.bits() % 8 != 0);
         let align = self.module.align_of_access(access, ty).bytes().min(size.next_power_of_two()).min(WIDEST_ACCESS);
         let (address, atomic) = (self.address(data.operands[position])?, self.atomic(access));
         let piece = |slot: Slot, &(scalar, offset): &(Scalar, u64)| Piece {
@@ -45,10 +43,18 @@ impl Decoder<'_> {
         match data.op {
             Op::Load(_) | Op::Store(_) if leaves.is_empty() => {}
             Op::Load(_) | Op::Store(_) => {
-                let slots = if is_load { outputs } else { &inputs[0] };
-                let pieces = slots.iter().zip(&leaves).map(|(&slot, leaf)| piece(slot, leaf)).collect();
+                let value = (if is_load { outputs } else { &inputs[0] }, &leaves);
+                let words = is_packed.then(|| self.words_for(&leaves));
+                let stored = words.as_ref().map_or(value, |(slots, leaves)| (slots, leaves));
+                if is_packed && !is_load {
+                    self.regroup(value, stored);
+                }
+                let pieces = stored.0.iter().zip(stored.1).map(|(&slot, leaf)| piece(slot, leaf)).collect();
                 let transfer = Box::new(Transfer { address, size, align, atomic, pieces });
                 self.emit(if is_load { Action::Load(transfer) } else { Action::Store(transfer) });
+                if is_packed && is_load {
+                    self.regroup(stored, value);
+                }
             }
             _ if self.is_wide(ty) => return Err(self.unsupported("an atomic update of over 64 bits")),
             // A vector is updated lane by lane.
@@ -73,6 +79,13 @@ impl Decoder<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Lanes that are not whole bytes lie in memory without gaps, and so travel in words.
+    fn words_for(&mut self, lanes: &Leaves) -> (Slots, Leaves) {
+        let bits: u32 = lanes.iter().map(|lane| lane.0.bits()).sum();
+        let word = |start: u32| (self.program.new_slot(0), (Scalar::Int((bits - start).min(64)), u64::from(start / 8)));
+        (0..bits).step_by(64).map(word).unzip()
     }
 
     fn update(&mut self, op: Op, transfer: Box<Transfer>, scalar: Scalar, operands: [Slot; 2]) {

@@ -2,7 +2,7 @@
 
 use super::arithmetic;
 use super::decode::Decoder;
-use super::values::{Slots, step};
+use super::values::{Leaves, Slots, step};
 use crate::simt::{Action, Operation, Slot, ZERO, lanewise};
 use warpglass_ir::*;
 
@@ -29,7 +29,7 @@ impl Decoder<'_> {
         let is_wide = self.is_wide(source) || self.is_wide(data.ty);
         match data.op {
             Op::Cast(CastOp::Bitcast) if is_wide || inputs[0].len() != outputs.len() => {
-                self.regroup((&inputs[0], source), (&outputs, data.ty))?
+                self.regroup((&inputs[0], &self.leaves(source)?), (&outputs, &self.leaves(data.ty)?))
             }
             Op::Binary(_) | Op::ICmp(_) | Op::Cast(_) if is_wide => self.wide(data, &outputs, &inputs)?,
             Op::Binary(op) if op.is_int_division() => {
@@ -76,23 +76,21 @@ impl Decoder<'_> {
     }
 
     /// The same bits in scalars of other widths.
-    fn regroup(&mut self, (inputs, from): (&[Slot], Type), (outputs, to): (&[Slot], Type)) -> Result<()> {
-        let from: Vec<u32> = self.leaves(from)?.into_iter().map(|leaf| leaf.0.bits()).collect();
+    pub fn regroup(&mut self, (inputs, from): (&[Slot], &Leaves), (outputs, to): (&[Slot], &Leaves)) {
         let (mut input, mut taken) = (0, 0);
-        for (&output, width) in outputs.iter().zip(self.leaves(to)?.into_iter().map(|leaf| leaf.0.bits())) {
+        for (&output, width) in outputs.iter().zip(to.iter().map(|leaf| leaf.0.bits())) {
             let (mut so_far, mut filled) = (ZERO, 0);
             while filled < width {
-                let count = (from[input] - taken).min(width - filled);
+                let count = (from[input].0.bits() - taken).min(width - filled);
                 let insert =
                     lanewise(move |[rest, source, ..]| rest | arith::truncate(source >> taken, count) << filled);
                 self.compute_into(output, insert, width, &[so_far, inputs[input]]);
                 (so_far, filled, taken) = (output, filled + count, taken + count);
-                if taken == from[input] {
+                if taken == from[input].0.bits() {
                     (input, taken) = (input + 1, 0);
                 }
             }
         }
-        Ok(())
     }
 
     fn gep(&mut self, inst: Inst, source: Type, outputs: &[Slot]) -> Result<()> {

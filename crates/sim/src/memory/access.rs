@@ -143,7 +143,7 @@ impl Context {
 
     /// Reads one piece for the lanes of `mask`, and gives those whose values are not wholly defined.
     pub fn read(&mut self, located: &Located<'_>, (offset, size): (u64, u64), mask: u64, values: &mut [u64]) -> u64 {
-        let (bits, mut undefined) = (ones(8 * size as u32), 0);
+        let (bits, mut undefined, mut last) = (ones(8 * size as u32), 0, (usize::MAX, 0));
         lanes(mask & !located.mask).for_each(|lane| values[lane] = 0);
         let mut visitor = Visitor::new(&located.access, self.order.now());
         for lane in lanes(mask & located.mask) {
@@ -151,7 +151,8 @@ impl Context {
             let region = &mut self.memory.regions[position];
             values[lane] = region.bits(at) & bits;
             undefined |= u64::from(region.undefined_bits(at) & bits != 0) << lane;
-            let Some(history) = region.history.as_mut() else { continue };
+            let is_repeat = std::mem::replace(&mut last, (position, at)) == (position, at) && self.order.is_lockstep();
+            let Some(history) = region.history.as_mut().filter(|_| !is_repeat) else { continue };
             visitor.become_thread(self.place.first_thread + lane as u32, position == SHARED);
             let conflict = history.read(at, size as u32, &visitor, &mut self.order, &mut self.memory.budget);
             if let Some(conflict) = conflict {
@@ -203,6 +204,7 @@ impl Context {
             }
             if let Some(atomic) = access.atomic.map(|atomic| atomic.within(position == SHARED)) {
                 self.order.release_at(visitor.thread(), (position as u64) << 32 | u64::from(at), atomic);
+                self.steps += if atomic.releases { 2 } else { 1 };
             }
         }
         self.order.end_store();

@@ -74,7 +74,7 @@ impl Kernel for PtxKernel {
                 ty if ty.bits == 64 && !ty.is_signed() => ParameterKind::Buffer,
                 _ => ParameterKind::Other,
             };
-            let name = Some(variable.name.clone()).filter(|name| !name.contains("_param_"));
+            let name = Some(variable.name.clone()).filter(|name| !name.contains("param"));
             Parameter { name, kind, size: variable.size, span: variable.span }
         };
         variables.map(describe).collect()

@@ -60,6 +60,11 @@ impl Order {
         self.now
     }
 
+    #[inline]
+    pub fn is_lockstep(&self) -> bool {
+        self.lockstep > 1
+    }
+
     fn tick(&mut self) -> Time {
         self.now = self.now.saturating_add(1);
         self.now
@@ -68,7 +73,7 @@ impl Order {
     /// In lockstep each store has a time of its own, since only lanes of one instruction can race.
     #[inline]
     pub fn begin_store(&mut self) -> Time {
-        if self.lockstep > 1 { self.tick() } else { self.now }
+        if self.is_lockstep() { self.tick() } else { self.now }
     }
 
     #[inline]
@@ -104,7 +109,7 @@ impl Order {
     /// Whether an access of another lane is part of the store that is being made.
     #[inline]
     pub(super) fn is_same_store(&self, earlier: Stamp, own: Stamp) -> bool {
-        self.lockstep > 1 && earlier.time() == own.time()
+        self.is_lockstep() && earlier.time() == own.time()
     }
 
     /// Each block has shared memory of its own, so there the accesses of earlier blocks do not count.

@@ -2,7 +2,7 @@
 
 use super::program::*;
 use super::rows::{Row, Rows};
-use crate::definedness::Shadow;
+use crate::definedness::{SAMPLING_STEPS, Shadow};
 use crate::engine::{MOST_LANES, lanes_where, take_alike};
 use crate::memory::{Access, Located, Verb};
 use crate::{Context, FindingKind, Site, Space, lanes};
@@ -28,7 +28,9 @@ impl Work<'_> {
     pub fn change_data(&mut self, action: &Action, mask: u64, scratch: &mut Row) -> bool {
         match action {
             Action::Nothing => {}
-            Action::Compute { inputs, results } => self.rows.compute(*inputs, results, mask, scratch),
+            Action::Compute { inputs, results } => {
+                self.context.steps += SAMPLING_STEPS * u64::from(self.rows.compute(*inputs, results, mask, scratch))
+            }
             Action::Divide(divisor, division) => self.divide(*divisor, division, mask, scratch),
             Action::Copy(copies) => copies.iter().for_each(|&(to, from)| self.rows.copy(to, from, mask)),
             Action::Define(slots) => slots.iter().for_each(|&slot| self.rows.shadows.define(slot, mask)),
@@ -38,8 +40,11 @@ impl Work<'_> {
             }
             Action::Update(transfer, operands, update) => self.update(transfer, *operands, update, mask, scratch),
             &Action::Bulk { to, from, length } => self.bulk(to, from, length, mask),
-            Action::Fence(fence) => lanes(mask)
-                .for_each(|lane| self.context.order.fence(self.context.place.first_thread + lane as u32, *fence)),
+            Action::Fence(fence) => {
+                lanes(mask)
+                    .for_each(|lane| self.context.order.fence(self.context.place.first_thread + lane as u32, *fence));
+                self.context.steps += 4 * u64::from(mask.count_ones());
+            }
             &Action::Synchronise(name, edge) => {
                 for lane in lanes(mask) {
                     let (thread, name) = (self.context.place.first_thread + lane as u32, self.rows.get(name, lane));

@@ -95,12 +95,20 @@ impl Rows {
         mask & if condition.is_negated { !set } else { set }
     }
 
+    /// Says whether any input was undefined.
     #[inline]
-    pub fn compute(&mut self, inputs: [Slot; 4], results: &[(Output, Operation)], mask: u64, scratch: &mut Row) {
+    pub fn compute(
+        &mut self,
+        inputs: [Slot; 4],
+        results: &[(Output, Operation)],
+        mask: u64,
+        scratch: &mut Row,
+    ) -> bool {
         let undefined = inputs.iter().fold(0, |lanes, &slot| lanes | self.shadows.undefined_lanes(slot)) & mask;
         if let ([(output, operation)], 0) = (results, undefined) {
             operation(inputs.map(|slot| self.row(slot)), &mut scratch[..self.width], mask);
-            return self.set_row(*output, scratch, mask);
+            self.set_row(*output, scratch, mask);
+            return false;
         }
         let first = self.spare(results.len()) - results.len();
         for (slot, (output, operation)) in (first..).zip(results) {
@@ -111,16 +119,17 @@ impl Rows {
             }
         }
         (first..).zip(results).for_each(|(slot, result)| self.copy(result.0.slot, slot, mask));
+        undefined != 0
     }
 
     /// Finds the undefined bits of a result that has been computed.
     fn sample(&mut self, inputs: [Slot; 4], operation: &Operation, output: Output, mask: u64) {
         let (mut rows, mut result, mut differing) = ([[0; MOST_LANES]; 4], [0; MOST_LANES], [0; MOST_LANES]);
+        rows.iter_mut().zip(inputs).for_each(|(row, slot)| row[..self.width].copy_from_slice(self.row(slot)));
         for sample in 0..SAMPLES {
             for (at, (row, &slot)) in rows.iter_mut().zip(&inputs).enumerate() {
-                for lane in lanes(mask) {
-                    let (bits, shadow) = self.with_shadow(slot, lane);
-                    row[lane] = shadow.sample(sample, bits, self.get(inputs[at ^ 1], lane));
+                for lane in lanes(mask & self.shadows.undefined_lanes(slot)) {
+                    row[lane] = self.shadows.get(slot, lane).sample(sample, row[lane], self.get(inputs[at ^ 1], lane));
                 }
             }
             operation(rows.each_ref().map(|row| &row[..]), &mut result[..self.width], mask);

@@ -131,6 +131,25 @@ fn built_in_functions_give_their_values() {
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
+#[test]
+fn a_built_in_with_other_types_gets_an_answer() {
+    const TYPES: [&str; 9] = ["i1", "i8", "i32", "i128", "half", "double", "ptr", "<2 x i64>", "<3 x float>"];
+    let (table, mut random) = (read(data("simulator/built-ins.txt")), fastrand::Rng::with_seed(1));
+    let names = table.lines().filter_map(|line| line.split_once('@')?.1.split_once('(')).map(|parts| parts.0);
+    for name in names.filter(|name| !name.starts_with("llvm.")).flat_map(|name| [name; 30]) {
+        let common = TYPES[random.usize(..TYPES.len())];
+        let types: Vec<_> = (0..random.usize(2..5))
+            .map(|_| if random.u8(..4) > 0 { common } else { TYPES[random.usize(..TYPES.len())] })
+            .collect();
+        let arguments: Vec<_> = types[1..].iter().map(|ty| format!("{ty} zeroinitializer")).collect();
+        let call = format!("%r = call {0} @{name}({1})\nstore {0} %r, ptr %out", types[0], arguments.join(", "));
+        let source = format!("define ptx_kernel void @k(ptr %out) {{\n{call}\nret void\n}}");
+        let outcome =
+            warpglass::run(&request(&source, Some(r#"{"args": [{"type": "u8", "len": 32}]}"#), &[]), Engine::Ir);
+        assert!(outcome.err().is_none_or(|failure| failure.diagnostics[0].rule == "unsupported"), "{call}");
+    }
+}
+
 /// These are kernels that our back ends do not take.
 #[test]
 fn kernels_run_as_ir_and_as_llc_compiles_them() {

@@ -7,7 +7,7 @@ use crate::amdgcn::number::{Kind, Type, flush};
 use crate::amdgcn::operations::Integer;
 use crate::amdgcn::operations::scalar::Flag;
 use crate::amdgcn::operations::vector::{Compute, Lane};
-use crate::definedness::{SAMPLES, Shadow};
+use crate::definedness::{SAMPLES, SAMPLING_STEPS, Shadow};
 use crate::lanes;
 
 pub fn scalar(alu: &ScalarAlu, registers: &mut Registers) {
@@ -62,8 +62,9 @@ pub struct Results<'a> {
 }
 
 impl Results<'_> {
+    /// Gives the extra steps that it took to follow undefined bits.
     #[inline]
-    pub fn commit(&self, registers: &mut Registers) {
+    pub fn commit(&self, registers: &mut Registers) -> u64 {
         if let Some((target, words)) = self.alu.target {
             registers.set_row(target, words, &self.values, self.active);
             for lane in lanes(self.active).take_while(|_| !self.shadows.is_empty()) {
@@ -73,6 +74,7 @@ impl Results<'_> {
         for target in self.alu.mask_target.into_iter().chain(self.alu.sets_exec.then_some(EXEC)) {
             registers.set((target, registers.mask_words()), 0, self.flags);
         }
+        if self.shadows.is_empty() { 0 } else { 4 * SAMPLING_STEPS }
     }
 }
 
@@ -149,7 +151,11 @@ fn evaluate<'a>(
         if alu.clamps {
             update(&mut results, |wide| ty.clamp(wide));
         }
-        update(&mut results, |wide| ty.narrow(wide));
+        match ty {
+            Type::F32 => update(&mut results, |wide| Type::F32.narrow(wide)),
+            Type::F16 => update(&mut results, |wide| ty.narrow(wide)),
+            _ => update(&mut results, |wide| wide & ty.mask()),
+        }
         if ty == Type::F32 && denormal_mode & 2 == 0 {
             update(&mut results, flush);
         }
@@ -196,33 +202,45 @@ fn prepare(row: &mut Row, source: &Source, is_bitwise: bool, flushes: bool) {
         Type { kind: Kind::Float, .. } if is_bitwise => {}
         Type::F32 if flushes => update(row, |raw| Type::F32.widen(flush(raw))),
         Type::F32 => update(row, |raw| Type::F32.widen(raw)),
+        Type::I32 => update(row, |raw| Type::I32.widen(raw)),
+        Type { kind: Kind::Unsigned, .. } => update(row, |raw| raw & ty.mask()),
         _ => update(row, |raw| ty.widen(raw)),
     }
 }
 
 /// Gives the mask result, which is zero for inactive lanes.
-fn compute(alu: &VectorAlu, ty: Type, [a, b, c]: &[Row; 3], results: &mut Row, active: u64, vcc: u64) -> u64 {
-    let mut flags = 0;
-    for index in lanes(active) {
-        let (a, b, c) = (a[index], b[index], c[index]);
-        let flag;
-        (results[index], flag) = match alu.operation.compute {
-            Compute::Integer(compute) => {
-                let result = compute(a as i64, b as i64, c as i64) as u64;
-                (result, result >> 32 != 0)
-            }
-            Compute::Float(compute) => {
-                (compute(f64::from_bits(a), f64::from_bits(b), f64::from_bits(c)).to_bits(), false)
-            }
-            Compute::Compare(condition) => (0, condition.holds(ty, a, b)),
-            Compute::General(compute) => {
-                let mut lane = Lane { sources: [a, b, c], ty, index, flag: vcc >> index & 1 == 1 };
-                (compute(&mut lane), lane.flag)
-            }
-        };
-        flags |= u64::from(flag) << index;
+fn compute(alu: &VectorAlu, ty: Type, sources: &[Row; 3], results: &mut Row, active: u64, vcc: u64) -> u64 {
+    let float = f64::from_bits;
+    match alu.operation.compute {
+        Compute::Integer(compute) => each_lane(sources, results, active, |[a, b, c], _| {
+            let result = compute(a as i64, b as i64, c as i64) as u64;
+            (result, result >> 32 != 0)
+        }),
+        Compute::Float(compute) => {
+            each_lane(sources, results, active, |[a, b, c], _| (compute(float(a), float(b), float(c)).to_bits(), false))
+        }
+        Compute::Compare(condition) => {
+            each_lane(sources, results, active, |[a, b, _], _| (0, condition.holds(ty, a, b)))
+        }
+        Compute::General(compute) => each_lane(sources, results, active, |sources, index| {
+            let mut lane = Lane { sources, ty, index, flag: vcc >> index & 1 == 1 };
+            (compute(&mut lane), lane.flag)
+        }),
     }
-    flags
+}
+
+#[inline]
+fn each_lane(
+    [a, b, c]: &[Row; 3],
+    results: &mut Row,
+    active: u64,
+    compute: impl Fn([u64; 3], usize) -> (u64, bool),
+) -> u64 {
+    lanes(active).fold(0, |flags, lane| {
+        let flag;
+        (results[lane], flag) = compute([a[lane], b[lane], c[lane]], lane);
+        flags | u64::from(flag) << lane
+    })
 }
 
 /// The instruction with `index` added to the registers of some `operands`: a bit for each source, and 8 for the result.

@@ -91,15 +91,18 @@ impl Wave {
             Action::Vector(ref alu) if self.is_indexing || alu.relative != 0 => {
                 let m0 = registers.scalar(m0);
                 let (index, operands) = if self.is_indexing { (m0 & 0xff, m0 >> 12) } else { (m0, alu.relative) };
-                alu::vector(&alu::indexed(alu, index, operands, descriptor.vgprs), registers, self.denormal_mode)
-                    .commit(registers);
+                context.steps +=
+                    alu::vector(&alu::indexed(alu, index, operands, descriptor.vgprs), registers, self.denormal_mode)
+                        .commit(registers);
             }
-            Action::Vector(ref alu) => alu::vector(alu, registers, self.denormal_mode).commit(registers),
-            Action::Dual(ref pair) => pair
-                .each_ref()
-                .map(|alu| alu::vector(alu, registers, self.denormal_mode))
-                .iter()
-                .for_each(|it| it.commit(registers)),
+            Action::Vector(ref alu) => {
+                context.steps += alu::vector(alu, registers, self.denormal_mode).commit(registers)
+            }
+            Action::Dual(ref pair) => {
+                for results in pair.each_ref().map(|alu| alu::vector(alu, registers, self.denormal_mode)) {
+                    context.steps += results.commit(registers);
+                }
+            }
             Action::ScalarLoad { target, words, base, offsets } => {
                 let parts = [Operand::Registers(base, 2), offsets[0], offsets[1]].map(|part| registers.get(part, 0));
                 let address = parts.iter().fold(0, |sum: u64, part| sum.wrapping_add(part.0));
