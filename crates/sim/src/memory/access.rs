@@ -223,7 +223,7 @@ impl Context {
                     origins.remove(&(at + byte))
                 };
             }
-        } else if !shadow.could_be_padding(offset) && !(located.access.is_copy && offset > 0) {
+        } else if !(shadow.could_be_padding(offset) || located.access.is_copy && offset > 0) {
             let element = self.memory.name_element(Space::Global, located.pointers[lane] + offset);
             self.report_use(located.access.site, lane, &format!("stores in {element}"), shadow);
         }

@@ -223,7 +223,7 @@ impl History {
     ) -> Option<Conflict> {
         let (mut byte, mut conflict) = (offset, None);
         while byte < offset + size {
-            let (page, at, width) = self.find(byte, (offset | size) % 4 != 0, budget);
+            let (page, at, width) = self.find(byte, !(offset | size).is_multiple_of(4), budget);
             conflict = conflict.or(page.read(at, visitor, order, budget));
             byte += width;
         }
@@ -242,7 +242,7 @@ impl History {
     ) -> Option<Conflict> {
         let (mut byte, mut conflict) = (offset, None);
         while byte < offset + size {
-            let (page, at, width) = self.find(byte, (offset | size) % 4 != 0, budget);
+            let (page, at, width) = self.find(byte, !(offset | size).is_multiple_of(4), budget);
             let is_change = changed >> (8 * (byte - offset)) & crate::engine::ones(8 * width) != 0;
             conflict = conflict.or(page.write(at, is_change, visitor, order, budget));
             byte += width;
