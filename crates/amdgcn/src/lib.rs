@@ -13,13 +13,21 @@ mod print;
 mod select;
 mod waits;
 
-use warpglass_gpu::{AssemblyNames, EXPAND_DIVISION, EXPAND_WIDE, FUSE, LOWER_ADDRESSES, STRUCTURIZE, expand_atomics};
+use warpglass_gpu::{AssemblyNames, EXPAND_DIVISION, EXPAND_WIDE, FUSE, LOWER_ADDRESSES, expand_atomics};
 use warpglass_ir::*;
-use warpglass_opt::{EARLY_CSE, INSTCOMBINE, Pass, RemarkKind, Remarks, Run};
+use warpglass_opt::{EARLY_CSE, LATE_INSTCOMBINE, Pass, RemarkKind, Remarks, Run, STRUCTURIZE};
 
 /// What runs between [`warpglass_gpu::LEGALIZE`] and [`emit`].
-pub const PASSES: &[&Pass] =
-    &[&EXPAND_ATOMICS, &EXPAND_WIDE, &EXPAND_DIVISION, &LOWER_ADDRESSES, &INSTCOMBINE, &EARLY_CSE, &STRUCTURIZE, &FUSE];
+pub const PASSES: &[&Pass] = &[
+    &EXPAND_ATOMICS,
+    &EXPAND_WIDE,
+    &EXPAND_DIVISION,
+    &LOWER_ADDRESSES,
+    &LATE_INSTCOMBINE,
+    &EARLY_CSE,
+    &STRUCTURIZE,
+    &FUSE,
+];
 
 static EXPAND_ATOMICS: Pass = Pass {
     name: "atomic-expand",

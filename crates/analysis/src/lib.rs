@@ -1,12 +1,32 @@
-//! Facts about IR. An analysis reads a body and changes nothing; it holds until the body's next edit.
+//! Facts about IR. An analysis reads a body and changes nothing. Those with an `of` are kept with the body until its
+//! next edit; dominators and loops, which the verifier needs too, are in [`warpglass_ir::Flow`].
 
+mod address;
+mod alias;
+mod built_ins;
 pub mod effects;
+mod evaluate;
+mod facts;
+mod induction;
+mod known;
+mod liveness;
+mod object;
 mod reach;
 mod structure;
+mod trip_count;
 mod uniformity;
 mod uses;
 
-pub use reach::reached_globals;
-pub use structure::{Construct, Node, Structure};
+pub use address::{Address, Extension, Family, Term};
+pub use alias::{Aliasing, Location, Overlap};
+pub use evaluate::evaluate;
+pub use facts::Facts;
+pub use induction::{ExitTest, Induction, Loop};
+pub use known::Known;
+pub use liveness::Liveness;
+pub use object::{Memory, Object, ObjectKind};
+pub use reach::{callees_first, reached_globals};
+pub use structure::{Node, Structure};
+pub use trip_count::TripCount;
 pub use uniformity::Uniformity;
 pub use uses::Uses;

@@ -18,6 +18,21 @@ pub fn reached_globals(module: &Module, roots: impl IntoIterator<Item = GlobalId
     search.found
 }
 
+/// The functions that have a body, each after those that it calls, except round a cycle.
+pub fn callees_first(module: &Module) -> Vec<GlobalId> {
+    let (mut order, mut entered) = (Vec::new(), SecondaryMap::<GlobalId, bool>::new());
+    let mut stack: Vec<_> = module.definitions().into_iter().rev().map(|id| (id, false)).collect();
+    while let Some((id, is_finished)) = stack.pop() {
+        if is_finished {
+            order.push(id);
+        } else if let (false, Some(body)) = (std::mem::replace(&mut entered[id], true), module[id].body()) {
+            stack.push((id, true));
+            stack.extend(body.all_insts().filter_map(|inst| Some((module.callee(&body[inst])?, false))));
+        }
+    }
+    order
+}
+
 #[derive(Default)]
 struct Search {
     found: Vec<GlobalId>,

@@ -18,36 +18,21 @@ pub enum Node {
     Loop { header: Block, latch: Block, condition: Value, repeat_if: bool, body: Vec<Node>, exit: Block },
 }
 
-/// What a block's phis join.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Construct {
-    Merge { condition: Value },
-    Header,
-    Exit { condition: Value },
-}
-
 pub struct Structure {
     pub nodes: Vec<Node>,
-    joins: SecondaryMap<Block, Option<Construct>>,
 }
 
 struct Reader<'a> {
     body: &'a Body,
-    cfg: Cfg,
-    dominators: Dominators,
-    joins: SecondaryMap<Block, Option<Construct>>,
+    cfg: &'a Cfg,
+    dominators: &'a Dominators,
 }
 
 impl Structure {
     pub fn new(body: &Body) -> Result<Structure> {
-        let cfg = Cfg::new(body);
-        let mut reader = Reader { body, dominators: Dominators::new(body, &cfg), cfg, joins: SecondaryMap::new() };
-        let nodes = reader.sequence(body.entry(), End::Return)?;
-        Ok(Structure { nodes, joins: reader.joins })
-    }
-
-    pub fn joined_at(&self, block: Block) -> Option<Construct> {
-        self.joins[block]
+        let flow = body.flow();
+        let reader = Reader { body, dominators: flow.dominators(), cfg: &flow.cfg };
+        Ok(Structure { nodes: reader.sequence(body.entry(), End::Return)? })
     }
 }
 
@@ -67,7 +52,7 @@ impl Reader<'_> {
         self.cfg.predecessors(block).iter().copied().find(|&from| self.dominators.dominates(block, from))
     }
 
-    fn sequence(&mut self, mut block: Block, end: End) -> Result<Vec<Node>> {
+    fn sequence(&self, mut block: Block, end: End) -> Result<Vec<Node>> {
         let mut nodes = Vec::new();
         while end != End::Merge(block) {
             if let Some(latch) = self.latch_of(block).filter(|&latch| end != End::Latch { header: block, latch }) {
@@ -88,25 +73,22 @@ impl Reader<'_> {
         Ok(nodes)
     }
 
-    fn selection(&mut self, head: Block, condition: Value, targets: &[Block], nodes: &mut Vec<Node>) -> Result<Block> {
+    fn selection(&self, head: Block, condition: Value, targets: &[Block], nodes: &mut Vec<Node>) -> Result<Block> {
         let is_merge = |&&child: &&Block| self.cfg.predecessors(child).len() == 2 && self.latch_of(child).is_none();
         let merge = *self.dominators.children(head).iter().find(is_merge).ok_or_else(|| self.unstructured(head))?;
-        self.joins[merge] = Some(Construct::Merge { condition });
         let then = self.sequence(targets[0], End::Merge(merge))?;
         let otherwise = self.sequence(targets[1], End::Merge(merge))?;
         nodes.push(Node::If { head, condition, then, otherwise, merge });
         Ok(merge)
     }
 
-    fn repetition(&mut self, header: Block, latch: Block, nodes: &mut Vec<Node>) -> Result<Block> {
+    fn repetition(&self, header: Block, latch: Block, nodes: &mut Vec<Node>) -> Result<Block> {
         let data = &self.body[self.body.terminator(latch)];
         let exit = data.successors().find(|&target| target != header).filter(|&exit| {
             data.op == Op::CondBr && self.cfg.predecessors(exit).len() == 1 && self.cfg.predecessors(header).len() == 2
         });
         let exit = exit.ok_or_else(|| self.unstructured(latch))?;
         let (condition, repeat_if) = (data.operands[0], data.operands[1] == header.into());
-        self.joins[header] = Some(Construct::Header);
-        self.joins[exit] = Some(Construct::Exit { condition });
         let body = self.sequence(header, End::Latch { header, latch })?;
         nodes.push(Node::Loop { header, latch, condition, repeat_if, body, exit });
         Ok(exit)

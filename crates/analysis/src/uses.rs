@@ -1,12 +1,17 @@
 //! The users of each instruction.
 
+use std::rc::Rc;
 use warpglass_ir::*;
 
 pub struct Uses(Lists<Inst, Inst>);
 
 impl Uses {
     /// Debug records do not count as users.
-    pub fn new(body: &Body) -> Uses {
+    pub fn of(body: &Body) -> Rc<Uses> {
+        body.cached(|| Uses::new(body))
+    }
+
+    fn new(body: &Body) -> Uses {
         let mut pairs = Vec::with_capacity(2 * body.inst_capacity());
         for user in body.all_insts().filter(|&user| !body[user].op.is_debug()) {
             pairs.extend(body[user].operands.iter().filter_map(|operand| Some((operand.as_inst()?, user))));

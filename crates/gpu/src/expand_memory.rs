@@ -48,14 +48,7 @@ fn expand_bulk(builder: &mut Builder<'_>, call: Inst, data: &InstData) -> Result
     let (intrinsic, arguments) = (builder.module.intrinsic(data), builder.module.arguments(data));
     let (to, from, length) = (arguments[0], arguments[1], arguments[2]);
     let is_fill = intrinsic == Some(Intrinsic::MemSet);
-    let align_of = |index: usize| match data
-        .op
-        .call()
-        .and_then(|it| builder.module.attribute(builder.module.calls[it].attributes.param(index), "align"))
-    {
-        Some(AttrValue::Int(bytes)) => bytes,
-        _ => 1,
-    };
+    let align_of = |index: usize| builder.module.argument_align(data, index).bytes();
     let known_length = builder.module.as_int(length);
     let granule =
         Align::dividing(align_of(0) | if is_fill { 0 } else { align_of(1) } | length_multiple(builder, length) | 4);

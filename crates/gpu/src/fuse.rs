@@ -10,7 +10,7 @@ pub static FUSE: Pass = Pass {
     name: "fuse",
     summary: "Contracts multiplies and adds where the flags allow, and turns selects of conditions into logic",
     run: Run::Function(|module, _, body, _| {
-        let uses = Uses::new(body);
+        let uses = Uses::of(body);
         let wanted = |_: &Module, _: &Body, data: &InstData| match data.op {
             Op::Binary(FAdd | FSub) => data.flags.contains(Flags::CONTRACT),
             op => op == Op::Select && data.ty == Type::I1,

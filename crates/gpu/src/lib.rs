@@ -21,13 +21,11 @@ mod expand_memory;
 mod fuse;
 mod kernels;
 mod legalize_integers;
-mod lower_switch;
 mod mangling;
 mod names;
 mod rewrite;
 mod scalarize;
 mod scope;
-mod structurize;
 mod support;
 mod variables;
 mod wide;
@@ -44,11 +42,10 @@ pub use mangling::source_name;
 pub use names::AssemblyNames;
 pub use rewrite::rewrite_each;
 pub use scope::Scope;
-pub use structurize::{STRUCTURIZE, structurize};
 pub use variables::{Frame, is_dynamic_shared, variable_align, variables_of};
 pub use wide::{EXPAND_WIDE, halves, join_halves, mul_high_by_halves};
 
-use warpglass_opt::{INFER_ADDRESS_SPACES, Pass, SROA};
+use warpglass_opt::{INFER_ADDRESS_SPACES, LOWER_SWITCH, Pass, SROA};
 
 /// Leaves each kernel as one function in the neutral form.
 pub const TO_NEUTRAL: &[&Pass] = &[&GPU_KERNELS, &kernels::GPU_INLINE, &SROA, &GPU_DIALECT];
@@ -62,6 +59,6 @@ pub const LEGALIZE: &[&Pass] = &[
     // Copies of whole structs and arrays are now plain loads and stores.
     &SROA,
     &INFER_ADDRESS_SPACES,
-    &lower_switch::LOWER_SWITCH,
+    &LOWER_SWITCH,
     &LEGALIZE_INTEGERS,
 ];

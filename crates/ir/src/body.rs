@@ -3,6 +3,7 @@
 //! There are no use lists. [`Body::replace`] only records where an instruction's users should look instead;
 //! [`Body::resolve`] follows such records, and [`Body::commit_replacements`] rewrites all operands in one sweep.
 
+use crate::cache::Cache;
 use crate::list::{Ends, Links};
 use crate::{Block, Inst, InstData, Op, PrimaryMap, SecondaryMap, Span, Symbol, Type, Value};
 use std::iter::successors;
@@ -36,6 +37,7 @@ pub struct Body {
     order: Ends,
     replacements: SecondaryMap<Inst, Option<Value>>,
     has_replacements: bool,
+    pub(crate) cache: Cache,
 }
 
 impl Index<Inst> for Body {
@@ -50,6 +52,7 @@ impl Index<Inst> for Body {
 impl IndexMut<Inst> for Body {
     #[inline]
     fn index_mut(&mut self, inst: Inst) -> &mut InstData {
+        self.cache.note_edit();
         &mut self.insts[inst]
     }
 }
@@ -158,6 +161,12 @@ impl Body {
         value.as_inst().map(|inst| &self[inst])
     }
 
+    /// The block at which operand `index` of `user` is needed: for a phi, the one that the value comes from.
+    pub fn place_of_use(&self, user: Inst, index: usize) -> Block {
+        let edge = self[user].operands.get(index + 1).and_then(|next| next.as_block());
+        edge.filter(|_| self[user].op == Op::Phi).unwrap_or_else(|| self.block_of(user))
+    }
+
     /// Whether there is no exception handling and no computed jump, so that every edge can be redirected.
     pub fn has_plain_control_flow(&self) -> bool {
         !self.has_block_addresses && self.blocks().all(|block| self[self.terminator(block)].op.is_plain_terminator())
@@ -168,11 +177,16 @@ impl Body {
 impl Body {
     /// A block that is not yet part of the function.
     pub fn create_block(&mut self, name: Option<Symbol>, span: Span) -> Block {
+        self.cache.note_edit();
         self.blocks.push(BlockData { name, span, ..BlockData::default() })
     }
 
     /// Puts a block ahead of `before`, or last, moving it if it has a place already.
     pub fn place_block(&mut self, block: Block, before: Option<Block>) {
+        if before == Some(block) {
+            return;
+        }
+        self.cache.note_edit();
         if std::mem::replace(&mut self.blocks[block].placed, true) {
             self.block_links.remove(&mut self.order, block);
         }
@@ -189,6 +203,7 @@ impl Body {
         while let Some(inst) = self.first_inst(block) {
             self.remove(inst);
         }
+        self.cache.note_edit();
         self.blocks[block].placed = false;
         self.block_links.remove(&mut self.order, block);
     }
@@ -200,6 +215,9 @@ impl Body {
 
     /// Puts an instruction ahead of `before`, or last in the block, moving it if it has a place already.
     pub fn place(&mut self, inst: Inst, block: Block, before: Option<Inst>) {
+        if before == Some(inst) {
+            return;
+        }
         self.remove(inst);
         self.parents[inst] = Some(block);
         self.inst_links.insert(&mut self.blocks[block].insts, inst, before);
@@ -211,6 +229,7 @@ impl Body {
 
     /// Takes an instruction out of its block. Nothing may use it, unless it is placed again.
     pub fn remove(&mut self, inst: Inst) {
+        self.cache.note_edit();
         if let Some(block) = self.parents[inst].take() {
             self.inst_links.remove(&mut self.blocks[block].insts, inst);
         }

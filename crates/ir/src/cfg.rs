@@ -41,6 +41,8 @@ impl<K: EntityRef, V> Index<K> for Lists<K, V> {
 const UNREACHABLE: u32 = u32::MAX;
 
 pub struct Cfg {
+    /// Each from its source to its target, in the order of the body.
+    edges: Vec<(Block, Block)>,
     predecessors: Lists<Block, Block>,
     order: Vec<Block>,
     ranks: Vec<u32>,
@@ -48,19 +50,41 @@ pub struct Cfg {
     pub(crate) preorder: Vec<(Block, u32)>,
 }
 
+fn edges_of(body: &Body) -> impl Iterator<Item = (Block, Block)> + '_ {
+    body.blocks().flat_map(|from| body.successors(from).map(move |to| (from, to)))
+}
+
 impl Cfg {
     pub fn new(body: &Body) -> Cfg {
-        let edges: Vec<_> = body.blocks().flat_map(|from| body.successors(from).map(move |to| (to, from))).collect();
-        let mut ranks = vec![UNREACHABLE; body.block_capacity()];
-        let (mut order, mut preorder) = (Vec::new(), vec![(body.entry(), 0)]);
+        let successors = |block: Block| body.successors(block);
+        Cfg::search(body.block_capacity(), body.entry(), edges_of(body).collect(), successors)
+    }
+
+    /// The reachable part with every edge turned round. Its entry is an extra block, which leads to each of `ends`.
+    pub(crate) fn reversed(&self, ends: &[Block]) -> Cfg {
+        let (exit, count) = (Block::new(self.block_count()), self.block_count() + 1);
+        let turned = self.edges.iter().filter(|edge| self.is_reachable(edge.0)).map(|&(from, to)| (to, from));
+        let edges: Vec<_> = ends.iter().map(|&end| (exit, end)).chain(turned).collect();
+        let successors = Lists::new(count, &edges);
+        Cfg::search(count, exit, edges, |block| successors[block].iter().copied())
+    }
+
+    fn search<I: DoubleEndedIterator<Item = Block>>(
+        count: usize,
+        entry: Block,
+        edges: Vec<(Block, Block)>,
+        successors: impl Fn(Block) -> I,
+    ) -> Cfg {
+        let mut ranks = vec![UNREACHABLE; count];
+        let (mut order, mut preorder) = (Vec::new(), vec![(entry, 0)]);
         // Visiting the last successor first makes the order follow the source: `then` before `else`.
-        let mut stack = vec![(body.entry(), 0, body.successors(body.entry()).rev())];
-        ranks[body.entry().index()] = 0;
-        while let Some((block, position, successors)) = stack.last_mut() {
-            if let Some(next) = successors.find(|next| ranks[next.index()] == UNREACHABLE) {
+        let mut stack = vec![(entry, 0, successors(entry).rev())];
+        ranks[entry.index()] = 0;
+        while let Some((block, position, remaining)) = stack.last_mut() {
+            if let Some(next) = remaining.find(|next| ranks[next.index()] == UNREACHABLE) {
                 ranks[next.index()] = 0;
                 preorder.push((next, *position));
-                stack.push((next, preorder.len() as u32 - 1, body.successors(next).rev()));
+                stack.push((next, preorder.len() as u32 - 1, successors(next).rev()));
             } else {
                 order.push(*block);
                 stack.pop();
@@ -68,7 +92,23 @@ impl Cfg {
         }
         order.reverse();
         order.iter().zip(0..).for_each(|(block, rank)| ranks[block.index()] = rank);
-        Cfg { predecessors: Lists::new(body.block_capacity(), &edges), order, ranks, preorder }
+        let arrivals: Vec<_> = edges.iter().map(|&(from, to)| (to, from)).collect();
+        Cfg { predecessors: Lists::new(count, &arrivals), edges, order, ranks, preorder }
+    }
+
+    /// Whether making it anew would give the same.
+    pub(crate) fn describes(&self, body: &Body) -> bool {
+        self.block_count() == body.block_capacity()
+            && self.order[0] == body.entry()
+            && edges_of(body).eq(self.edges.iter().copied())
+    }
+
+    pub(crate) fn block_count(&self) -> usize {
+        self.ranks.len()
+    }
+
+    pub fn edges(&self) -> &[(Block, Block)] {
+        &self.edges
     }
 
     /// Once for each edge, unreachable blocks included.

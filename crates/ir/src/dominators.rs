@@ -1,7 +1,7 @@
 //! The dominator tree, by the Semi-NCA algorithm (Georgiadis, "Linear-Time Algorithms for Dominators and Related
 //! Problems", 2005), without recursion.
 
-use crate::{Block, Body, Cfg, EntityRef, Lists};
+use crate::{Block, Cfg, EntityRef, Lists};
 
 pub struct Dominators {
     parents: Vec<Option<Block>>,
@@ -46,8 +46,8 @@ fn immediate_dominators(cfg: &Cfg, block_count: usize) -> Vec<usize> {
 }
 
 impl Dominators {
-    pub fn new(body: &Body, cfg: &Cfg) -> Dominators {
-        let count = body.block_capacity();
+    pub fn new(cfg: &Cfg) -> Dominators {
+        let count = cfg.block_count();
         let mut parents = vec![None; count];
         for (node, dominator) in immediate_dominators(cfg, count).into_iter().enumerate().skip(1) {
             parents[cfg.preorder[node].0.index()] = Some(cfg.preorder[dominator].0);
@@ -55,7 +55,7 @@ impl Dominators {
         let edges: Vec<_> = cfg.order().iter().filter_map(|&block| Some((parents[block.index()]?, block))).collect();
         let children = Lists::new(count, &edges);
 
-        let (mut preorder, mut stack) = (Vec::with_capacity(cfg.order().len()), vec![body.entry()]);
+        let (mut preorder, mut stack) = (Vec::with_capacity(cfg.order().len()), vec![cfg.order()[0]]);
         let mut intervals = vec![(0, 0); count];
         while let Some(block) = stack.pop() {
             intervals[block.index()] = (preorder.len() as u32, preorder.len() as u32 + 1);
@@ -83,6 +83,29 @@ impl Dominators {
     /// The reachable blocks, each directly followed by all that it dominates.
     pub fn preorder(&self) -> &[Block] {
         &self.preorder
+    }
+
+    /// A reachable block's position in [`Dominators::preorder`].
+    pub fn position(&self, block: Block) -> u32 {
+        self.intervals[block.index()].0
+    }
+
+    /// For each block, the joins where its dominance ends (Cooper, Harvey and Kennedy, 2001).
+    pub(crate) fn frontiers(&self, cfg: &Cfg) -> Lists<Block, Block> {
+        let (mut pairs, mut last_join) = (Vec::new(), vec![None; cfg.block_count()]);
+        for &join in cfg.order().iter().filter(|&&block| cfg.predecessors(block).len() > 1) {
+            for &from in cfg.predecessors(join).iter().filter(|&&from| cfg.is_reachable(from)) {
+                let mut runner = Some(from);
+                while let Some(block) =
+                    runner.filter(|it| runner != self.parent(join) && last_join[it.index()] != Some(join))
+                {
+                    pairs.push((block, join));
+                    last_join[block.index()] = Some(join);
+                    runner = self.parent(block);
+                }
+            }
+        }
+        Lists::new(cfg.block_count(), &pairs)
     }
 
     /// A reachable block dominates itself. An unreachable one neither dominates nor is dominated.

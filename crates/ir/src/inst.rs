@@ -96,6 +96,22 @@ impl IntPredicate {
         [Ne, Eq, Ule, Ult, Uge, Ugt, Sle, Slt, Sge, Sgt][self as usize]
     }
 
+    /// Whether it holds for equal operands.
+    pub fn accepts_equal(self) -> bool {
+        use IntPredicate::*;
+        matches!(self, Eq | Uge | Ule | Sge | Sle)
+    }
+
+    /// Whether it holds when the left operand is the smaller.
+    pub fn accepts_less(self) -> bool {
+        use IntPredicate::*;
+        matches!(self, Ne | Ult | Ule | Slt | Sle)
+    }
+
+    pub fn is_equality(self) -> bool {
+        self <= IntPredicate::Ne
+    }
+
     pub fn unsigned(self) -> Self {
         use IntPredicate::*;
         [Eq, Ne, Ugt, Uge, Ult, Ule, Ugt, Uge, Ult, Ule][self as usize]
@@ -471,6 +487,12 @@ impl InstData {
     /// A switch's cases.
     pub fn cases(&self) -> impl Iterator<Item = (Value, Block)> + '_ {
         self.incoming().skip(1)
+    }
+
+    /// A conditional branch's condition, and its targets for true and for false if they differ.
+    pub fn fork(&self) -> Option<(Value, [Block; 2])> {
+        let (Op::CondBr, &[condition, then, otherwise]) = (self.op, &self.operands[..]) else { return None };
+        (then != otherwise).then_some((condition, [then.as_block()?, otherwise.as_block()?]))
     }
 
     pub fn replace_operand(&mut self, old: impl Into<Value>, new: impl Into<Value>) {

@@ -10,6 +10,7 @@ pub struct Layout {
     /// Bytes between the elements of an array.
     pub size: u64,
     pub align: u64,
+    is_scalable: bool,
     field_offsets: Box<[u64]>,
 }
 
@@ -121,7 +122,13 @@ impl Layout {
     fn scalar(bits: u64, align: Option<u64>) -> Layout {
         let store_size = bits.div_ceil(8);
         let align = align.unwrap_or(store_size.next_power_of_two());
-        Layout { store_size, size: align_up(store_size, align), align, field_offsets: Box::default() }
+        Layout {
+            store_size,
+            size: align_up(store_size, align),
+            align,
+            is_scalable: false,
+            field_offsets: Box::default(),
+        }
     }
 }
 
@@ -133,6 +140,11 @@ impl Types {
     /// `None` for a type without a size. A scalable vector counts with its smallest.
     pub fn layout(&self, ty: Type) -> Option<&Layout> {
         self.layouts[ty.index()].as_ref()
+    }
+
+    /// Whether the type's size depends on `vscale`.
+    pub fn is_scalable(&self, ty: Type) -> bool {
+        self.layout(ty).is_some_and(|layout| layout.is_scalable)
     }
 
     pub fn size_of(&self, ty: Type) -> u64 {
@@ -165,14 +177,15 @@ impl Types {
             TypeData::Ptr(space) => Layout::scalar(rules.pointer(space).0.into(), Some(rules.pointer(space).1)),
             TypeData::Target { .. } => Layout::scalar(64, None),
             TypeData::X86Amx => Layout::scalar(8192, Some(64)),
-            TypeData::Vector { len, element, .. } => {
+            TypeData::Vector { len, element, scalable } => {
                 let bits = u64::from(self.scalar_bits(element).unwrap_or(64)) * u64::from(len);
-                Layout::scalar(bits, u32::try_from(bits).ok().and_then(|bits| rules.vectors.get(&bits).copied()))
+                let align = u32::try_from(bits).ok().and_then(|bits| rules.vectors.get(&bits).copied());
+                Layout { is_scalable: scalable, ..Layout::scalar(bits, align) }
             }
             TypeData::Array { len, element } => {
                 let element = self.layout(element)?;
                 let size = element.size.saturating_mul(len);
-                Layout { store_size: size, size, align: element.align, field_offsets: Box::default() }
+                Layout { store_size: size, size, field_offsets: Box::default(), ..*element }
             }
             _ => {
                 let body = self.struct_body(ty)?;
@@ -185,7 +198,8 @@ impl Types {
                     align = align.max(field_align);
                 }
                 let size = align_up(end, align);
-                Layout { store_size: size, size, align, field_offsets: offsets.into() }
+                let is_scalable = body.fields.iter().any(|&field| self.is_scalable(field));
+                Layout { store_size: size, size, align, is_scalable, field_offsets: offsets.into() }
             }
         })
     }

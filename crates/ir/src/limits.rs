@@ -8,5 +8,8 @@ pub const NESTING: usize = 64;
 pub const INTEGER_BITS: u32 = 1 << 23;
 /// Errors that one verification reports.
 pub const ERRORS: usize = 20;
+/// Threads in a block, and blocks along one side of a grid. No GPU takes more, and the optimiser relies on that.
+pub const BLOCK_THREADS: u32 = 1024;
+pub const GRID_SIDE: u32 = i32::MAX as u32;
 /// Bytes of one global variable that is compiled or run. Until then a type of any size is only a type.
 pub const VARIABLE_BYTES: u64 = 16 << 20;

@@ -143,6 +143,24 @@ impl Module {
         });
     }
 
+    /// The node that is attached as `!kind`.
+    pub fn attachment(&self, all: Attachments, kind: &str) -> Option<Md> {
+        self.metadata[all].iter().find(|pair| &self.symbols[pair.0] == kind).map(|pair| pair.1)
+    }
+
+    /// The attachments whose kinds `keep` accepts.
+    pub fn filter_attachments(&mut self, all: Attachments, keep: impl Fn(&str) -> bool) -> Attachments {
+        self.metadata.filter(all, |kind, _| keep(&self.symbols[kind]))
+    }
+
+    /// The attachments with `node`, or with nothing, as their `!kind`.
+    pub fn with_attachment(&mut self, all: Attachments, kind: &str, node: Option<Md>) -> Attachments {
+        let kind = self.symbols.intern(kind);
+        let others = self.metadata[all].iter().copied().filter(|pair| pair.0 != kind);
+        let pairs: Vec<_> = others.chain(node.map(|node| (kind, node))).collect();
+        self.metadata.attach(&pairs)
+    }
+
     /// The nodes that `!name = !{…}` lists.
     pub fn named_metadata<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a MdNode> {
         let lists = self.metadata.named.iter().filter(move |entry| &self.symbols[entry.0] == name);
@@ -174,6 +192,23 @@ impl Module {
 
     pub fn attribute(&self, set: AttrSet, key: &str) -> Option<AttrValue> {
         self.attributes.find(&self.symbols, set, key)
+    }
+
+    /// The set without the attributes named in `removed`, and with `added` in the place of any of the same name.
+    pub fn edit_attributes(&mut self, set: AttrSet, removed: &[&str], added: &[(&str, AttrValue)]) -> AttrSet {
+        let is_gone = |key: &str| removed.contains(&key) || added.iter().any(|entry| entry.0 == key);
+        let kept = self.attributes[set].iter().copied().filter(|it| !is_gone(&self.symbols[it.key]));
+        let (strings, mut all): (Vec<_>, Vec<_>) = kept.partition(|it| matches!(it.value, AttrValue::String(_)));
+        all.extend(added.iter().map(|&(key, value)| Attribute { key: self.symbols.intern(key), value }).chain(strings));
+        self.attributes.intern(&all)
+    }
+
+    /// The alignment that a call promises for a pointer argument.
+    pub fn argument_align(&self, call: &InstData, index: usize) -> Align {
+        match call.op.call().and_then(|call| self.attribute(self.calls[call].attributes.param(index), "align")) {
+            Some(AttrValue::Int(bytes)) => Align::dividing(bytes),
+            _ => Align::dividing(1),
+        }
     }
 
     pub fn function_attribute(&self, id: GlobalId, key: &str) -> Option<AttrValue> {

@@ -43,6 +43,11 @@ impl<'a> LineIndex<'a> {
         LineIndex { text, starts: std::iter::once(0).chain(later_starts).collect() }
     }
 
+    /// Where each line starts.
+    pub fn into_starts(self) -> Vec<u32> {
+        self.starts
+    }
+
     /// Counts from 1.
     pub fn line(&self, offset: u32) -> u32 {
         self.starts.partition_point(|&start| start <= offset) as u32

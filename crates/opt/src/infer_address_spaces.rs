@@ -70,7 +70,7 @@ impl Inference<'_> {
         if work.is_empty() {
             return;
         }
-        let (uses, pointers) = (Uses::new(self.body), work.clone());
+        let (uses, pointers) = (Uses::of(self.body), work.clone());
         while !work.is_empty() {
             while let Some(inst) = work.pop() {
                 let data = &self.body[inst];

@@ -1,6 +1,8 @@
 //! Inlining, callees first, so that each body is copied in its final form.
 
-use crate::{Pass, RemarkKind, Remarks, Run};
+use crate::loops::edit_hints;
+use crate::{Pass, Remarks, Run};
+use warpglass_analysis::callees_first;
 use warpglass_ir::text::describe_global;
 use warpglass_ir::*;
 
@@ -43,22 +45,12 @@ impl<'a> Inliner<'a> {
     }
 
     fn run(&mut self) -> Result<bool> {
-        let mut entered = SecondaryMap::<GlobalId, bool>::new();
-        let mut stack: Vec<_> = self.module.definitions().into_iter().rev().map(|id| (id, None)).collect();
-        while let Some((id, calls)) = stack.pop() {
-            if let Some(calls) = calls {
-                self.finish(id, calls)?;
-            } else if let (false, Some(body)) = (std::mem::replace(&mut entered[id], true), self.module[id].body()) {
-                let calls = calls_in(self.module, body);
-                let callees: Vec<_> = calls.iter().map(|call| (call.1, None)).collect();
-                stack.push((id, Some(calls)));
-                stack.extend(callees);
-            }
-        }
+        callees_first(self.module).into_iter().try_for_each(|id| self.finish(id))?;
         Ok(self.added > 0)
     }
 
-    fn finish(&mut self, caller: GlobalId, calls: Vec<(Inst, GlobalId)>) -> Result<()> {
+    fn finish(&mut self, caller: GlobalId) -> Result<()> {
+        let calls = self.module[caller].body().map(|body| calls_in(self.module, body)).unwrap_or_default();
         // Last call first: splitting a block moves what follows the call, and that way nothing is moved twice.
         for (call, callee) in calls.into_iter().rev() {
             let Some(data) = self.module[caller].body().map(|body| &body[call]) else { continue };
@@ -66,7 +58,7 @@ impl<'a> Inliner<'a> {
             let name = || describe_global(self.module, callee);
             match verdict {
                 Ok(size) => {
-                    self.remarks.add(RemarkKind::Applied, "inlined", span, || format!("inlined `{}`", name()));
+                    self.remarks.applied("inlined", span, || format!("inlined `{}`", name()));
                     self.added += size;
                     inline_call(self.module, caller, call, callee);
                 }
@@ -75,9 +67,7 @@ impl<'a> Inliner<'a> {
                         .with_help(format!("GPU code is made by inlining every call, but {reason}")));
                 }
                 Err(reason) => {
-                    self.remarks.add(RemarkKind::Missed, "not-inlined", span, || {
-                        format!("`{}` is not inlined: {reason}", name())
-                    });
+                    self.remarks.missed("not-inlined", span, || format!("`{}` is not inlined: {reason}", name()));
                 }
             }
         }
@@ -153,14 +143,24 @@ fn inline_call(module: &mut Module, caller: GlobalId, call: Inst, callee: Global
 /// A `byval` argument is the callee's own copy.
 fn pass_argument(builder: &mut Builder<'_>, callee: GlobalId, index: usize, argument: Value) -> Value {
     let Some(AttrValue::Type(ty)) = builder.module.param_attribute(callee, index, "byval") else { return argument };
-    let align = match builder.module.param_attribute(callee, index, "align") {
+    let stated = builder.module.param_attribute(callee, index, "align");
+    let align = match stated {
         Some(AttrValue::Int(bytes)) => Some(Align::dividing(bytes.max(builder.module.types.align_of(ty)))),
         _ => None,
     };
     let copy = builder.alloca(ty, align, builder.module.types.data_layout().alloca_space).into();
     let (size, volatile) =
         (builder.module.number(Type::I64, builder.module.types.size_of(ty)), builder.module.bool(false));
-    builder.intrinsic(Intrinsic::MemCpy, Type::VOID, &[copy, argument, size, volatile]);
+    let call = builder.intrinsic(Intrinsic::MemCpy, Type::VOID, &[copy, argument, size, volatile]).as_inst();
+    // The stated alignment is that of the argument as well as of its copy.
+    if let (Some(stated), Some(call)) = (stated, call)
+        && let Op::Call(info) = builder.body[call].op
+    {
+        let params = vec![builder.module.edit_attributes(AttrSet::EMPTY, &[], &[("align", stated)]); 2];
+        let info =
+            CallInfo { attributes: AttrList { params, ..AttrList::default() }, ..builder.module.calls[info].clone() };
+        builder.body[call].op = Op::Call(builder.module.calls.intern(info));
+    }
     let pointer = builder.type_of(argument);
     if builder.type_of(copy) == pointer { copy } else { builder.cast(CastOp::AddrSpaceCast, copy, pointer) }
 }
@@ -260,12 +260,15 @@ fn inlined_metadata(module: &mut Module, own: Attachments, call: Attachments, ca
         return own;
     }
     let kind = |pair: &(Symbol, Md)| &module.symbols[pair.0];
-    let loops_name_scopes = module[callee].metadata != Attachments::NONE;
-    let survives = |pair: &&(Symbol, Md)| match kind(pair) {
-        "dbg" | "DIAssignID" | "noalias" | "alias.scope" => false,
-        other => other != "llvm.loop" || !loops_name_scopes,
-    };
+    let survives = |pair: &&(Symbol, Md)| !matches!(kind(pair), "dbg" | "DIAssignID" | "noalias" | "alias.scope");
     let location = module.metadata[call].iter().filter(|pair| kind(pair) == "dbg");
     let pairs: Vec<_> = location.chain(module.metadata[own].iter().filter(survives)).copied().collect();
-    module.metadata.attach(&pairs)
+    let all = module.metadata.attach(&pairs);
+    // With debug information, a loop's hints include its place in the callee.
+    let Some(hints) = module.attachment(all, "llvm.loop").filter(|_| module[callee].metadata != Attachments::NONE)
+    else {
+        return all;
+    };
+    let hints = edit_hints(module, Some(hints), |_| true, None);
+    module.with_attachment(all, "llvm.loop", Some(hints))
 }

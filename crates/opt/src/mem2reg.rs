@@ -1,6 +1,6 @@
 //! Stack slots to SSA values (Cytron et al., 1991), with phis only where the variable is live.
 
-use crate::{Pass, RemarkKind, Remarks, Run};
+use crate::{Pass, Remarks, Run};
 use smallvec::SmallVec;
 use warpglass_ir::*;
 
@@ -39,11 +39,9 @@ fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
             };
             if !is_whole_access {
                 candidates[slot] = None;
-                remarks.add(RemarkKind::Missed, "address-taken", data.span, || {
-                    format!(
-                        "a variable stays in memory: this `{}` does more than load or store it whole",
-                        data.op.mnemonic()
-                    )
+                let who = remarks.cite(module, data);
+                remarks.missed("address-taken", body[slot].span, || {
+                    format!("this variable stays in memory: {who} does more than load or store it whole")
                 });
             }
         }
@@ -83,34 +81,15 @@ pub fn promote(module: &mut Module, body: &mut Body, slots: &[Inst]) {
         promotion.variables.push(Variable { slot, ty, stored_in, needed_in, declarations });
         promotion.numbers[slot] = Some(number);
     }
-    let cfg = Cfg::new(promotion.body);
-    let dominators = Dominators::new(promotion.body, &cfg);
-    promotion.survey(&cfg);
-    let phis = promotion.place_phis(&cfg, &dominators);
-    promotion.rename(&cfg, &dominators, &phis);
+    let flow = promotion.body.flow();
+    promotion.survey(&flow.cfg);
+    let phis = promotion.place_phis(&flow);
+    promotion.rename(&flow.cfg, flow.dominators(), &phis);
     for &slot in slots {
         let poison = module.poison(body[slot].ty);
         body.replace(slot, poison);
     }
     body.commit_replacements();
-}
-
-/// For each block, the joins where its dominance ends (Cooper, Harvey and Kennedy, 2001).
-fn dominance_frontiers(body: &Body, cfg: &Cfg, dominators: &Dominators) -> Lists<Block, Block> {
-    let (mut pairs, mut last_join) = (Vec::new(), SecondaryMap::<Block, Option<Block>>::new());
-    for &join in cfg.order().iter().filter(|&&block| cfg.predecessors(block).len() > 1) {
-        for &from in cfg.predecessors(join).iter().filter(|&&from| cfg.is_reachable(from)) {
-            let mut runner = Some(from);
-            while let Some(block) =
-                runner.filter(|&it| runner != dominators.parent(join) && last_join[it] != Some(join))
-            {
-                pairs.push((block, join));
-                last_join[block] = Some(join);
-                runner = dominators.parent(block);
-            }
-        }
-    }
-    Lists::new(body.block_capacity(), &pairs)
 }
 
 impl Promotion<'_> {
@@ -139,25 +118,24 @@ impl Promotion<'_> {
         }
     }
 
-    fn place_phis(&mut self, cfg: &Cfg, dominators: &Dominators) -> Lists<Block, Inst> {
-        let frontiers = dominance_frontiers(self.body, cfg, dominators);
+    fn place_phis(&mut self, flow: &Flow) -> Lists<Block, Inst> {
         // Each table holds the number of the last variable for which the block had that property.
         let [mut stores, mut live, mut has_phi] = [(); 3].map(|()| vec![usize::MAX; self.body.block_capacity()]);
         let (mut phis, mut work) = (Vec::new(), Vec::new());
         for (number, variable) in self.variables.iter().enumerate().rev() {
-            if variable.stored_in.iter().all(|&block| frontiers[block].is_empty()) {
+            if variable.stored_in.iter().all(|&block| flow.frontier(block).is_empty()) {
                 continue;
             }
             variable.stored_in.iter().for_each(|block| stores[block.index()] = number);
             work.extend_from_slice(&variable.needed_in);
             while let Some(block) = work.pop() {
                 if std::mem::replace(&mut live[block.index()], number) != number {
-                    work.extend(cfg.predecessors(block).iter().filter(|from| stores[from.index()] != number));
+                    work.extend(flow.cfg.predecessors(block).iter().filter(|from| stores[from.index()] != number));
                 }
             }
             work.extend_from_slice(&variable.stored_in);
             while let Some(block) = work.pop() {
-                for &join in &frontiers[block] {
+                for &join in flow.frontier(block) {
                     if live[join.index()] == number && std::mem::replace(&mut has_phi[join.index()], number) != number {
                         let InstData { name, span, .. } = self.body[variable.slot];
                         let phi = Builder::at_end(self.module, self.body, join, span).phi(join, variable.ty);

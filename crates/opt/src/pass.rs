@@ -1,6 +1,7 @@
 //! What a pass is, and the one place that runs them.
 
-use crate::Remarks;
+use crate::{RemarkKind, Remarks};
+use warpglass_ir::text::describe_global;
 use warpglass_ir::*;
 
 pub struct Pass {
@@ -10,22 +11,28 @@ pub struct Pass {
     pub run: Run,
 }
 
+type OnFunction = fn(&mut Module, GlobalId, &mut Body, &mut Remarks) -> Result<bool>;
+
 /// Each form answers whether it changed anything.
 pub enum Run {
     Module(fn(&mut Module, &mut Remarks) -> Result<bool>),
     /// Runs on each function that has a body.
-    Function(fn(&mut Module, GlobalId, &mut Body, &mut Remarks) -> Result<bool>),
+    Function(OnFunction),
 }
 
 impl Pass {
     /// Takes a valid module and leaves one. Debug builds, and so all tests, check that.
     pub fn apply(&self, module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
-        remarks.begin(self.name);
+        if remarks.begin(self.name) && remarks.are_wanted() {
+            note_optnone(module, remarks);
+        }
         let changed = match self.run {
             Run::Module(run) => run(module, remarks)?,
-            Run::Function(run) => module.definitions().into_iter().try_fold(false, |changed, id| {
-                module.edit_body(id, |module, body| run(module, id, body, remarks)).map(|now| changed | now)
-            })?,
+            Run::Function(run) => {
+                let definitions = module.definitions();
+                let on_one = |changed, id| apply_to(module, id, run, remarks).map(|now| changed | now);
+                definitions.into_iter().try_fold(false, on_one)?
+            }
         };
         if changed {
             module.forget_use_orders();
@@ -37,5 +44,28 @@ impl Pass {
             Some(fault) => Err(Diagnostic::bug(fault.span, format!("after {}, {}", self.name, fault.message))),
             None => Ok(changed),
         }
+    }
+}
+
+/// A pass that makes no remark of its own on a function that it shrinks gets one that says by how much.
+fn apply_to(module: &mut Module, id: GlobalId, run: OnFunction, remarks: &mut Remarks) -> Result<bool> {
+    let size = |module: &Module| module[id].body().map_or(0, |body| body.all_insts().count());
+    let (before, earlier_remarks) = (remarks.are_wanted().then(|| size(module)), remarks.count());
+    let changed = module.edit_body(id, |module, body| run(module, id, body, remarks))?;
+    let sizes = before.filter(|_| changed && remarks.count() == earlier_remarks).map(|before| (before, size(module)));
+    if let Some((before, after)) = sizes.filter(|(before, after)| after < before) {
+        remarks.applied("smaller", module[id].span, || {
+            format!("`{}` went from {before} instructions to {after}", describe_global(module, id))
+        });
+    }
+    Ok(changed)
+}
+
+fn note_optnone(module: &Module, remarks: &mut Remarks) {
+    for id in module.definitions().into_iter().filter(|&id| module.function_attribute(id, "optnone").is_some()) {
+        remarks.add(RemarkKind::Analysis, "optnone-ignored", module[id].span, || {
+            let name = describe_global(module, id);
+            format!("`optnone` and `noinline` on `{name}` are ignored, since `clang -O0` adds both to every function")
+        });
     }
 }

@@ -6,7 +6,7 @@ mod select;
 
 use warpglass_gpu::{AssemblyNames, FUSE, LOWER_ADDRESSES, expand_atomics};
 use warpglass_ir::*;
-use warpglass_opt::{EARLY_CSE, INSTCOMBINE, Pass, Run};
+use warpglass_opt::{EARLY_CSE, LATE_INSTCOMBINE, Pass, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arch {
@@ -15,7 +15,7 @@ pub enum Arch {
 }
 
 /// What runs between [`warpglass_gpu::LEGALIZE`] and [`emit`].
-pub const PASSES: &[&Pass] = &[&EXPAND_ATOMICS, &LOWER_ADDRESSES, &INSTCOMBINE, &EARLY_CSE, &FUSE];
+pub const PASSES: &[&Pass] = &[&EXPAND_ATOMICS, &LOWER_ADDRESSES, &LATE_INSTCOMBINE, &EARLY_CSE, &FUSE];
 
 static EXPAND_ATOMICS: Pass = Pass {
     name: "atomic-expand",

@@ -9,15 +9,14 @@
 //! Meanwhile all values that cross blocks are kept in stack slots, which a thread that is off leaves as they were.
 
 use crate::resources::{Resources, root_and_index};
-use warpglass_analysis::{Construct, Node, Structure, Uniformity};
-use warpglass_gpu::structurize;
+use warpglass_analysis::{Node, Structure, Uniformity};
 use warpglass_ir::*;
-use warpglass_opt::{Pass, RemarkKind, Remarks, Run, promote};
+use warpglass_opt::{Pass, RemarkKind, Remarks, Run, promote, structurize};
 
 pub static UNIFORM_BARRIERS: Pass = Pass {
     name: "uniform-barriers",
     summary: "Takes all threads to each barrier, as WebGPU demands",
-    run: Run::Function(|module, _, body, remarks| run(module, body, remarks)),
+    run: Run::Function(|module, id, body, remarks| run(module, id, body, remarks)),
 };
 
 fn is_barrier(module: &Module, body: &Body, inst: Inst) -> bool {
@@ -25,9 +24,9 @@ fn is_barrier(module: &Module, body: &Body, inst: Inst) -> bool {
 }
 
 /// Beyond what truly varies, WGSL trusts no load but one from a read-only buffer.
-fn wgsl_uniformity(module: &Module, body: &Body, structure: &Structure) -> Uniformity {
+fn wgsl_uniformity(module: &Module, body: &Body) -> Uniformity {
     let resources = Resources::new(module, body);
-    Uniformity::new(module, body, structure, |inst| {
+    Uniformity::of_kernel(module, body, |inst| {
         matches!(body[inst].op, Op::Load(_)) && {
             let root = root_and_index(body, body[inst].operands[0]).0;
             !matches!(root.kind(), ValueKind::Param(_)) || resources.of_root(root).is_none_or(|it| it.is_written)
@@ -63,12 +62,12 @@ impl Survey {
     }
 }
 
-fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> Result<bool> {
+fn run(module: &mut Module, id: GlobalId, body: &mut Body, remarks: &mut Remarks) -> Result<bool> {
     if !body.all_insts().any(|inst| is_barrier(module, body, inst)) {
         return Ok(false);
     }
     let (structure, mut survey) = (Structure::new(body)?, Survey::default());
-    survey.visit(module, body, &wgsl_uniformity(module, body, &structure), &structure.nodes);
+    survey.visit(module, body, &wgsl_uniformity(module, body), &structure.nodes);
     if survey.doubtful.is_empty() {
         return Ok(false);
     }
@@ -77,7 +76,7 @@ fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> Result<bo
             "a barrier depends on this branch, which WebGPU cannot prove uniform, so all threads follow it under a flag".into()
         });
     }
-    let origins = origins_of_phis(body, &structure);
+    let origins = origins_of_phis(body);
     let (old_blocks, first): (Vec<_>, _) = (body.blocks().collect(), body.entry());
     let entry = body.add_block(None, Span::NONE, Some(first));
     let mut walker = Walker {
@@ -93,19 +92,18 @@ fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> Result<bo
     let slots = walker.slots;
     old_blocks.into_iter().for_each(|block| body.remove_block(block));
     promote(module, body, &slots);
-    structurize(module, body)?;
+    structurize(module, id, body, remarks)?;
     Ok(true)
 }
 
 /// For each block that joins, the last block before the construct that it belongs to.
-fn origins_of_phis(body: &Body, structure: &Structure) -> SecondaryMap<Block, Option<Block>> {
-    let (dominators, mut origins) = (Dominators::new(body, &Cfg::new(body)), SecondaryMap::new());
+fn origins_of_phis(body: &Body) -> SecondaryMap<Block, Option<Block>> {
+    let (flow, mut origins) = (body.flow(), SecondaryMap::new());
     for block in body.blocks() {
-        origins[block] = dominators.parent(block);
-        if let (Some(Construct::Exit { .. }), Some(latch)) = (structure.joined_at(block), origins[block]) {
-            origins[block] =
-                body.successors(latch).find(|&header| header != block).and_then(|it| dominators.parent(it));
-        }
+        let dominator = flow.dominators().parent(block);
+        let left_loop =
+            dominator.and_then(|it| flow.loops().innermost(it)).filter(|&it| !flow.loops().contains(it, block));
+        origins[block] = left_loop.map_or(dominator, |header| flow.dominators().parent(header));
     }
     origins
 }

@@ -15,9 +15,9 @@ pub use wgsl::to_wgsl;
 
 use resources::Resources;
 use rspirv::binary::{Assemble, Disassemble};
-use warpglass_gpu::{EXPAND_WIDE, LEGALIZE_INTEGERS, STRUCTURIZE, expand_atomics};
+use warpglass_gpu::{EXPAND_WIDE, LEGALIZE_INTEGERS, expand_atomics};
 use warpglass_ir::*;
-use warpglass_opt::{EARLY_CSE, INSTCOMBINE, Pass, Remarks, Run};
+use warpglass_opt::{EARLY_CSE, LATE_INSTCOMBINE, Pass, Remarks, Run, STRUCTURIZE};
 
 /// What runs between [`warpglass_gpu::LEGALIZE`] and [`emit`].
 pub const PASSES: &[&Pass] = &[
@@ -26,7 +26,7 @@ pub const PASSES: &[&Pass] = &[
     &LEGALIZE_INTEGERS,
     &EXPAND_ATOMICS,
     &split::SPLIT_I64,
-    &INSTCOMBINE,
+    &LATE_INSTCOMBINE,
     &EARLY_CSE,
     &logical::SINK_ADDRESSES,
     &STRUCTURIZE,

@@ -104,7 +104,7 @@ impl Tracer {
     }
 
     fn find_roots(&mut self, module: &Module, body: &Body) {
-        let uses = Uses::new(body);
+        let uses = Uses::of(body);
         let gives_pointer = |&inst: &Inst| is_pointer(module, body, inst.into());
         let mut work: Vec<_> = body.all_insts().filter(gives_pointer).collect();
         work.reverse();

@@ -1,6 +1,6 @@
 //! Prints generated kernels, each as a line of JSON with its `seed`, `source` and `launch`: `generate FIRST COUNT`.
 
-#[path = "../tests/all/generator.rs"]
+#[path = "../tests/all/generator/mod.rs"]
 mod generator;
 
 fn main() {

@@ -21,7 +21,9 @@
 //! # Ok::<(), warpglass::Failure>(())
 //! ```
 
+mod analyses;
 mod assembly;
+mod check_passes;
 mod compile;
 mod element;
 mod launch;

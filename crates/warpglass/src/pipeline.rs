@@ -105,7 +105,8 @@ impl<'a> Pipeline<'a> {
         let parsed =
             ir::text::parse(&request.source, strictness).map_err(|errors| Failure { diagnostics: locate(errors) })?;
         let warnings = locate(parsed.warnings);
-        Ok(Pipeline { request, locator, module: parsed.module, warnings, remarks: Remarks::new(request.remarks) })
+        let remarks = if request.remarks { Remarks::about(&request.source) } else { Remarks::default() };
+        Ok(Pipeline { request, locator, module: parsed.module, warnings, remarks })
     }
 
     pub fn verified(mut self) -> Result<Self, Failure> {

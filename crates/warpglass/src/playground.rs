@@ -1,6 +1,8 @@
 //! What the project's own page and benchmark ask for. Unlike the rest of this crate, it may change in any release.
 
+pub use crate::analyses::{AccessFacts, BlockFacts, FunctionFacts, InductionFacts, LoopFacts, ValueFacts, analyze};
 pub use crate::assembly::language_of;
+pub use crate::check_passes::{CheckedRun, check_passes};
 pub use crate::run::{Progress, Run, WarpState};
 pub use crate::signature::{KernelInfo, ParameterInfo};
 pub use crate::suggestion::{Suggestion, suggest_launch};

@@ -31,7 +31,7 @@ struct Selector<'a> {
     body: &'a Body,
     abi: &'a Abi,
     uniformity: Uniformity,
-    uses: Uses,
+    uses: std::rc::Rc<Uses>,
     use_scalar_unit: bool,
     code: Code,
     span: Span,
@@ -43,9 +43,9 @@ struct Selector<'a> {
 
 pub fn kernel(module: &Module, body: &Body, abi: &Abi, use_scalar_unit: bool) -> Result<Code> {
     let structure = Structure::new(body)?;
-    let uniformity = Uniformity::new(module, body, &structure, |_| !use_scalar_unit);
+    let uniformity = Uniformity::of_kernel(module, body, |_| !use_scalar_unit);
     let (code, span, values, phi_inputs, inputs) = Default::default();
-    let uses = Uses::new(body);
+    let uses = Uses::of(body);
     let mut selector =
         Selector { module, body, abi, uniformity, uses, use_scalar_unit, code, span, values, phi_inputs, inputs };
     let entry = selector.new_label();

@@ -54,7 +54,7 @@ fn lower_body(
     meanings: &FxHashMap<GlobalId, Meaning>,
     warp_width: u32,
 ) -> Result<bool> {
-    let mut changed = remove_unreachable_blocks(module, body, &Cfg::new(body));
+    let mut changed = remove_unreachable_blocks(module, body);
     let wanted = |_: &Module, _: &Body, data: &InstData| {
         matches!(data.op, Op::Call(_) | Op::Load(_) | Op::Debug { .. } | Op::Alloca { .. } | Op::AtomicRmw(..))
     };

@@ -8,4 +8,4 @@ mod print;
 
 pub use frame::inside_fence;
 pub use parse::{Parsed, Strictness, parse};
-pub use print::{describe_global, describe_locals, describe_type, describe_value, print};
+pub use print::{describe_blocks, describe_global, describe_locals, describe_type, describe_value, print};

@@ -148,7 +148,7 @@ fn verify_body(within: &Within<'_>, memory: &mut Memory<'_>, errors: &mut Faults
         return;
     }
     let cfg = Cfg::new(body);
-    let dominators = Dominators::new(body, &cfg);
+    let dominators = Dominators::new(&cfg);
     let is_ssa = errors.stays_clean(|errors| ssa::check(module, body, &cfg, &dominators, errors));
     if !is_typed {
         return;

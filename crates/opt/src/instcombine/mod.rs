@@ -1,47 +1,74 @@
 //! Constant folding and local simplification.
 //!
-//! A rule looks at one instruction and the definitions of its operands. It either names a value that is the same,
-//! or a simpler operation to put in the instruction's place. No rule changes what a float operation gives.
+//! A rule looks at one instruction, the definitions of its operands, and what is known of their bits. It names a value
+//! that is the same, or a simpler operation to put in the instruction's place. No rule adds to the work.
 
-mod fold;
-mod integer;
-mod other;
+mod aggregates;
+mod casts;
+mod choices;
+mod comparisons;
+mod floats;
+mod integers;
+mod pointers;
 
+use crate::fold::fold;
 use crate::{Pass, Run, remove_dead_code};
+use warpglass_analysis::{Facts, Known};
 use warpglass_ir::*;
 
 pub static INSTCOMBINE: Pass = Pass {
     name: "instcombine",
     summary: "Folds constants and simplifies instructions",
-    run: Run::Function(|module, _, body, _| Ok(combine(module, body))),
+    run: Run::Function(|module, _, body, _| Ok(run(module, body, true))),
 };
+
+/// For legalised code.
+pub static LATE_INSTCOMBINE: Pass =
+    Pass { run: Run::Function(|module, _, body, _| Ok(combine(module, body))), ..INSTCOMBINE };
 
 /// Bounds the sweeps over a function, and the rewrites of one instruction within a sweep.
 const ROUNDS: usize = 4;
 
 enum Rewrite {
     Same(Value),
-    /// Loses its flags and metadata, and keeps its type and location.
-    Becomes(Op, Operands),
+    /// Keeps its type and location, and loses its other metadata.
+    Becomes(Op, Flags, Operands),
+    Calls(Intrinsic, Operands),
 }
 
 fn becomes(op: Op, operands: &[Value]) -> Option<Rewrite> {
-    Some(Rewrite::Becomes(op, Operands::from_slice(operands)))
+    becomes_flagged(op, Flags::empty(), operands)
+}
+
+fn becomes_flagged(op: Op, flags: Flags, operands: &[Value]) -> Option<Rewrite> {
+    Some(Rewrite::Becomes(op, flags & op.allowed_flags(), Operands::from_slice(operands)))
+}
+
+fn calls(intrinsic: Intrinsic, arguments: &[Value]) -> Option<Rewrite> {
+    Some(Rewrite::Calls(intrinsic, Operands::from_slice(arguments)))
 }
 
 struct Combiner<'a> {
     module: &'a mut Module,
     body: &'a mut Body,
-    cfg: &'a Cfg,
-    dominators: &'a std::cell::OnceCell<Dominators>,
+    flow: &'a Flow,
+    facts: &'a Facts,
+    /// Whether a rule may bring in a narrower type, an intrinsic or a constant expression.
+    may_use_any_form: bool,
 }
 
+/// Keeps to the forms that the body has already, so that what was legal for a target stays so.
 pub fn combine(module: &mut Module, body: &mut Body) -> bool {
-    let (cfg, dominators) = (Cfg::new(body), Default::default());
-    let mut combiner = Combiner { module, body, cfg: &cfg, dominators: &dominators };
+    run(module, body, false)
+}
+
+fn run(module: &mut Module, body: &mut Body, may_use_any_form: bool) -> bool {
+    body.commit_replacements();
+    let (flow, facts) = (&*body.flow(), &*Facts::of(body));
+    let mut combiner = Combiner { module, body, flow, facts, may_use_any_form };
     let mut changed = false;
     for _ in 0..ROUNDS {
-        let insts = combiner.body.snapshot(cfg.order().iter().copied());
+        let insts = combiner.body.snapshot(flow.cfg.order().iter().copied());
         let swept = insts.iter().filter(|&&inst| combiner.simplify(inst)).count() > 0;
         changed |= swept;
         // Only a phi can come before what it uses, and so have missed a change.
@@ -59,27 +86,38 @@ impl Combiner<'_> {
         self.body.resolve_operands(inst);
         let mut changed = self.put_constant_last(inst);
         for _ in 0..ROUNDS {
-            match self.rewrite(inst) {
+            let value = match self.rewrite(inst) {
                 None => break,
-                Some(Rewrite::Same(value)) => {
-                    self.body.replace(inst, value);
-                    return true;
+                Some(Rewrite::Calls(..)) if !self.may_use_any_form => break,
+                Some(Rewrite::Same(value)) => value,
+                Some(Rewrite::Calls(intrinsic, arguments)) => {
+                    let InstData { ty, name, metadata, .. } = self.body[inst];
+                    let call = Builder::before(self.module, self.body, inst).intrinsic(intrinsic, ty, &arguments);
+                    let location = self.module.filter_attachments(metadata, |kind| kind == "dbg");
+                    call.as_inst()
+                        .into_iter()
+                        .for_each(|call| (self.body[call].name, self.body[call].metadata) = (name, location));
+                    call
                 }
-                Some(Rewrite::Becomes(op, operands)) => {
-                    let (data, location) = (&mut self.body[inst], self.module.symbols.find("dbg"));
-                    (data.op, data.operands, data.flags) = (op, operands, Flags::empty());
-                    data.metadata = self.module.metadata.filter(data.metadata, |kind, _| Some(kind) == location);
+                Some(Rewrite::Becomes(op, flags, operands)) => {
+                    let data = &mut self.body[inst];
+                    (data.op, data.operands, data.flags) = (op, operands, flags);
+                    data.metadata = self.module.filter_attachments(data.metadata, |kind| kind == "dbg");
+                    self.facts.forget(inst);
                     self.body.resolve_operands(inst);
                     self.put_constant_last(inst);
                     changed = true;
+                    continue;
                 }
-            }
+            };
+            self.body.replace(inst, value);
+            return true;
         }
-        changed
+        changed | self.add_safe_flags(inst)
     }
 
     fn put_constant_last(&mut self, inst: Inst) -> bool {
-        let data = &mut self.body[inst];
+        let data = &self.body[inst];
         let op = match data.op {
             Op::Binary(op) if op.is_commutative() => data.op,
             Op::ICmp(predicate) => Op::ICmp(predicate.swapped()),
@@ -87,33 +125,40 @@ impl Combiner<'_> {
         };
         let is_backwards = data.operands[0].as_const().is_some() && data.operands[1].as_const().is_none();
         if is_backwards {
-            data.op = op;
-            data.operands.swap(0, 1);
+            self.body[inst].op = op;
+            self.body[inst].operands.swap(0, 1);
         }
         is_backwards
     }
 
     fn rewrite(&mut self, inst: Inst) -> Option<Rewrite> {
-        if let Some(constant) = fold::fold(self.module, self.body, &self.body[inst]) {
+        if let Some(constant) = fold(self.module, self.body, &self.body[inst]) {
             return Some(Rewrite::Same(constant));
         }
         let data = &self.body[inst];
-        let ty = data.ty;
+        let (ty, flags) = (data.ty, data.flags);
         match (data.op, &data.operands[..]) {
-            (Op::Binary(op), &[left, right]) => self.binary(op, ty, left, right),
+            (Op::Binary(op), &[left, right]) if op.is_float() => self.float_binary(op, flags, left, right),
+            (Op::Binary(op), &[left, right]) => self.binary(op, flags, left, right),
             (Op::ICmp(predicate), &[left, right]) if ty == Type::I1 => self.icmp(predicate, left, right),
             (Op::Cast(op), &[value]) => self.cast(op, value, ty),
             (Op::Select, &[condition, if_true, if_false]) => self.select(condition, if_true, if_false),
             (Op::Phi, _) => self.phi(inst),
-            (Op::Gep { source }, _) => self.gep(inst, source),
+            (Op::Gep { .. }, _) => self.gep(inst),
+            (Op::Load(access), &[pointer]) if access.is_plain() => self.load(pointer, ty),
             (Op::FNeg, &[value]) => self.operands_of(value, Op::FNeg).map(|[inner]| Rewrite::Same(inner)),
             (Op::ExtractValue(path), &[aggregate]) => self.extract_value(aggregate, path),
             (Op::ExtractElement, &[vector, index]) => self.extract_element(vector, index),
-            (Op::Call(_), &[_, value, _]) if self.module.intrinsic(data) == Some(Intrinsic::Expect) => {
-                Some(Rewrite::Same(value))
-            }
+            (Op::Call(_), &[_, left, right]) => match self.module.intrinsic(data)? {
+                Intrinsic::Expect => Some(Rewrite::Same(left)),
+                intrinsic => self.extremum(intrinsic, left, right),
+            },
             _ => None,
         }
+    }
+
+    fn known(&self, value: Value) -> Option<Known> {
+        self.facts.get(self.module, self.body, value)
     }
 
     /// The operands of `value`, if it is an `op`.
@@ -121,10 +166,20 @@ impl Combiner<'_> {
         self.body.definition(value).filter(|data| data.op == op)?.operands[..].try_into().ok()
     }
 
+    fn flags_of(&self, value: Value) -> Flags {
+        self.body.definition(value).map_or(Flags::empty(), |data| data.flags)
+    }
+
     /// The `x` and `C` of a `value` that is `x op C`.
     fn with_constant(&self, value: Value, op: BinaryOp) -> Option<(Value, u64)> {
         let [left, right] = self.operands_of(value, Op::Binary(op))?;
         Some((left, self.module.as_int(right)?))
+    }
+
+    /// The `x` of a `value` that is `0 - x`.
+    fn negative_of(&self, value: Value) -> Option<Value> {
+        let [zero, negated] = self.operands_of(value, Op::Binary(BinaryOp::Sub))?;
+        (self.module.as_int(zero) == Some(0)).then_some(negated)
     }
 
     fn type_of(&self, value: Value) -> Type {
@@ -140,7 +195,7 @@ impl Combiner<'_> {
         Some(Rewrite::Same(self.module.number(ty, bits)))
     }
 
-    fn becomes_with_constant(&mut self, op: BinaryOp, left: Value, right: u64) -> Option<Rewrite> {
-        becomes(Op::Binary(op), &[left, self.module.number(self.type_of(left), right)])
+    fn becomes_with_constant(&mut self, op: BinaryOp, flags: Flags, left: Value, right: u64) -> Option<Rewrite> {
+        becomes_flagged(Op::Binary(op), flags, &[left, self.module.number(self.type_of(left), right)])
     }
 }

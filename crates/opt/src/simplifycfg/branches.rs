@@ -1,21 +1,13 @@
 //! Branches whose outcome is known, and blocks that only pass control on.
 
 use super::Graph;
+use crate::edges::absorb;
+use crate::fold::target_for;
 use warpglass_analysis::Uses;
 use warpglass_ir::*;
 
 /// Beyond this many predecessors, the rules that would search a block's phis for each of them leave it alone.
 const CROWDED: usize = 64;
-
-/// Where a conditional branch or a switch goes when its condition is the constant `value`.
-fn target_for(module: &Module, branch: &InstData, value: Value) -> Option<Block> {
-    let bits = module.as_int(value)?;
-    match branch.op {
-        Op::CondBr => branch.operands[2 - bits as usize].as_block(),
-        Op::Switch => branch.cases().find(|case| case.0 == value).map(|case| case.1).or(branch.operands[1].as_block()),
-        _ => None,
-    }
-}
 
 impl Graph<'_> {
     fn is_dead_end(&self, block: Block) -> bool {
@@ -31,6 +23,7 @@ impl Graph<'_> {
         let only = possible.next().filter(|&first| possible.all(|other| other == first));
         drop(possible);
         if let Some(target) = target_for(self.module, &branch, branch.operands[0]).or(only) {
+            self.remarks.applied("branch-folded", branch.span, || "this branch can go only one way".into());
             self.branch_only_to(block, target);
             return true;
         }
@@ -71,18 +64,7 @@ impl Graph<'_> {
         let is_private =
             |&next: &Block| self.body[branch].op == Op::Br && next != block && self.predecessors[next].len() == 1;
         let Some(next) = self.body.successors(block).next().filter(is_private) else { return false };
-        self.body.remove(branch);
-        while let Some(inst) = self.body.first_inst(next) {
-            if self.body[inst].op != Op::Phi {
-                self.body.place(inst, block, None);
-            } else if self.body.resolve(self.body[inst].operands[0]) == inst.into() {
-                self.body.replace(inst, self.module.poison(self.body[inst].ty));
-            } else {
-                self.body.replace(inst, self.body[inst].operands[0]);
-            }
-        }
-        self.body.remove_block(next);
-        self.body.inherit_edges(block, next);
+        absorb(self.module, self.body, block, next);
         for target in self.body.successors(block) {
             self.predecessors[target].iter_mut().find(|from| **from == next).into_iter().for_each(|from| *from = block);
         }
@@ -124,7 +106,7 @@ impl Graph<'_> {
         if !is_selector || touches_loop || self.predecessors[block].len() > CROWDED {
             return false;
         }
-        if self.uses.get_or_init(|| Uses::new(self.body)).users(phi) != [end] {
+        if self.uses.get_or_init(|| Uses::of(self.body)).users(phi) != [end] {
             return false;
         }
         let mut changed = false;

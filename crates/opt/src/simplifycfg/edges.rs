@@ -1,18 +1,20 @@
 //! Editing edges, with phis and predecessor lists kept in step.
 
 use super::Graph;
+use crate::edges;
 use warpglass_ir::*;
 
 impl Graph<'_> {
     /// Records that one edge from `from` to `to` is gone.
     pub(super) fn drop_edge(&mut self, from: Block, to: Block) {
+        self.forget_predecessor(from, to);
+        edges::drop_phi_entries(self.body, from, to);
+    }
+
+    fn forget_predecessor(&mut self, from: Block, to: Block) {
         if let Some(position) = self.predecessors[to].iter().position(|&block| block == from) {
             self.predecessors[to].swap_remove(position);
         }
-        self.body.edit_phis(to, |phi| {
-            let position = phi.incoming().position(|entry| entry.1 == from);
-            position.map(|position| phi.operands.drain(2 * position..2 * position + 2));
-        });
     }
 
     /// Records a new edge from `from` to `to`, which carries the values that the edge from `model` does.
@@ -52,16 +54,11 @@ impl Graph<'_> {
 
     /// Makes a block's terminator a plain branch to one of its successors.
     pub(super) fn branch_only_to(&mut self, block: Block, target: Block) {
-        let mut others: Vec<_> = self.body.successors(block).collect();
-        others.iter().position(|&other| other == target).map(|kept| others.swap_remove(kept));
-        others.into_iter().for_each(|other| self.drop_edge(block, other));
-        self.set_terminator(block, Op::Br, &[target.into()]);
+        let others = edges::branch_only_to(self.module, self.body, block, target);
+        others.into_iter().for_each(|other| self.forget_predecessor(block, other));
     }
 
     pub(super) fn set_terminator(&mut self, block: Block, op: Op, operands: &[Value]) {
-        let (inst, weights) = (self.body.terminator(block), self.module.symbols.find("prof"));
-        let data = &mut self.body[inst];
-        (data.op, data.operands) = (op, Operands::from_slice(operands));
-        data.metadata = self.module.metadata.filter(data.metadata, |kind, _| Some(kind) != weights);
+        edges::set_terminator(self.module, self.body, block, op, operands);
     }
 }

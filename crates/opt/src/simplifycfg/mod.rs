@@ -5,7 +5,7 @@ mod branches;
 mod edges;
 mod speculate;
 
-use crate::{Pass, Run};
+use crate::{Pass, Remarks, Run, remove_unreachable_blocks};
 use smallvec::SmallVec;
 use warpglass_analysis::Uses;
 use warpglass_ir::*;
@@ -13,7 +13,7 @@ use warpglass_ir::*;
 pub static SIMPLIFYCFG: Pass = Pass {
     name: "simplifycfg",
     summary: "Removes dead blocks, merges straight lines, and turns small branches into selects",
-    run: Run::Function(|module, _, body, _| Ok(run(module, body))),
+    run: Run::Function(|module, _, body, remarks| Ok(run(module, body, remarks))),
 };
 
 /// Bounds the sweeps over a function.
@@ -26,43 +26,26 @@ struct Graph<'a> {
     predecessors: SecondaryMap<Block, SmallVec<[Block; 2]>>,
     is_loop_header: SecondaryMap<Block, bool>,
     /// As it was when the sweep began.
-    uses: std::cell::OnceCell<Uses>,
+    uses: std::cell::OnceCell<std::rc::Rc<Uses>>,
+    remarks: &'a mut Remarks,
 }
 
-fn run(module: &mut Module, body: &mut Body) -> bool {
+fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
     if !body.has_plain_control_flow() {
         return false;
     }
     let mut changed = false;
     for round in 0..=ROUNDS {
-        let cfg = Cfg::new(body);
-        changed |= remove_unreachable_blocks(module, body, &cfg);
+        let flow = body.flow();
+        changed |= remove_unreachable_blocks(module, body);
         let (predecessors, is_loop_header, uses) = Default::default();
-        let mut graph = Graph { module, body, predecessors, is_loop_header, uses };
-        if round == ROUNDS || !graph.sweep(&cfg) {
+        let mut graph = Graph { module, body, predecessors, is_loop_header, uses, remarks };
+        if round == ROUNDS || !graph.sweep(&flow.cfg) {
             break;
         }
         changed = true;
     }
     changed
-}
-
-pub fn remove_unreachable_blocks(module: &mut Module, body: &mut Body, cfg: &Cfg) -> bool {
-    let dead: Vec<_> = body.blocks().filter(|&block| !cfg.is_reachable(block)).collect();
-    if dead.is_empty() {
-        return false;
-    }
-    for &block in cfg.order().iter().filter(|&&block| cfg.predecessors(block).iter().any(|&it| !cfg.is_reachable(it))) {
-        body.edit_phis(block, |phi| phi.retain_incoming(|from| cfg.is_reachable(from)));
-    }
-    for inst in body.snapshot(dead.iter().copied()) {
-        if body[inst].ty != Type::VOID {
-            body.replace(inst, module.poison(body[inst].ty));
-        }
-    }
-    dead.into_iter().for_each(|block| body.remove_block(block));
-    body.commit_replacements();
-    true
 }
 
 impl Graph<'_> {

@@ -1,7 +1,7 @@
 //! Running a few harmless instructions on both paths, to save a branch.
 
 use super::Graph;
-use warpglass_analysis::effects::is_speculatable;
+use warpglass_analysis::effects::{forget_promises, is_speculatable};
 use warpglass_ir::*;
 
 /// The most instructions that one block may give up to be run regardless.
@@ -11,7 +11,11 @@ impl Graph<'_> {
     /// Whether `block` hangs off `head` alone, and does little enough to be done in `head`.
     fn can_hoist(&self, block: Block, head: Block) -> bool {
         let is_cheap = |inst: Inst| {
-            let is_slow = matches!(self.body[inst].op, Op::Binary(op) if op.is_int_division() || op >= BinaryOp::FDiv);
+            let is_slow = match self.body[inst].op {
+                Op::Binary(op) => op.is_int_division() || op >= BinaryOp::FDiv,
+                Op::Call(_) => matches!(self.module.intrinsic(&self.body[inst]), None | Some(Intrinsic::Math(_))),
+                _ => false,
+            };
             !is_slow && is_speculatable(self.module, &self.body[inst])
         };
         block != head
@@ -22,14 +26,13 @@ impl Graph<'_> {
 
     fn hoist(&mut self, block: Block, head: Block) {
         for inst in self.work_in(block).collect::<Vec<_>>() {
+            forget_promises(self.module, &mut self.body[inst]);
             self.body.place_before(inst, self.body.terminator(head));
         }
     }
 
     fn fork(&mut self, block: Block) -> Option<(Value, [Block; 2])> {
-        let branch = Some(self.terminator(block)).filter(|branch| branch.op == Op::CondBr)?;
-        let targets = [branch.operands[1].as_block()?, branch.operands[2].as_block()?];
-        (targets[0] != targets[1]).then_some((branch.operands[0], targets))
+        self.terminator(block).fork()
     }
 
     /// `if (c) x = a; else x = b;` becomes `x = c ? a : b`.
@@ -52,6 +55,7 @@ impl Graph<'_> {
         let arms = [then, otherwise].into_iter().filter(|&arm| arm != head);
         arms.clone().for_each(|arm| self.hoist(arm, head));
         let end = self.body.terminator(head);
+        self.remarks.applied("flattened", self.body[end].span, || "both sides of this branch now always run".into());
         for phi in phis {
             let [Some(if_true), Some(if_false)] = [then, otherwise].map(|from| self.body[phi].incoming_from(from))
             else {
@@ -85,6 +89,7 @@ impl Graph<'_> {
             }
             self.hoist(second_test, head);
             let end = self.body.terminator(head);
+            self.remarks.applied("joined", self.body[end].span, || "this branch and the next became one".into());
             let mut builder = Builder::before(self.module, self.body, end);
             // A select, unlike `and`, is not poisoned by a second condition that would not have been evaluated.
             let mut arms = [second; 2];

@@ -21,7 +21,7 @@ struct Selector<'a> {
     program: &'a Program<'a>,
     module: &'a Module,
     body: &'a Body,
-    uses: Uses,
+    uses: std::rc::Rc<Uses>,
     depot: Frame,
     /// For each register, whether anything reads it.
     needed: Vec<bool>,
@@ -36,7 +36,7 @@ pub fn kernel(program: &Program<'_>, body: &Body) -> Result<Kernel> {
     let (depot, needed) =
         (Frame::private(module, body, LOCAL_BYTES)?, vec![false; body.inst_capacity() + body.params.len()]);
     let mut selector =
-        Selector { program, module, body, uses: Uses::new(body), depot, needed, current: Vec::new(), span: Span::NONE };
+        Selector { program, module, body, uses: Uses::of(body), depot, needed, current: Vec::new(), span: Span::NONE };
     let cfg = Cfg::new(body);
     let mut backwards = Vec::new();
     for (position, &block) in cfg.order().iter().enumerate().rev() {

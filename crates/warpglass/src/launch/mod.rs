@@ -7,11 +7,11 @@ use crate::report::Locator;
 use crate::{Buffer, ElementType, Failure, Input, Request, RunResult, Stats};
 use serde::Deserialize;
 use serde_json::value::RawValue;
+use warpglass_ir::limits::{BLOCK_THREADS, GRID_SIDE};
 use warpglass_ir::{Diagnostic, Result, Span};
 use warpglass_sim::{self as sim, Shape};
 
 const VERSION: u32 = 1;
-const BLOCK_THREADS: u32 = 1024;
 const DYNAMIC_SHARED_BYTES: u32 = 256 << 10;
 /// For all of a launch's buffers together.
 const BUFFER_BYTES: usize = 512 << 20;
@@ -108,6 +108,9 @@ impl<'a> Reader<'a> {
         let threads = block.iter().fold(1u32, |threads, &size| threads.saturating_mul(size));
         if let Some(part) = file.block.filter(|_| threads > BLOCK_THREADS) {
             return Err(self.error(part, format!("a block has at most {BLOCK_THREADS} threads")));
+        }
+        if let Some(part) = file.grid.filter(|_| grid.iter().any(|&side| side > GRID_SIDE)) {
+            return Err(self.error(part, format!("a grid has at most {GRID_SIDE} blocks along a side")));
         }
         let dynamic_shared_bytes = file.shared_bytes.map_or(Ok(0), |part| self.parse(part.get()))?;
         if let Some(part) = file.shared_bytes.filter(|_| dynamic_shared_bytes > DYNAMIC_SHARED_BYTES) {

@@ -9,6 +9,7 @@ mod generator;
 mod judges;
 mod kernels;
 mod llc;
+mod passes;
 mod reading;
 mod simulator;
 mod support;

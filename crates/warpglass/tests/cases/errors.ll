@@ -76,19 +76,6 @@ define void @again() {
   call void @again()
   ret void
 }
-; warpglass compile --target amdgcn -O0
-; a loop with two ways in
-define ptx_kernel void @k(i1 %c, ptr %p) {
-  br i1 %c, label %a, label %b
-a:
-  store volatile i32 1, ptr %p
-  br label %b
-b:
-  %again = load volatile i1, ptr %p
-  br i1 %again, label %a, label %done
-done:
-  ret void
-}
 ; warpglass compile --target wgsl
 ; a pointer from memory
 define ptx_kernel void @k(ptr %table) {
@@ -104,5 +91,5 @@ define ptx_kernel void @k() {
 }
 ; warpglass compile --target amdgcn --arch gfx1100
 ; an architecture that we lack
-; warpglass opt --passes mem2reg,licm
+; warpglass opt --passes mem2reg,loop-vectorize
 ; a pass that we lack

@@ -83,20 +83,26 @@ pub fn describe_global(module: &Module, id: GlobalId) -> String {
 
 /// The names of a function's parameters and results, as the printer would spell them.
 pub fn describe_locals(module: &Module, body: &Body) -> Vec<(Value, String)> {
+    let results = body.all_insts().filter(|&inst| body[inst].ty != Type::VOID).map(Value::from);
+    describe_all(module, body, (0..body.params.len()).map(Value::param).chain(results))
+}
+
+/// The same for its blocks.
+pub fn describe_blocks(module: &Module, body: &Body) -> Vec<(Value, String)> {
+    describe_all(module, body, body.blocks().map(Value::from))
+}
+
+fn describe_all(module: &Module, body: &Body, values: impl Iterator<Item = Value>) -> Vec<(Value, String)> {
     let mut printer = Printer::new(module);
     printer.locals = Some((body, LocalNames::new(module, body)));
-    let results = body.all_insts().filter(|&inst| body[inst].ty != Type::VOID).map(Value::from);
     let describe = |value: Value| {
         printer.value(value);
         (value, std::mem::take(&mut printer.out.text))
     };
-    (0..body.params.len()).map(Value::param).chain(results).map(describe).collect()
+    values.map(describe).collect()
 }
 
 /// An operand as the printer would spell it, for a message. This numbers the whole function, so it is slow.
 pub fn describe_value(module: &Module, body: &Body, value: Value) -> String {
-    let mut printer = Printer::new(module);
-    printer.locals = Some((body, LocalNames::new(module, body)));
-    printer.value(value);
-    printer.out.text
+    describe_all(module, body, [value].into_iter()).into_iter().map(|entry| entry.1).collect()
 }

@@ -36,12 +36,6 @@ fn one_of<T: std::str::FromStr<Err = strum::ParseError> + Clone + Send + Sync + 
     PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
 }
 
-fn pass_list() -> String {
-    let lines: Vec<_> =
-        warpglass::playground::passes().map(|(name, summary)| format!("  {name:22}{summary}")).collect();
-    format!("Passes:\n{}", lines.join("\n"))
-}
-
 #[derive(Subcommand)]
 pub enum Command {
     /// Check that a file is valid LLVM IR
@@ -50,7 +44,6 @@ pub enum Command {
         input: Input,
     },
     /// Run passes and print LLVM IR; by default, run none
-    #[command(after_help = pass_list())]
     Opt {
         #[command(flatten)]
         input: Input,
@@ -60,7 +53,6 @@ pub enum Command {
         outputs: Outputs,
     },
     /// Compile kernels for a GPU; by default at -O2
-    #[command(after_help = pass_list())]
     Compile {
         #[command(flatten)]
         input: Input,
@@ -92,7 +84,19 @@ pub enum Command {
         /// Print the counters of each source line too
         #[arg(long, conflicts_with = "json")]
         lines: bool,
+        /// Run after every pass, by default those of -O2, and name the first that changes the result
+        #[arg(long)]
+        check_passes: bool,
     },
+    /// Print dominators, loops, ranges, uniformity, liveness and aliasing as JSON, after any passes
+    Analyze {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        passes: Passes,
+    },
+    /// List the passes
+    Passes,
     /// Print a link that opens a file in the playground
     Link {
         #[command(flatten)]
@@ -116,13 +120,26 @@ pub struct Input {
 }
 
 #[derive(Args)]
-pub struct Options {
+pub struct Passes {
     /// The optimisation level
     #[arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "2"], conflicts_with = "passes")]
     pub level: Option<String>,
-    /// The passes to run, in order
+    /// The passes to run, in any order; `warpglass passes` lists them
     #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
     pub passes: Option<Vec<String>>,
+}
+
+impl Passes {
+    pub fn names(self) -> Option<Vec<String>> {
+        self.level.map(|level| vec![format!("O{level}")]).or(self.passes)
+    }
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Options {
+    #[command(flatten)]
+    pub passes: Passes,
     /// sm_80 (the default) or sm_90 for PTX; gfx90a for AMDGCN
     #[arg(long)]
     pub arch: Option<String>,

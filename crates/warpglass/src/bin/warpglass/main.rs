@@ -11,7 +11,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
-use warpglass::playground::Run;
+use warpglass::playground::{self, CheckedRun, Run};
 use warpglass::{Diagnostic, Failure, Language, Output, Request, RunResult, permalink};
 
 /// The system's allocator and its page faults were a quarter of a large compile.
@@ -50,9 +50,12 @@ fn execute(command: Command) -> Result<(), Stop> {
             let job = Job::new(&input, launch.launch)?.with(options, launch.kernel, outputs.remarks.is_some());
             job.write_output(&outputs, job.report(warpglass::compile(&job.request, target))?)
         }
-        Command::Run { input, launch, on, options, json, lines } => {
+        Command::Run { input, launch, on, options, json, lines, check_passes } => {
             let job = Job::new(&input, launch.launch)?.with(options, launch.kernel, false);
-            let result = run_with_progress(job.report(Run::new(&job.request, on))?);
+            let result = match check_passes {
+                true => announce(job.report(playground::check_passes(&job.request, on))?),
+                false => run_with_progress(job.report(Run::new(&job.request, on))?),
+            };
             job.print(&result.warnings);
             let table = if lines { render::line_table(&result, &job.request.source) } else { String::new() };
             files::write(
@@ -64,6 +67,15 @@ fn execute(command: Command) -> Result<(), Stop> {
             }
             if result.findings.is_empty() { Ok(()) } else { Err(Stop::Reported(1)) }
         }
+        Command::Analyze { input, passes } => {
+            let mut job = Job::new(&input, None)?;
+            job.request.passes = passes.names();
+            files::write(None, render::analyses(&job.report(playground::analyze(&job.request))?).as_bytes())
+        }
+        Command::Passes => {
+            let lines: String = playground::passes().map(|(name, summary)| format!("{name:23}{summary}\n")).collect();
+            files::write(None, lines.as_bytes())
+        }
         Command::Link { input, launch, base } => {
             let (Request { source, launch, .. }, mut state) =
                 (Job::new(&input, launch)?.request, permalink::State::default());
@@ -72,6 +84,13 @@ fn execute(command: Command) -> Result<(), Stop> {
             files::write(None, format!("{}#{fragment}\n", base.split('#').next().unwrap_or_default()).as_bytes())
         }
     }
+}
+
+fn announce(CheckedRun { result, harmless_passes }: CheckedRun) -> RunResult {
+    if result.findings.is_empty() {
+        eprintln!("the result is the same after each of {harmless_passes} passes");
+    }
+    result
 }
 
 /// On a terminal, a long run says how far it has come.
@@ -124,7 +143,7 @@ impl Job {
     }
 
     fn with(mut self, options: Options, kernel: Option<String>, remarks: bool) -> Job {
-        self.request.passes = options.level.map(|level| vec![format!("O{level}")]).or(options.passes);
+        self.request.passes = options.passes.names();
         (self.request.arch, self.request.kernel, self.request.remarks) = (options.arch, kernel, remarks);
         self
     }

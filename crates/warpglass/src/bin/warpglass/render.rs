@@ -2,6 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt::Write;
+use warpglass::playground::FunctionFacts;
 use warpglass::{Diagnostic, Finding, Location, RunResult, Stats};
 
 /// How many of a buffer's elements a summary shows.
@@ -71,6 +72,27 @@ pub fn line_table(result: &RunResult, source: &str) -> String {
         );
     }
     text
+}
+
+/// JSON with a line for each block, loop, value and access, so that it can be read and searched as it is.
+pub fn analyses(functions: &[FunctionFacts]) -> String {
+    fn list(key: &str, items: &[impl serde::Serialize]) -> String {
+        let lines: Vec<_> = items.iter().map(|item| format!("\n    {}", json(item))).collect();
+        format!(",\n  \"{key}\": [{}]", lines.join(","))
+    }
+    fn json(item: &impl serde::Serialize) -> String {
+        serde_json::to_string(item).unwrap_or_default()
+    }
+    let function = |it: &FunctionFacts| {
+        let lists = [
+            list("blocks", &it.blocks),
+            list("loops", &it.loops),
+            list("values", &it.values),
+            list("accesses", &it.accesses),
+        ];
+        format!("{{\"name\": {}, \"line\": {}{}}}", json(&it.name), it.line, lists.concat())
+    };
+    format!("[{}]\n", functions.iter().map(function).collect::<Vec<_>>().join(",\n"))
 }
 
 fn average(sum: u64, count: u64) -> f64 {

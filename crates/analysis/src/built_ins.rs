@@ -1,0 +1,48 @@
+//! What the optimiser knows of the vendors' functions by name, since IR written by hand declares them without attributes.
+
+use warpglass_ir::*;
+
+/// None of these touches memory, fails or depends on other threads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BuiltIn {
+    Grid(GridQuery),
+    /// Some other value that differs from thread to thread.
+    OfThread,
+    /// A function of its arguments and the launch.
+    OfArguments,
+}
+
+pub(crate) fn built_in(module: &Module, data: &InstData) -> Option<BuiltIn> {
+    let callee = module.callee(data).filter(|_| matches!(data.op, Op::Call(_)))?;
+    let function = module[callee].function().filter(|function| function.body.is_none())?;
+    match function.intrinsic {
+        Some(Intrinsic::Grid(query, _)) => Some(BuiltIn::Grid(query)),
+        Some(Intrinsic::LaneId) => Some(BuiltIn::OfThread),
+        Some(intrinsic) => intrinsic.is_pure().then_some(BuiltIn::OfArguments),
+        None => {
+            let signature = module.types.signature(module[callee].value_type)?;
+            let is_number = |&ty: &Type| module.types.address_space(ty).is_none() && ty != Type::VOID;
+            by_name(module.name(callee), signature.params.iter().chain([&signature.result]).all(is_number))
+        }
+    }
+}
+
+fn by_name(name: &str, is_numeric: bool) -> Option<BuiltIn> {
+    use {BuiltIn::*, GridQuery::*};
+    let query = ["llvm.nvvm.read.ptx.sreg.", "llvm.amdgcn.", "__ockl_get_"].iter().find_map(|it| name.strip_prefix(it));
+    let opencl =
+        || name.strip_prefix("_Z")?.trim_start_matches(char::is_numeric).strip_prefix("get_")?.strip_suffix('j');
+    let Some(query) = query.or_else(opencl) else {
+        // Both vendors' maths libraries give extra results through pointers, and are otherwise pure.
+        return (is_numeric && (name.starts_with("__nv_") || name.starts_with("__ocml_"))).then_some(OfArguments);
+    };
+    Some(match [".x", ".y", ".z"].iter().find_map(|axis| query.strip_suffix(axis)).unwrap_or(query) {
+        "tid" | "workitem.id" | "local_id" => Grid(ThreadId),
+        "ctaid" | "workgroup.id" | "group_id" => Grid(BlockId),
+        "ntid" | "local_size" => Grid(BlockDim),
+        "nctaid" | "num_groups" => Grid(GridDim),
+        "laneid" | "global_id" | "mbcnt.lo" | "mbcnt.hi" => OfThread,
+        "warpsize" | "wavefrontsize" | "implicitarg.ptr" | "dispatch.ptr" | "global_size" => OfArguments,
+        _ => return None,
+    })
+}

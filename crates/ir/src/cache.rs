@@ -1,0 +1,52 @@
+//! The analyses of a body, kept with it from pass to pass. No pass has to say what it preserves: the body notices its
+//! own edits, and what depends on control flow alone outlives those that leave the edges as they were.
+
+use crate::{Body, Cfg, Flow};
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+#[derive(Clone, Default)]
+pub(crate) struct Cache {
+    is_stale: Cell<bool>,
+    flow_needs_check: Cell<bool>,
+    flow: RefCell<Option<Rc<Flow>>>,
+    results: RefCell<Vec<Rc<dyn Any>>>,
+}
+
+impl Cache {
+    #[inline]
+    pub fn note_edit(&mut self) {
+        self.is_stale.set(true);
+    }
+
+    fn drop_stale(&self) {
+        if self.is_stale.take() {
+            self.flow_needs_check.set(true);
+            self.results.borrow_mut().clear();
+        }
+    }
+}
+
+impl Body {
+    /// The control flow as it is now. Every block needs its terminator.
+    pub fn flow(&self) -> Rc<Flow> {
+        self.cache.drop_stale();
+        let mut flow = self.cache.flow.borrow_mut();
+        if self.cache.flow_needs_check.take() {
+            flow.take_if(|flow| !flow.cfg.describes(self));
+        }
+        flow.get_or_insert_with(|| Rc::new(Flow::new(Cfg::new(self)))).clone()
+    }
+
+    /// The body's analysis of type `T`, which is computed only if the body was edited since the last time.
+    pub fn cached<T: Any>(&self, compute: impl FnOnce() -> T) -> Rc<T> {
+        self.cache.drop_stale();
+        let known = self.cache.results.borrow().iter().find_map(|result| result.clone().downcast().ok());
+        known.unwrap_or_else(|| {
+            let result = Rc::new(compute());
+            self.cache.results.borrow_mut().push(result.clone());
+            result
+        })
+    }
+}

@@ -1,0 +1,119 @@
+//! Editing a body's edges, with its phis kept in step.
+
+use rustc_hash::FxHashMap;
+use warpglass_ir::*;
+
+pub fn remove_unreachable_blocks(module: &mut Module, body: &mut Body) -> bool {
+    let cfg = &body.flow().cfg;
+    let dead: Vec<_> = body.blocks().filter(|&block| !cfg.is_reachable(block)).collect();
+    if dead.is_empty() || body.has_block_addresses {
+        return false;
+    }
+    for &block in cfg.order().iter().filter(|&&block| cfg.predecessors(block).iter().any(|&it| !cfg.is_reachable(it))) {
+        body.edit_phis(block, |phi| phi.retain_incoming(|from| cfg.is_reachable(from)));
+    }
+    for inst in body.snapshot(dead.iter().copied()) {
+        erase(module, body, inst);
+    }
+    dead.into_iter().for_each(|block| body.remove_block(block));
+    body.commit_replacements();
+    true
+}
+
+/// Removes an instruction that only dead code and debug records may still name.
+pub(crate) fn erase(module: &mut Module, body: &mut Body, inst: Inst) {
+    match body[inst].ty {
+        Type::VOID => body.remove(inst),
+        ty => body.replace(inst, module.poison(ty)),
+    }
+}
+
+/// Tells the phis of `to` that one edge from `from` is gone.
+pub(crate) fn drop_phi_entries(body: &mut Body, from: Block, to: Block) {
+    body.edit_phis(to, |phi| {
+        let position = phi.incoming().position(|entry| entry.1 == from);
+        position.map(|position| phi.operands.drain(2 * position..2 * position + 2));
+    });
+}
+
+/// Changes a terminator, and leaves the phis to the caller.
+pub(crate) fn set_terminator(module: &mut Module, body: &mut Body, block: Block, op: Op, operands: &[Value]) {
+    let inst = body.terminator(block);
+    let data = &mut body[inst];
+    (data.op, data.operands) = (op, Operands::from_slice(operands));
+    data.metadata = module.filter_attachments(data.metadata, |kind| kind != "prof");
+}
+
+/// Makes a block's terminator a plain branch to one of its successors, and gives the targets of the edges that went.
+pub(crate) fn branch_only_to(module: &mut Module, body: &mut Body, block: Block, target: Block) -> Vec<Block> {
+    let mut others: Vec<_> = body.successors(block).collect();
+    others.iter().position(|&other| other == target).map(|kept| others.swap_remove(kept));
+    others.iter().for_each(|&other| drop_phi_entries(body, block, other));
+    set_terminator(module, body, block, Op::Br, &[target.into()]);
+    others
+}
+
+/// Sends the edges from each group of predecessors through a new block of that group's own, and gives those blocks.
+pub(crate) fn split_predecessors(
+    module: &mut Module,
+    body: &mut Body,
+    block: Block,
+    groups: &[Vec<Block>],
+    name: &str,
+) -> Vec<Block> {
+    let name = Some(module.symbols.intern(name));
+    let (mut group_of, mut made) = (FxHashMap::default(), Vec::new());
+    for (number, group) in groups.iter().enumerate() {
+        let span = body[body.terminator(group[0])].span;
+        let between = body.add_block(name, span, Some(block));
+        Builder::at_end(module, body, between, span).br(block);
+        for &from in group.iter().filter(|&&from| group_of.insert(from, number).is_none()) {
+            let branch = body.terminator(from);
+            body[branch].replace_operand(block, between);
+        }
+        made.push(between);
+    }
+    for phi in body.phis(block).collect::<Vec<_>>() {
+        let mut entries = vec![Operands::new(); groups.len()];
+        for (value, from) in body[phi].incoming() {
+            group_of.get(&from).into_iter().for_each(|&number| entries[number].extend([value, from.into()]));
+        }
+        body[phi].retain_incoming(|from| !group_of.contains_key(&from));
+        for (operands, &between) in entries.into_iter().zip(&made) {
+            let mut value = operands[0];
+            if operands.iter().step_by(2).any(|&other| other != value) {
+                let InstData { ty, name, span, .. } = body[phi];
+                let merged = Builder::at_end(module, body, between, span).phi(between, ty);
+                (body[merged].operands, body[merged].name, value) = (operands, name, merged.into());
+            }
+            body[phi].add_incoming(value, between);
+        }
+    }
+    made
+}
+
+/// Appends `next` to `block`, which is its only predecessor and only branches to it.
+pub(crate) fn absorb(module: &mut Module, body: &mut Body, block: Block, next: Block) {
+    body.remove(body.terminator(block));
+    while let Some(inst) = body.first_inst(next) {
+        if body[inst].op != Op::Phi {
+            body.place(inst, block, None);
+        } else if body.resolve(body[inst].operands[0]) == inst.into() {
+            erase(module, body, inst);
+        } else {
+            body.replace(inst, body[inst].operands[0]);
+        }
+    }
+    body.remove_block(next);
+    body.inherit_edges(block, next);
+}
+
+/// Whether any edge can be redirected, and any value be sent through a phi.
+pub(crate) fn can_be_rewired(module: &Module, body: &Body) -> bool {
+    let is_bound = |data: &InstData| match data.op {
+        Op::Call(call) => data.ty == Type::TOKEN || module.calls[call].tail == Some(TailKind::MustTail),
+        Op::Alloca { inalloca, swifterror, .. } => inalloca || swifterror,
+        _ => false,
+    };
+    body.has_plain_control_flow() && !body.all_insts().any(|inst| is_bound(&body[inst]))
+}

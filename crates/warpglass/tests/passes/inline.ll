@@ -1,0 +1,25 @@
+define internal i32 @magnitude(i32 %x) noinline optnone {
+  %negative = icmp slt i32 %x, 0
+  br i1 %negative, label %flip, label %keep
+flip:
+  %flipped = sub i32 0, %x
+  ret i32 %flipped
+keep:
+  ret i32 %x
+}
+define i32 @fires_with_two_returns(i32 %x) {
+  %a = call i32 @magnitude(i32 %x)
+  ret i32 %a
+}
+define i32 @apart(i32 %x) noinline {
+  ret i32 %x
+}
+define weak i32 @replaceable(i32 %x) {
+  ret i32 %x
+}
+define i32 @keeps_noinline_weak_and_recursion(i32 %x) {
+  %a = call i32 @apart(i32 %x)
+  %b = call i32 @replaceable(i32 %a)
+  %c = call i32 @keeps_noinline_weak_and_recursion(i32 %b)
+  ret i32 %c
+}
