@@ -23,8 +23,7 @@ pub static LOOP_SIMPLIFY: Pass = Pass {
                 ];
                 let parts: Vec<_> = parts.into_iter().filter(|part| part.0).map(|part| part.1).collect();
                 if !parts.is_empty() {
-                    remarks
-                        .applied("simplified", span_of(body, of), || format!("this loop got {}", parts.join(" and ")));
+                    remarks.applied("simplified", span_of(body, of), || format!("this loop got: {}", parts.join(", ")));
                 }
             }
             false

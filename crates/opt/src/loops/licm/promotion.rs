@@ -28,8 +28,11 @@ impl Mover<'_> {
             let unsure = || "the loop may end without storing it".to_owned();
             match self.accesses_to(place, ty).and_then(|members| is_sure.then_some(members).ok_or_else(unsure)) {
                 Ok(members) => {
-                    self.remarks
-                        .applied("promoted", span, || "this is kept in a register, and stored after the loop".into());
+                    for &member in &members {
+                        self.remarks.applied("promoted", self.body[member].span, || {
+                            "this place is kept in a register while the loop runs".into()
+                        });
+                    }
                     slots.push(self.redirect(store, ty, &members));
                 }
                 Err(reason) => {

@@ -7,6 +7,7 @@ mod plan;
 use super::{close_loops, span_of, with_loops};
 use crate::{Pass, Remarks, Run, remove_dead_code, remove_unreachable_blocks};
 use plan::Planner;
+use rustc_hash::FxHashSet;
 use warpglass_analysis::{Aliasing, Loop};
 use warpglass_ir::*;
 
@@ -30,12 +31,13 @@ fn run(module: &mut Module, allows_partial: bool, remarks: &mut Remarks) -> bool
     let (mut budget, mut changed) = (GROWTH, false);
     for function in module.definitions() {
         module.edit_body(function, |module, body| {
+            let mut unrolled = FxHashSet::default();
             for _ in 0..ROUNDS {
                 let mut is_worth_another = false;
                 changed |= with_loops(module, body, remarks, |module, body, loops, remarks| {
                     let aliasing = &Aliasing::of(function, body);
                     let planner = Planner { module, body, aliasing, allows_partial };
-                    let plans = choose(&planner, loops, &mut budget, remarks);
+                    let plans = choose(&planner, loops, &mut budget, &mut unrolled, remarks);
                     let is_nested = |of: &Loop<'_>| of.flow.loops().depth(of.header) > 1 || !of.is_innermost();
                     is_worth_another =
                         plans.iter().any(|(of, plan)| is_nested(of) && matches!(plan, plan::Plan::Full(_)));
@@ -50,10 +52,12 @@ fn run(module: &mut Module, allows_partial: bool, remarks: &mut Remarks) -> bool
     changed
 }
 
+/// `unrolled` has the places of the loops that were unrolled already, whose remains need no remark.
 fn choose<'a>(
     planner: &Planner<'_>,
     loops: &[Loop<'a>],
     budget: &mut u64,
+    unrolled: &mut FxHashSet<Span>,
     remarks: &mut Remarks,
 ) -> Vec<(Loop<'a>, plan::Plan)> {
     let (mut plans, mut has_to_wait) = (Vec::new(), SecondaryMap::<Block, bool>::new());
@@ -63,9 +67,12 @@ fn choose<'a>(
             Some(Ok(plan)) => {
                 remarks.applied("unrolled", span, || plan.to_string());
                 of.flow.loops().enclosing(of.header).for_each(|outer| has_to_wait[outer] = true);
+                unrolled.insert(span);
                 plans.push((*of, plan));
             }
-            Some(Err(Some(reason))) => remarks.missed("not-unrolled", span, || format!("not unrolled: {reason}")),
+            Some(Err(Some(reason))) if !unrolled.contains(&span) => {
+                remarks.missed("not-unrolled", span, || format!("not unrolled: {reason}"))
+            }
             _ => {}
         }
     }
