@@ -102,8 +102,9 @@ impl Behaviour {
 
     /// `text` is what stands between the brackets of `memory(…)`.
     fn limit_memory(&mut self, text: &str) {
-        self.reads &= text.contains("read");
-        self.writes &= text.contains("write");
+        let accesses = || text.split(',').filter_map(|part| part.rsplit([':', ' ']).next());
+        self.reads &= accesses().any(|access| access.starts_with("read"));
+        self.writes &= accesses().any(|access| access.ends_with("write"));
         self.reaches_further &=
             text.split(',').any(|part| !part.trim().starts_with("argmem") && !part.ends_with("none"));
     }

@@ -12,7 +12,7 @@ impl Uses {
     }
 
     fn new(body: &Body) -> Uses {
-        let mut pairs = Vec::with_capacity(2 * body.inst_capacity());
+        let mut pairs = Vec::with_capacity(2 * body.inst_count());
         for user in body.all_insts().filter(|&user| !body[user].op.is_debug()) {
             pairs.extend(body[user].operands.iter().filter_map(|operand| Some((operand.as_inst()?, user))));
         }

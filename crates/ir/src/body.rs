@@ -5,7 +5,7 @@
 
 use crate::cache::Cache;
 use crate::list::{Ends, Links};
-use crate::{Block, Inst, InstData, Op, PrimaryMap, SecondaryMap, Span, Symbol, Type, Value};
+use crate::{Block, EntityRef, Inst, InstData, Op, PrimaryMap, SecondaryMap, Span, Symbol, Type, Value};
 use std::iter::successors;
 use std::ops::{Index, IndexMut};
 
@@ -32,6 +32,7 @@ pub struct Body {
     insts: PrimaryMap<Inst, InstData>,
     inst_links: Links<Inst>,
     parents: SecondaryMap<Inst, Option<Block>>,
+    placed_insts: usize,
     blocks: PrimaryMap<Block, BlockData>,
     block_links: Links<Block>,
     order: Ends,
@@ -71,11 +72,30 @@ impl IndexMut<Block> for Body {
     }
 }
 
+#[inline]
+fn resolve(replacements: &mut SecondaryMap<Inst, Option<Value>>, value: Value) -> Value {
+    let mut last = value;
+    while let Some(replacement) = last.as_inst().and_then(|inst| replacements[inst]) {
+        last = replacement;
+    }
+    // Shorten the chain, so that long ones are walked once.
+    let mut link = value;
+    while let Some(inst) = link.as_inst().filter(|_| link != last) {
+        link = replacements[inst].replace(last).unwrap_or(last);
+    }
+    last
+}
+
 /// Reading.
 impl Body {
     /// One more than the largest instruction id, for sizing side tables.
     pub fn inst_capacity(&self) -> usize {
         self.insts.len()
+    }
+
+    /// How many instructions are in blocks.
+    pub fn inst_count(&self) -> usize {
+        self.placed_insts
     }
 
     pub fn block_capacity(&self) -> usize {
@@ -108,7 +128,11 @@ impl Body {
 
     /// The instructions of these blocks, as a list that stays put while the body is edited.
     pub fn snapshot(&self, blocks: impl IntoIterator<Item = Block>) -> Vec<Inst> {
-        blocks.into_iter().flat_map(|block| self.insts(block)).collect()
+        let blocks = blocks.into_iter();
+        let is_small = blocks.size_hint().1 == Some(1);
+        let mut all = Vec::with_capacity(if is_small { 0 } else { self.placed_insts.min(1024) });
+        blocks.for_each(|block| all.extend(self.insts(block)));
+        all
     }
 
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> + '_ {
@@ -220,6 +244,7 @@ impl Body {
         }
         self.remove(inst);
         self.parents[inst] = Some(block);
+        self.placed_insts += 1;
         self.inst_links.insert(&mut self.blocks[block].insts, inst, before);
     }
 
@@ -231,6 +256,7 @@ impl Body {
     pub fn remove(&mut self, inst: Inst) {
         self.cache.note_edit();
         if let Some(block) = self.parents[inst].take() {
+            self.placed_insts -= 1;
             self.inst_links.remove(&mut self.blocks[block].insts, inst);
         }
     }
@@ -247,34 +273,52 @@ impl Body {
     /// What has taken the place of `value`, or `value` itself.
     #[inline]
     pub fn resolve(&mut self, value: Value) -> Value {
-        let next = |body: &Body, value: Value| value.as_inst().and_then(|inst| body.replacements[inst]);
-        let mut last = value;
-        while let Some(replacement) = next(self, last) {
-            last = replacement;
-        }
-        // Shorten the chain, so that long ones are walked once.
-        let mut link = value;
-        while let (Some(inst), Some(replacement)) = (link.as_inst(), next(self, link)) {
-            self.replacements[inst] = Some(last);
-            link = replacement;
-        }
-        last
+        resolve(&mut self.replacements, value)
     }
 
     #[inline]
     pub fn resolve_operands(&mut self, inst: Inst) {
         if self.has_replacements {
-            for index in 0..self[inst].operands.len() {
-                self[inst].operands[index] = self.resolve(self[inst].operands[index]);
-            }
+            self.cache.note_edit();
+            self.insts[inst]
+                .operands
+                .iter_mut()
+                .for_each(|operand| *operand = resolve(&mut self.replacements, *operand));
         }
     }
 
     pub fn commit_replacements(&mut self) {
         if self.has_replacements {
-            self.snapshot(self.blocks()).into_iter().for_each(|inst| self.resolve_operands(inst));
+            self.cache.note_edit();
+            for (_, data) in self.insts.iter_mut().filter(|entry| self.parents[entry.0].is_some()) {
+                data.operands.iter_mut().for_each(|operand| *operand = resolve(&mut self.replacements, *operand));
+            }
             self.replacements.clear();
             self.has_replacements = false;
+        }
+    }
+
+    /// Once most instructions have been removed, numbers the others anew and in order, which makes every later walk and
+    /// side table smaller. No [`Inst`] that was known before may be used after.
+    pub fn compact(&mut self) {
+        if 3 * self.placed_insts > 2 * self.insts.len() {
+            return;
+        }
+        self.commit_replacements();
+        let order: Vec<_> = self.all_insts().map(|inst| (inst, self.block_of(inst))).collect();
+        let mut renumbered = vec![None; self.insts.len()];
+        order.iter().enumerate().for_each(|(new, (old, _))| renumbered[old.index()] = Some(Inst::new(new)));
+        let mut old = std::mem::replace(&mut self.insts, PrimaryMap::with_capacity(order.len() * 5 / 4));
+        (self.inst_links, self.parents, self.placed_insts) = (Links::default(), SecondaryMap::new(), 0);
+        self.blocks.values_mut().for_each(|block| block.insts = Ends::default());
+        for (inst, block) in order {
+            let mut operands = std::mem::take(&mut old[inst].operands);
+            for operand in &mut operands {
+                let new = |old: Inst| renumbered[old.index()].expect("what is used is in a block").into();
+                *operand = operand.as_inst().map_or(*operand, new);
+            }
+            let new = self.create(InstData { operands, ..old[inst] });
+            self.place(new, block, None);
         }
     }
 

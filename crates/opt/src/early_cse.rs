@@ -16,7 +16,7 @@ pub static EARLY_CSE: Pass = Pass {
 
 fn run(module: &mut Module, body: &mut Body) -> bool {
     let flow = body.flow();
-    let (mut available, mut generations) = (Available::new(&flow), SecondaryMap::<Block, u32>::new());
+    let (mut available, mut generations) = (Available::new(&flow, body), SecondaryMap::<Block, u32>::new());
     let (mut newest, mut changed) = (0, false);
     for &block in flow.dominators().preorder() {
         newest += 1;

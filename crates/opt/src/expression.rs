@@ -18,7 +18,7 @@ impl Expression {
     }
 
     pub fn of(data: &InstData, context: u32) -> Expression {
-        let (mut op, mut operands) = (data.op, data.operands.clone());
+        let (mut op, mut operands) = (data.op, Operands::from_slice(&data.operands));
         match op {
             Op::Load(_) => return Expression::load(data.ty, operands[0], context),
             Op::Binary(op) if op.is_commutative() => operands.sort_unstable(),
@@ -41,8 +41,8 @@ pub(crate) struct Available<'a> {
 }
 
 impl<'a> Available<'a> {
-    pub fn new(flow: &'a Flow) -> Self {
-        Available { flow, entries: FxHashMap::default() }
+    pub fn new(flow: &'a Flow, body: &Body) -> Self {
+        Available { flow, entries: FxHashMap::with_capacity_and_hasher(body.inst_count(), Default::default()) }
     }
 
     pub fn insert(&mut self, expression: Expression, block: Block, inst: Inst) {

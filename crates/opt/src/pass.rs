@@ -49,9 +49,15 @@ impl Pass {
 
 /// A pass that makes no remark of its own on a function that it shrinks gets one that says by how much.
 fn apply_to(module: &mut Module, id: GlobalId, run: OnFunction, remarks: &mut Remarks) -> Result<bool> {
-    let size = |module: &Module| module[id].body().map_or(0, |body| body.all_insts().count());
+    let size = |module: &Module| module[id].body().map_or(0, Body::inst_count);
     let (before, earlier_remarks) = (remarks.are_wanted().then(|| size(module)), remarks.count());
-    let changed = module.edit_body(id, |module, body| run(module, id, body, remarks))?;
+    let changed = module.edit_body(id, |module, body| {
+        let outcome = run(module, id, body, remarks);
+        if matches!(outcome, Ok(true)) {
+            body.compact();
+        }
+        outcome
+    })?;
     let sizes = before.filter(|_| changed && remarks.count() == earlier_remarks).map(|before| (before, size(module)));
     if let Some((before, after)) = sizes.filter(|(before, after)| after < before) {
         remarks.applied("smaller", module[id].span, || {

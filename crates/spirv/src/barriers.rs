@@ -16,7 +16,7 @@ use warpglass_opt::{Pass, RemarkKind, Remarks, Run, promote, structurize};
 pub static UNIFORM_BARRIERS: Pass = Pass {
     name: "uniform-barriers",
     summary: "Takes all threads to each barrier, as WebGPU demands",
-    run: Run::Function(|module, id, body, remarks| run(module, id, body, remarks)),
+    run: Run::Function(run),
 };
 
 fn is_barrier(module: &Module, body: &Body, inst: Inst) -> bool {

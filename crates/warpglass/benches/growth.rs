@@ -18,7 +18,19 @@ fn shaped(shape: &str, count: usize) -> String {
         format!("%c{i} = icmp ult i32 %v0, {i}\nbr i1 %c{i}, label %t{i}, label %j{i}\nt{i}:\n")
             + &format!("store i32 {i}, ptr %p\nbr label %j{i}\nj{i}:\n")
     };
+    let counted = |i: usize| {
+        format!("br label %b{i}\nb{i}:\nbr label %h{i}\nh{i}:\n%i{i} = phi i32 [0, %b{i}], [%n{i}, %l{i}]\n")
+            + &format!(
+                "%c{i} = icmp slt i32 %i{i}, {}\nbr i1 %c{i}, label %l{i}, label %e{i}\nl{i}:\n",
+                ["3", "%v0"][i % 2]
+            )
+            + &format!(
+                "%a{i} = getelementptr i32, ptr %p, i32 %i{i}\n%x{i} = load i32, ptr %p\nstore i32 %x{i}, ptr %a{i}\n"
+            )
+            + &format!("%n{i} = add nsw i32 %i{i}, 1\nbr label %h{i}\ne{i}:\n")
+    };
     match shape {
+        "a chain of loops" => kernel(0, (0..count / 4).map(counted).collect()),
         "many functions" => (0..count).map(|name| kernel(name, step(0))).collect(),
         "one huge block" => kernel(0, (0..count).map(step).collect()),
         _ => kernel(0, (0..count).map(branch).collect()),
@@ -29,7 +41,7 @@ fn main() {
     let folder = tempfile::tempdir().unwrap();
     let [source, out] = ["shaped.ll", "out"].map(|name| folder.path().join(name));
     println!("growth from {BASE} parts to ten times as many");
-    for shape in ["many functions", "one huge block", "a chain of branches"] {
+    for shape in ["many functions", "one huge block", "a chain of branches", "a chain of loops"] {
         for target in ["ptx", "amdgcn", "spirv"] {
             let [small, large] = [BASE, BASE * 10].map(|count| {
                 std::fs::write(&source, shaped(shape, count)).unwrap();

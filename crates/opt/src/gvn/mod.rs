@@ -29,7 +29,7 @@ pub static GVN: Pass = Pass {
 
 fn number_values(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
     let flow = body.flow();
-    let (mut available, mut conditions, mut changed) = (Available::new(&flow), Conditions::new(&flow), false);
+    let (mut available, mut conditions, mut changed) = (Available::new(&flow, body), Conditions::new(&flow), false);
     for &block in flow.dominators().preorder() {
         conditions.enter(module, body, block);
         let mut next = body.first_inst(block);

@@ -42,6 +42,10 @@ impl Combiner<'_> {
             if predicate.is_signed() { [Intrinsic::SMin, Intrinsic::SMax] } else { [Intrinsic::UMin, Intrinsic::UMax] };
         let is_sign_test = predicate.is_signed() && self.module.as_int(b) == Some(0);
         match (if_less, otherwise) {
+            // `a != 0 ? ctlz(a) : width` is what `ctlz` gives when it is told that `a` may be 0.
+            _ if let Some(count) = self.count_of_zeros(predicate, [a, b], if_less, otherwise) => {
+                calls(count, &[a, self.module.bool(false)])
+            }
             pair if predicate.is_equality() => (pair == (a, b) || pair == (b, a)).then_some(Same(if_less)),
             pair if pair == (a, b) => calls(minimum, &[a, b]),
             pair if pair == (b, a) => calls(maximum, &[a, b]),
@@ -51,6 +55,19 @@ impl Combiner<'_> {
             }
             _ => None,
         }
+    }
+
+    fn count_of_zeros(
+        &self,
+        predicate: IntPredicate,
+        [a, b]: [Value; 2],
+        count: Value,
+        if_zero: Value,
+    ) -> Option<Intrinsic> {
+        let call =
+            self.body.definition(count).filter(|_| predicate.is_equality() && self.module.as_int(b) == Some(0))?;
+        let fits = self.module.as_int(if_zero) == Some(self.width(call.ty)?.into()) && call.operands.get(1) == Some(&a);
+        self.module.intrinsic(call).filter(|it| fits && matches!(it, Intrinsic::Ctlz | Intrinsic::Cttz))
     }
 
     pub(super) fn extremum(&self, intrinsic: Intrinsic, left: Value, right: Value) -> Option<Rewrite> {

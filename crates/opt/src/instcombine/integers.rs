@@ -75,13 +75,23 @@ impl Combiner<'_> {
     fn rotation(&self, width: u32, high: Value, low: Value) -> Option<Rewrite> {
         let ([x, up], [same, down]) =
             (self.operands_of(high, Op::Binary(Shl))?, self.operands_of(low, Op::Binary(LShr))?);
-        let is_rest = |rest: Value, of: Value| match self.operands_of(rest, Op::Binary(Sub)) {
-            Some([whole, part]) => part == of && self.module.as_int(whole) == Some(width.into()),
-            None => self
-                .module
-                .as_int(rest)
-                .zip(self.module.as_int(of))
-                .is_some_and(|(a, b)| a.checked_add(b) == Some(width.into())),
+        // Only the low bits of an amount matter, and these casts keep them.
+        let uncast = |amount: Value, op: CastOp| {
+            let inner = self.operands_of(amount, Op::Cast(op)).map(|[inner]| inner);
+            let is_wide = |it: Value| self.width(self.type_of(it)) >= Some(8);
+            inner.filter(|&inner| is_wide(inner) && is_wide(amount)).unwrap_or(amount)
+        };
+        let core = |amount: Value| uncast(uncast(amount, CastOp::ZExt), CastOp::Trunc);
+        // -n & (width - 1) is the way to write it that is defined for 0 too.
+        let is_masked_rest = |rest: Value, of: Value| {
+            let negated = self.with_constant(core(rest), And).filter(|it| it.1 == u64::from(width - 1));
+            negated.and_then(|it| self.negative_of(it.0)).is_some_and(|n| core(n) == core(of))
+        };
+        let is_rest = |rest: Value, of: Value| match (self.operands_of(rest, Op::Binary(Sub)), self.module.as_int(rest))
+        {
+            (Some([whole, part]), _) => part == of && self.module.as_int(whole) == Some(width.into()),
+            (_, Some(rest)) => self.module.as_int(of).and_then(|of| of.checked_add(rest)) == Some(width.into()),
+            _ => is_masked_rest(rest, of),
         };
         match x == same && matches!(width, 8 | 16 | 32 | 64) {
             true if is_rest(down, up) => calls(Intrinsic::FunnelLeft, &[x, x, up]),

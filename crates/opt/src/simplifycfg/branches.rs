@@ -3,7 +3,6 @@
 use super::Graph;
 use crate::edges::absorb;
 use crate::fold::target_for;
-use warpglass_analysis::Uses;
 use warpglass_ir::*;
 
 /// Beyond this many predecessors, the rules that would search a block's phis for each of them leave it alone.
@@ -92,31 +91,5 @@ impl Graph<'_> {
         sources.into_iter().for_each(|from| self.skip_over(from, block, target));
         self.discard(block);
         true
-    }
-
-    /// Where a block only branches on a phi, an edge that brings a constant can go straight to its outcome.
-    pub(super) fn thread_known_edges(&mut self, block: Block) -> bool {
-        let (phi, end) =
-            (self.body.first_inst(block).filter(|&it| self.body[it].op == Op::Phi), self.body.terminator(block));
-        let Some(phi) = phi.filter(|&phi| self.body.next_inst(phi) == Some(end)) else { return false };
-        let is_selector =
-            matches!(self.body[end].op, Op::CondBr | Op::Switch) && self.body[end].operands[0] == phi.into();
-        // Jumping past a header, or straight to one, could give a loop a second way in.
-        let touches_loop = self.is_loop_header[block] || self.body.successors(block).any(|it| self.is_loop_header[it]);
-        if !is_selector || touches_loop || self.predecessors[block].len() > CROWDED {
-            return false;
-        }
-        if self.uses.get_or_init(|| Uses::of(self.body)).users(phi) != [end] {
-            return false;
-        }
-        let mut changed = false;
-        for (value, from) in self.body[phi].incoming().collect::<Vec<_>>() {
-            let Some(target) = target_for(self.module, &self.body[end], value) else { continue };
-            if self.can_add_edge_like(from, target, block) {
-                self.skip_over(from, block, target);
-                changed = true;
-            }
-        }
-        changed
     }
 }

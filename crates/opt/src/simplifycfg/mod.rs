@@ -4,10 +4,10 @@
 mod branches;
 mod edges;
 mod speculate;
+mod threading;
 
 use crate::{Pass, Remarks, Run, remove_unreachable_blocks};
 use smallvec::SmallVec;
-use warpglass_analysis::Uses;
 use warpglass_ir::*;
 
 pub static SIMPLIFYCFG: Pass = Pass {
@@ -17,7 +17,7 @@ pub static SIMPLIFYCFG: Pass = Pass {
 };
 
 /// Bounds the sweeps over a function.
-const ROUNDS: usize = 8;
+const ROUNDS: usize = 12;
 
 /// A body whose predecessor lists are kept up to date while it is edited.
 struct Graph<'a> {
@@ -25,8 +25,6 @@ struct Graph<'a> {
     body: &'a mut Body,
     predecessors: SecondaryMap<Block, SmallVec<[Block; 2]>>,
     is_loop_header: SecondaryMap<Block, bool>,
-    /// As it was when the sweep began.
-    uses: std::cell::OnceCell<std::rc::Rc<Uses>>,
     remarks: &'a mut Remarks,
 }
 
@@ -36,12 +34,14 @@ fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
     }
     let mut changed = false;
     for round in 0..=ROUNDS {
-        let flow = body.flow();
         changed |= remove_unreachable_blocks(module, body);
-        let (predecessors, is_loop_header, uses) = Default::default();
-        let mut graph = Graph { module, body, predecessors, is_loop_header, uses, remarks };
-        if round == ROUNDS || !graph.sweep(&flow.cfg) {
+        if round == ROUNDS {
             break;
+        } else if !threading::thread_known_edges(module, body, remarks) {
+            let (flow, (predecessors, is_loop_header)) = (body.flow(), Default::default());
+            if !(Graph { module, body, predecessors, is_loop_header, remarks }).sweep(&flow.cfg) {
+                break;
+            }
         }
         changed = true;
     }
@@ -55,8 +55,7 @@ impl Graph<'_> {
                 cfg.predecessors(block).iter().copied().filter(|&it| cfg.is_reachable(it)).collect();
             self.is_loop_header[block] = self.predecessors[block].iter().any(|&from| cfg.rank(from) >= cfg.rank(block));
         }
-        // Threading asks who uses a phi, so it goes before the rules that change the answer.
-        let mut changed = cfg.order().iter().filter(|&&block| self.thread_known_edges(block)).count() > 0;
+        let mut changed = false;
         for &block in cfg.order() {
             while self.is_live(block) && (self.fold_terminator(block) || self.absorb_successor(block)) {
                 changed = true;

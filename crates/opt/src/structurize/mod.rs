@@ -22,7 +22,7 @@ use warpglass_ir::*;
 pub static STRUCTURIZE: Pass = Pass {
     name: "structurizecfg",
     summary: "Rebuilds control flow from nested selections and single-exit loops",
-    run: Run::Function(|module, id, body, remarks| structurize(module, id, body, remarks)),
+    run: Run::Function(structurize),
 };
 
 /// For users: it leaves alone a function that it cannot rebuild.

@@ -32,3 +32,20 @@ join:
   %r = phi i32 [ %lanes, %then ], [ 0, %entry ]
   ret i32 %r
 }
+define i32 @fires_on_a_cleanup_block(i1 %c, ptr %p) {
+entry:
+  br i1 %c, label %cleanup, label %rest
+rest:
+  %value = load i32, ptr %p
+  br label %cleanup
+cleanup:
+  %destination = phi i32 [ 2, %entry ], [ 0, %rest ]
+  %result = phi i32 [ -1, %entry ], [ %value, %rest ]
+  %goes_on = icmp eq i32 %destination, 0
+  br i1 %goes_on, label %onward, label %done
+onward:
+  store i32 0, ptr %p
+  br label %done
+done:
+  ret i32 %result
+}

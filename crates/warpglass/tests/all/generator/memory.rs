@@ -105,6 +105,22 @@ impl Generator {
                     "call void @llvm.memset.p0.i64(ptr align 4 {place}, i8 {byte}, i64 {length}, i1 false)"
                 ));
             }
+            4 if let Some(counter) = self.counters.last().cloned() => {
+                // A small stencil, whose addresses are constant distances apart.
+                let (count, base, flag) = (
+                    self.value(format!("load i32, ptr {}", counter.slot)),
+                    self.pick(&["%row", "%near"]),
+                    self.pick(&["nsw", "nsw", ""]),
+                );
+                let [first, second, third] = [(); 3].map(|()| {
+                    let offset = self.random.u32(..4);
+                    let index = self.value(format!("add {flag} i32 {count}, {offset}"));
+                    self.value(format!("getelementptr inbounds i32, ptr {base}, i32 {index}"))
+                });
+                let [a, b] = [first, second].map(|from| self.value(format!("load i32, ptr {from}")));
+                let difference = self.value(format!("sub i32 {a}, {b}"));
+                self.line(format!("store i32 {difference}, ptr {third}"));
+            }
             2 if width == 32 => self.line(format!("call void @bump(ptr {place}, i32 3)")),
             3 if width == 32 => {
                 // Every row is aligned to 16, so these can be joined.

@@ -120,6 +120,8 @@ impl Generator {
         let (end, arms) = (self.name("end"), [(); 3].map(|()| self.name("arm")));
         let is_together = scope.is_together && self.random.u32(..3) == 0;
         let count = if is_together { 2 } else { self.random.usize(1..=3) };
+        let taken = self.slot("i32");
+        self.line(format!("store i32 9, ptr {taken}"));
         if count == 3 {
             let selector = self.index(9, 1);
             let cases: String =
@@ -136,9 +138,21 @@ impl Generator {
         for (position, arm) in arms[..count].iter().enumerate() {
             self.label(arm);
             self.statements(&Scope { exits: scope.exits.clone(), depth: scope.depth + 1, is_together });
+            self.line(format!("store i32 {position}, ptr {taken}"));
             let falls_through = count == 3 && position < 2 && self.random.bool();
             self.line(format!("br label %{}", if falls_through { &arms[position + 1] } else { &end }));
         }
         self.label(&end);
+        if self.random.u32(..3) == 0 {
+            // As after clang's clean-up blocks, the arm that ran decides the next branch.
+            let (arm, rest) = (self.value(format!("load i32, ptr {taken}")), self.name("rest"));
+            let (position, target) = (self.random.u32(..3), self.name("then"));
+            let is_it = self.value(format!("icmp eq i32 {arm}, {position}"));
+            self.line(format!("br i1 {is_it}, label %{target}, label %{rest}"));
+            self.label(&target);
+            self.assignment();
+            self.line(format!("br label %{rest}"));
+            self.label(&rest);
+        }
     }
 }
