@@ -23,6 +23,8 @@ struct Spread<'a> {
     work: Vec<Inst>,
     is_join: SecondaryMap<Block, bool>,
     is_left_apart: SecondaryMap<Block, bool>,
+    /// By header, the blocks that leave its loop, by their position in the dominator tree.
+    exiting: BTreeMap<Block, BTreeMap<u32, Block>>,
     uses: &'a Uses,
 }
 
@@ -60,8 +62,8 @@ impl Uniformity {
         let takes_param = |inst: Inst| body[inst].operands.iter().any(|it| matches!(it.kind(), ValueKind::Param(_)));
         let sources = body.all_insts().filter(|&inst| !body[inst].op.is_debug());
         let work = sources.filter(|&inst| is_source(inst) || params_vary && takes_param(inst)).collect();
-        let (flow, uses, (is_join, is_left_apart)) = (body.flow(), Uses::of(body), Default::default());
-        let mut spread = Spread { body, flow: &flow, work, is_join, is_left_apart, uses: &uses };
+        let (flow, uses, (is_join, is_left_apart, exiting)) = (body.flow(), Uses::of(body), Default::default());
+        let mut spread = Spread { body, flow: &flow, work, is_join, is_left_apart, exiting, uses: &uses };
         let (mut varies, mut has_split) = (vec![false; body.inst_capacity()], false);
         while let Some(inst) = spread.work.pop() {
             if std::mem::replace(&mut varies[inst.index()], true) {
@@ -74,7 +76,10 @@ impl Uniformity {
                 match flow.loops().irreducible_edge {
                     None => spread.split_at(block),
                     Some(_) if std::mem::replace(&mut has_split, true) => {}
-                    Some(_) => body.blocks().for_each(|block| spread.join_at(block)),
+                    // Threads may leave any cycle at different times, and so with different phis and loads.
+                    Some(_) => {
+                        spread.work.extend(body.all_insts().filter(|&it| matches!(body[it].op, Op::Phi | Op::Load(_))))
+                    }
                 }
             }
         }
@@ -129,6 +134,17 @@ impl Spread<'_> {
         }
     }
 
+    /// Whether a way out of the loop lies among the blocks that a label jumps over from `block`.
+    fn hides_exit(&mut self, header: Block, block: Block) -> bool {
+        let (body, flow, loops) = (self.body, self.flow, self.flow.loops());
+        let position = |block: Block| flow.dominators().position(block);
+        let exiting = self.exiting.entry(header).or_insert_with(|| {
+            let leaves = |&from: &Block| body.successors(from).any(|to| !loops.contains(header, to));
+            loops.blocks(header).iter().copied().filter(leaves).map(|from| (position(from), from)).collect()
+        });
+        exiting.range(position(block)..).next().is_some_and(|(_, &from)| flow.dominates(block, from))
+    }
+
     /// Marks the joins of the paths from `starts` within one iteration of `around`. Says whether a path repeats that
     /// loop, and whether one leaves it, before all have met.
     fn follow(&mut self, mut starts: Vec<Block>, around: Option<Block>) -> (bool, bool) {
@@ -157,6 +173,7 @@ impl Spread<'_> {
             let Some((_, (block, label))) = (reached.len() > 1).then(|| reached.pop_first()).flatten() else {
                 return (is_split && reached.contains_key(&REPEAT), leaves);
             };
+            leaves |= around.is_some_and(|header| self.hides_exit(header, block));
             arrivals.extend(flow.frontier(block).iter().filter(|&&next| next != block).map(|&next| (next, label)));
         }
     }

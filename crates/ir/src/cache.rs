@@ -6,12 +6,19 @@ use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Cache {
     is_stale: Cell<bool>,
     flow_needs_check: Cell<bool>,
     flow: RefCell<Option<Rc<Flow>>>,
     results: RefCell<Vec<Rc<dyn Any>>>,
+}
+
+/// Some results go on being filled in, so two bodies must not share them.
+impl Clone for Cache {
+    fn clone(&self) -> Self {
+        Cache::default()
+    }
 }
 
 impl Cache {

@@ -75,11 +75,25 @@ impl Module {
         id
     }
 
-    /// Drops the other globals. Only metadata may still refer to them, and it will print `null`.
+    /// Drops the other globals, and the debug records that name them. Only metadata may still refer to them, and it will print `null`.
     pub fn retain_globals(&mut self, keep: impl Fn(GlobalId) -> bool) {
         self.forget_use_orders();
         self.order.retain(|&id| keep(id));
         self.by_name.retain(|_, id| keep(*id));
+        for id in self.definitions() {
+            let Some(body) = self[id].body().filter(|_| self[id].metadata != Attachments::NONE) else { continue };
+            let is_lost = |&operand: &Value| operand.as_const().is_some_and(|it| self.names_any(it, &|id| !keep(id)));
+            let is_stale = |&inst: &Inst| body[inst].op.is_debug() && body[inst].operands.iter().any(is_lost);
+            let stale: Vec<_> = body.all_insts().filter(is_stale).collect();
+            self.edit_body(id, |_, body| stale.into_iter().for_each(|record| body.remove(record)));
+        }
+    }
+
+    fn names_any(&self, constant: Const, is_wanted: &dyn Fn(GlobalId) -> bool) -> bool {
+        match &self.constants[constant].kind {
+            &ConstKind::Global(id) => is_wanted(id),
+            other => other.operands().iter().any(|&operand| self.names_any(operand, is_wanted)),
+        }
     }
 
     /// Lends out a function's body, so that it and the module can be edited together. Until it is returned, the

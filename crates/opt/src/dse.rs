@@ -41,6 +41,12 @@ fn run(module: &mut Module, function: GlobalId, body: &mut Body, remarks: &mut R
         let (judge, span) = (Judge { module, body, accesses }, body[store].span);
         let object = accesses.aliasing.object(place.address.family);
         let is_repeated = last_at[&place.address] != store || in_bulk.contains(&place.address.family);
+        let last = last_at[&place.address];
+        let is_stored_again = || {
+            let is_later =
+                body.parent(last).is_some_and(|it| last != store && accesses.flow.dominates(body.block_of(store), it));
+            is_later && judge.written(last).is_some_and(|later| later.covers(place))
+        };
         let is_unread = || !loaded.get_or_init(|| judge.loaded_objects()).contains(&object.root);
         let reason = if judge.changes_nothing(store, place) {
             "it stores nothing new".to_owned()
@@ -51,7 +57,7 @@ fn run(module: &mut Module, function: GlobalId, body: &mut Body, remarks: &mut R
                 Fate::Overwritten(later) => format!("{} overwrites it first", remarks.cite(module, &body[later])),
                 Fate::Abandoned => "its variable ends before anything reads it".to_owned(),
                 Fate::Seen(reader) => {
-                    let reader = reader.filter(|_| is_repeated).map(|reader| remarks.cite(module, &body[reader]));
+                    let reader = reader.filter(|_| is_stored_again()).map(|reader| remarks.cite(module, &body[reader]));
                     reader.into_iter().for_each(|who| {
                         remarks.missed("store-kept", span, || {
                             format!("kept, though it is stored again: {who} may see it")

@@ -1,5 +1,6 @@
 //! Editing a body's edges, with its phis kept in step.
 
+use crate::mem2reg::is_lifetime_marker;
 use rustc_hash::FxHashMap;
 use warpglass_ir::*;
 
@@ -111,6 +112,10 @@ pub(crate) fn absorb(module: &mut Module, body: &mut Body, block: Block, next: B
 /// Whether any edge can be redirected, and any value be sent through a phi.
 pub(crate) fn can_be_rewired(module: &Module, body: &Body) -> bool {
     let is_bound = |data: &InstData| match data.op {
+        // A lifetime marker has to name its slot directly.
+        Op::Call(_) if is_lifetime_marker(module, data) => {
+            data.operands.last().and_then(|it| body.parent(it.as_inst()?)).is_some_and(|home| home != body.entry())
+        }
         Op::Call(call) => data.ty == Type::TOKEN || module.calls[call].tail == Some(TailKind::MustTail),
         Op::Alloca { inalloca, swifterror, .. } => inalloca || swifterror,
         _ => false,

@@ -159,8 +159,8 @@ impl Inference<'_> {
             let specialised = self.operands_to_specialise(inst);
             for index in 0..self.body[inst].operands.len() {
                 let operand = self.body[inst].operands[index];
-                self.body[inst].operands[index] = match specialised.iter().find(|entry| entry.0 == index) {
-                    Some(&(_, space)) => self.specific(operand, space),
+                self.body[inst].operands[index] = match specialised.binary_search_by_key(&index, |entry| entry.0).ok() {
+                    Some(position) => self.specific(operand, specialised[position].1),
                     None if self.is_retyped(operand) && !self.body[inst].op.is_debug() => self.generic(inst, index),
                     None => continue,
                 };

@@ -60,6 +60,7 @@ impl<'a> Inliner<'a> {
                 Ok(size) => {
                     self.remarks.applied("inlined", span, || format!("inlined `{}`", name()));
                     self.added += size;
+                    keep_endless_loops(self.module, caller, callee);
                     inline_call(self.module, caller, call, callee);
                 }
                 Err(reason) if self.everything => {
@@ -78,8 +79,9 @@ impl<'a> Inliner<'a> {
 
     fn decide(&self, call: &InstData, callee: GlobalId) -> std::result::Result<usize, &'static str> {
         let size = self.finished[callee].unwrap_or(Err("it is recursive"))?;
-        let has = |key: &str| self.module.function_attribute(callee, key).is_some();
         let info = call.op.call().map(|info| &self.module.calls[info]);
+        let on_call = |key: &str| self.module.attribute(info?.attributes.function, key);
+        let has = |key: &str| self.module.function_attribute(callee, key).or(on_call(key)).is_some();
         if info.is_some_and(|info| !info.bundles.is_empty() || info.tail == Some(TailKind::MustTail)) {
             Err("the call has operand bundles or is `musttail`")
         } else if self.added + size > GROWTH {
@@ -126,6 +128,17 @@ fn measure(module: &Module, id: GlobalId) -> std::result::Result<usize, &'static
         return Err("it needs a stack frame of its own");
     }
     Ok(body.all_insts().filter(|&inst| !body[inst].op.is_debug()).count())
+}
+
+/// `mustprogress` lets a loop be assumed to end, which the callee may not have allowed.
+fn keep_endless_loops(module: &mut Module, caller: GlobalId, callee: GlobalId) {
+    let [caller_has, callee_has] = [caller, callee].map(|id| module.function_attribute(id, "mustprogress").is_some());
+    let has_cycle = |flow: std::rc::Rc<Flow>| flow.cfg.edges().iter().any(|&(from, to)| flow.retreats(from, to));
+    let is_at_risk = caller_has && !callee_has && module[callee].body().map(Body::flow).is_some_and(has_cycle);
+    if let Some(old) = module[caller].function().filter(|_| is_at_risk).map(|function| function.attributes.function) {
+        let new = module.edit_attributes(old, &["mustprogress"], &[]);
+        module[caller].function_mut().into_iter().for_each(|function| function.attributes.function = new);
+    }
 }
 
 fn inline_call(module: &mut Module, caller: GlobalId, call: Inst, callee: GlobalId) {

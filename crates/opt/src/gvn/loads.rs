@@ -7,7 +7,7 @@ use crate::expression::shared_value;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use warpglass_analysis::Location;
-use warpglass_analysis::effects::Behaviour;
+use warpglass_analysis::effects::{Behaviour, forget_promises};
 use warpglass_ir::*;
 
 /// How many of the latest accesses to a place are considered, and how many ways into a block.
@@ -135,6 +135,10 @@ impl Eliminator<'_> {
                 Some(source) => self.value_for(source, load, end),
                 None => Builder::before(self.module, self.body, end).insert(data.clone()).into(),
             };
+            // Later loads will take the phi's value, whatever they promise of theirs.
+            if let Some(load) = value.as_inst().filter(|&inst| matches!(self.body[inst].op, Op::Load(_))) {
+                forget_promises(self.module, &mut self.body[load]);
+            }
             self.body[phi].add_incoming(value, from);
         }
         Builder::before(self.module, self.body, load).replace(load, phi.into());

@@ -90,6 +90,13 @@ impl Combiner<'_> {
         if values.any(|value| value != only) {
             return self.phi_of_branch(phi);
         }
+        if only.as_const().is_some() {
+            return Some(Same(only));
+        }
+        // The value may be poison, which is worse than `undef`. To a back end both are just some bits.
+        if self.may_use_any_form && entries().any(|entry| self.module.const_kind(entry.0) == Some(&ConstKind::Undef)) {
+            return None;
+        }
         let Some(definition) = only.as_inst() else { return Some(Same(only)) };
         // Where some entries are undefined or dead, the value need not have been computed on every way here.
         let is_everywhere = entries().all(|entry| entry.0 == only && self.flow.cfg.is_reachable(entry.1));

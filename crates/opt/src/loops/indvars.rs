@@ -160,7 +160,10 @@ impl Counters<'_> {
                 builder.module.number(ty, is_next.into()),
             );
             let steps = if is_next { folded(&mut builder, BinaryOp::Add, steps, extra) } else { steps };
-            let distance = folded(&mut builder, BinaryOp::Mul, induction.step, steps);
+            // A step that is never taken may be poison.
+            let is_safe = is_next || induction.step.as_const().is_some();
+            let step = if is_safe { induction.step } else { builder.value(Op::Freeze, ty, &[induction.step]) };
+            let distance = folded(&mut builder, BinaryOp::Mul, step, steps);
             let op = if induction.subtracts { BinaryOp::Sub } else { BinaryOp::Add };
             let last = folded(&mut builder, op, induction.start, distance);
             for &user in self.uses.users(inst) {

@@ -1,12 +1,9 @@
 //! Branches whose outcome is known, and blocks that only pass control on.
 
-use super::Graph;
+use super::{CROWDED, Graph};
 use crate::edges::absorb;
 use crate::fold::target_for;
 use warpglass_ir::*;
-
-/// Beyond this many predecessors, the rules that would search a block's phis for each of them leave it alone.
-const CROWDED: usize = 64;
 
 impl Graph<'_> {
     fn is_dead_end(&self, block: Block) -> bool {

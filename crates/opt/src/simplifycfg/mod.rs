@@ -18,6 +18,8 @@ pub static SIMPLIFYCFG: Pass = Pass {
 
 /// Bounds the sweeps over a function.
 const ROUNDS: usize = 12;
+/// Beyond this many predecessors, the rules that would search a block's phis for each of them leave it alone.
+const CROWDED: usize = 64;
 
 /// A body whose predecessor lists are kept up to date while it is edited.
 struct Graph<'a> {
@@ -64,7 +66,10 @@ impl Graph<'_> {
         // Inner branches first, since flattening one can make the one around it small.
         for &block in cfg.order().iter().rev() {
             while self.is_live(block) && (self.flatten(block) || self.join_conditions(block)) {
-                self.absorb_successor(block);
+                // Going backwards, a long block would be moved again for each branch before it.
+                if self.body.successors(block).all(|next| self.body.insts(next).nth(CROWDED).is_none()) {
+                    self.absorb_successor(block);
+                }
                 changed = true;
             }
             changed |= self.is_live(block) && self.bypass_empty(block);

@@ -1,6 +1,6 @@
 //! Running a few harmless instructions on both paths, to save a branch.
 
-use super::Graph;
+use super::{CROWDED, Graph};
 use warpglass_analysis::effects::{forget_promises, is_speculatable};
 use warpglass_ir::*;
 
@@ -44,7 +44,7 @@ impl Graph<'_> {
             let next = next.successors().next().filter(|_| next.op == Op::Br && self.can_hoist(target, head));
             next.map_or((head, target), |next| (target, next))
         });
-        if join != other_join || self.is_loop_header[join] {
+        if join != other_join || self.predecessors[join].len() > CROWDED || self.is_loop_header[join] {
             return false;
         }
         let phis: Vec<_> = self.body.phis(join).collect();
@@ -82,7 +82,7 @@ impl Graph<'_> {
                 continue;
             };
             let Some(shared_side) = inner.iter().position(|&target| target == shared) else { continue };
-            if inner.iter().any(|&target| self.is_loop_header[target])
+            if inner.iter().any(|&target| self.is_loop_header[target] || self.predecessors[target].len() > CROWDED)
                 || !self.can_add_edge_like(head, shared, second_test)
             {
                 continue;

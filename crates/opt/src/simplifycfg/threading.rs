@@ -3,21 +3,19 @@
 //!
 //! The block's other phis then no longer reach all their users, so their values travel in slots until `promote`.
 
-use crate::edges::drop_phi_entries;
+use super::CROWDED;
+use crate::edges::{can_be_rewired, drop_phi_entries};
 use crate::fold::target_for;
 use crate::{Remarks, promote};
 use warpglass_analysis::effects::Behaviour;
 use warpglass_analysis::{Uses, evaluate};
 use warpglass_ir::*;
 
-/// A block with more predecessors is left alone, since each edge takes a search of its phis.
-const CROWDED: usize = 64;
-
 pub(super) fn thread_known_edges(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
     let flow = &*body.flow();
     let mut plans: Vec<_> =
         flow.cfg.order().iter().filter_map(|&block| Some((block, shortcuts(module, body, flow, block)?))).collect();
-    if plans.is_empty() {
+    if plans.is_empty() || !can_be_rewired(module, body) {
         return false;
     }
     // Threads that met in the block must still meet before a convergent call, so then only an edge of its own may go.

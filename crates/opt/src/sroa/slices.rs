@@ -51,8 +51,15 @@ pub(super) fn split(
         for (offset, size) in cuts.windows(2).map(|pair| (pair[0], pair[1] - pair[0])) {
             // A slice takes its type from a store if it can, so that what is stored needs no conversion.
             let from_here = &cluster[cluster.partition_point(|piece| piece.offset < offset)..];
-            let exact = from_here.iter().take_while(|piece| piece.offset == offset).find(|piece| piece.size == size);
-            let ty = exact.map_or_else(|| module.types.int(8 * size as u32), |piece| piece.ty);
+            let exact = from_here.iter().take_while(|piece| piece.offset == offset).filter(|piece| piece.size == size);
+            let mut ty = exact.clone().next().map_or_else(|| module.types.int(8 * size as u32), |piece| piece.ty);
+            // A generic pointer must not pass through a type that says where it points.
+            let as_pointer = cluster.iter().take_while(|_| module.types.address_space(ty).is_some());
+            if as_pointer.clone().any(|it| it.ty == Type::PTR)
+                && as_pointer.clone().any(|it| it.ty != ty && body[it.access].ty == Type::VOID)
+            {
+                ty = if size == module.types.store_size_of(Type::PTR) { Type::PTR } else { ty };
+            }
             let op = Op::Alloca { allocated: ty, align: None, inalloca: false, swifterror: false };
             let variable = Builder::before(module, body, slot).inst(op, Type::VOID, &[]);
             (body[variable].ty, body[variable].name) = (body[slot].ty, body[slot].name);

@@ -46,7 +46,7 @@ impl Usage {
                         return Err((user, "has to access it"));
                     }
                     (Op::Load(_), _) => sized(data.ty),
-                    (Op::Store(_), _) if data.operands[0] != pointer.into() => {
+                    (Op::Store(_), _) if data.operands[0] != pointer.into() && data.operands[1] == pointer.into() => {
                         sized(module.type_of(body, data.operands[0]))
                     }
                     (_, Some(Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet)) => {

@@ -61,3 +61,22 @@ define ptx_kernel void @k(float %x, ptr %out) {
   store float %small, ptr %out
   ret void
 }
+; warpglass analyze
+; a uniform exit under a branch that varies is taken at different times
+define ptx_kernel void @k(i1 %u) {
+entry:
+  %id = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %mine = icmp eq i32 %i, %id
+  br i1 %mine, label %test, label %latch
+test:
+  br i1 %u, label %done, label %latch
+latch:
+  %next = add i32 %i, 1
+  br label %loop
+done:
+  %last = phi i32 [ %i, %test ]
+  ret void
+}

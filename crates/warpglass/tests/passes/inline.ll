@@ -23,3 +23,15 @@ define i32 @keeps_noinline_weak_and_recursion(i32 %x) {
   %c = call i32 @keeps_noinline_weak_and_recursion(i32 %b)
   ret i32 %c
 }
+define internal void @spin(i1 %c) {
+entry:
+  br label %loop
+loop:
+  br i1 %c, label %loop, label %done
+done:
+  ret void
+}
+define void @fires_and_no_longer_promises_progress(i1 %c) mustprogress {
+  call void @spin(i1 %c)
+  ret void
+}

@@ -46,3 +46,12 @@ define i32 @keeps_what_it_cannot_know(i32 %x) {
   %b = xor i32 %a, %given
   ret i32 %b
 }
+define i32 @keeps_undef_from_becoming_poison(i1 %c, i32 %x) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %r = phi i32 [ %x, %then ], [ undef, %entry ]
+  ret i32 %r
+}

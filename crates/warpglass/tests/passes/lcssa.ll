@@ -26,3 +26,13 @@ loop:
 done:
   ret void
 }
+define void @keeps_a_slot_that_a_marker_names(i1 %c) {
+entry:
+  br label %loop
+loop:
+  %slot = alloca i32
+  br i1 %c, label %loop, label %done
+done:
+  call void @llvm.lifetime.end.p0(ptr %slot)
+  ret void
+}

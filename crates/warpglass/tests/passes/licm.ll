@@ -104,3 +104,16 @@ loop:
 done:
   ret void
 }
+define void @keeps_a_division_after_a_wait(i32 %d, ptr %flag) mustprogress {
+entry:
+  br label %outer
+outer:
+  br label %wait
+wait:
+  %busy = load volatile i1, ptr %flag
+  br i1 %busy, label %wait, label %work
+work:
+  %quotient = sdiv i32 100, %d
+  store volatile i32 %quotient, ptr %flag
+  br label %outer
+}

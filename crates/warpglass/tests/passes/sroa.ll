@@ -1,3 +1,4 @@
+target triple = "nvptx64-nvidia-cuda"
 declare void @use(ptr)
 define float @fires_on_fields(i32 %x) {
   %pair = alloca { i32, i32 }
@@ -43,4 +44,20 @@ define void @keeps_volatile_and_escaping() {
   store volatile i32 1, ptr %watched
   call void @use(ptr %passed)
   ret void
+}
+define i64 @fires_on_an_address_stored_in_a_union() {
+  %union = alloca i64
+  %x = alloca i64
+  store i64 0, ptr %union
+  store i64 42, ptr %x
+  store ptr %x, ptr %union
+  %value = load i64, ptr %x
+  ret i64 %value
+}
+define ptr @fires_and_leaves_a_generic_pointer_generic(ptr addrspace(1) %global, ptr %any) {
+  %union = alloca ptr
+  store ptr addrspace(1) %global, ptr %union
+  store ptr %any, ptr %union
+  %pointer = load ptr, ptr %union
+  ret ptr %pointer
 }

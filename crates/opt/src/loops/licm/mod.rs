@@ -61,7 +61,8 @@ impl<'a> Mover<'a> {
                 own.extend(is_own.then_some((inst, is_sure && always_runs)));
                 accesses.extend((may.touches_memory() || may.may_stop()).then_some(inst));
                 writers.extend(may.changes_memory().then_some(inst));
-                is_sure &= !may.may_stop();
+                // A loop that waits for another thread is not among those that are promised to end.
+                is_sure &= !may.may_stop() && (is_own || !may.synchronises);
             }
             is_sure &= body.successors(block).all(|target| of.contains(target));
         }

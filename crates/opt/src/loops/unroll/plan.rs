@@ -49,7 +49,8 @@ pub(super) struct Planner<'a> {
 
 /// The latch's test, if it shows how far the counter is from its end, and `factor` steps are no large part of its range.
 pub(super) fn countdown(module: &Module, body: &Body, of: &Loop<'_>, factor: u64) -> Option<(ExitTest, i64)> {
-    let mut test = of.exit_test(body, of.latch)?;
+    // With another way out, the bound might never have been looked at, and so be undefined.
+    let mut test = of.exit_test(body, of.latch).filter(|test| test.tests_next && of.exits(body).len() == 1)?;
     let step = test.induction.constant_step(module)?;
     if test.predicate == IntPredicate::Ne {
         test.predicate = if step > 0 { IntPredicate::Ult } else { IntPredicate::Ugt };
