@@ -21,11 +21,13 @@ mod expand_memory;
 mod fuse;
 mod kernels;
 mod legalize_integers;
+mod local_parameters;
 mod mangling;
 mod names;
 mod rewrite;
 mod scalarize;
 mod scope;
+mod spir;
 mod support;
 mod variables;
 mod wide;
@@ -38,6 +40,7 @@ pub use division::EXPAND_DIVISION;
 pub use fuse::FUSE;
 pub use kernels::{BlockBounds, GPU_KERNELS, block_bounds, is_spir, keep_only, kernels, warp_width};
 pub use legalize_integers::LEGALIZE_INTEGERS;
+pub use local_parameters::size_local_parameter;
 pub use mangling::source_name;
 pub use names::AssemblyNames;
 pub use rewrite::rewrite_each;
@@ -52,6 +55,8 @@ pub const TO_NEUTRAL: &[&Pass] = &[&GPU_KERNELS, &kernels::GPU_INLINE, &SROA, &G
 
 /// What every back end runs after [`TO_NEUTRAL`].
 pub const LEGALIZE: &[&Pass] = &[
+    &spir::SPIR_SPACES,
+    &local_parameters::LOCAL_PARAMETERS,
     &support::GPU_CHECK,
     &scalarize::SCALARIZER,
     &expand_memory::EXPAND_MEMORY,

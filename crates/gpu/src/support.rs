@@ -1,6 +1,5 @@
 //! The one place that says what the back ends take. Whatever passes here, the rest of the lowering can handle.
 
-use crate::is_spir;
 use warpglass_ir::text::{describe_global, describe_type};
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Run};
@@ -32,10 +31,6 @@ fn scalar_count(types: &Types, ty: Type) -> Option<u64> {
 }
 
 fn check(module: &Module, id: GlobalId, body: &Body) -> Result<()> {
-    if is_spir(module, id) {
-        let refusal = Diagnostic::unsupported(module[id].span, "compiling SPIR flavoured IR");
-        return Err(refusal.with_help("the simulator's IR engine runs it"));
-    }
     if module.types.signature(module[id].value_type).is_some_and(|signature| signature.result != Type::VOID) {
         return Err(Diagnostic::unsupported(module[id].span, "a kernel that returns a value"));
     }

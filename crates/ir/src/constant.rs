@@ -69,4 +69,15 @@ impl ConstKind {
             _ => &[],
         }
     }
+
+    pub fn operands_mut(&mut self) -> &mut [Const] {
+        match self {
+            ConstKind::Aggregate(members) | ConstKind::PtrAuth(members) => members,
+            ConstKind::Expr(expr) => &mut expr.operands,
+            ConstKind::Splat(inner) | ConstKind::Qualified(_, inner) | ConstKind::Metadata(MdOperand::Const(inner)) => {
+                std::slice::from_mut(inner)
+            }
+            _ => &mut [],
+        }
+    }
 }

@@ -47,6 +47,9 @@ impl Default for DataLayout {
 }
 
 impl DataLayout {
+    /// What a triple implies if we know nothing more of it.
+    pub const USUAL: &str = "i64:64-i128:128";
+
     /// Fails with the part that it could not read.
     pub fn parse(text: &str) -> Result<DataLayout, &str> {
         let mut layout = DataLayout::default();
@@ -62,7 +65,7 @@ impl DataLayout {
             "" => "",
             "nvptx" => "p:32:32-i64:64-i128:128",
             amd if amd.starts_with("amdg") => "p2:32:32-p3:32:32-p5:32:32-p6:32:32-i64:64-A5-G1",
-            _ => "i64:64-i128:128",
+            _ => DataLayout::USUAL,
         };
         DataLayout::parse(text).unwrap_or_default()
     }

@@ -146,6 +146,7 @@ impl<'a> Pipeline<'a> {
             let outcome =
                 launch.check_against(&self.module, kernel).and_then(|()| launch.fill_globals(&mut self.module, blame));
             self.locate(outcome)?;
+            launch.size_local_parameters(&mut self.module, kernel);
         }
         warpglass_gpu::keep_only(&mut self.module, &[kernel]);
         Ok(kernel)

@@ -69,6 +69,10 @@ pub fn explore(
     finished("verify");
     let kernels = warpglass_gpu::kernels(&pipeline.module).unwrap_or_default();
     let kernels = kernels.into_iter().map(|id| signature::describe(&pipeline.module, id)).collect();
+    let launch = Launch::of(request).ok().flatten();
+    if let Some((launch, kernel)) = launch.as_ref().zip(pipeline.kernel(launch.as_ref()).ok()) {
+        launch.size_local_parameters(&mut pipeline.module, kernel);
+    }
     let describe = |(index, pass): (usize, &&warpglass_opt::Pass)| Stage {
         name: pass.name.to_owned(),
         summary: pass.summary.to_owned(),
@@ -94,7 +98,6 @@ pub fn explore(
             break;
         }
     }
-    let launch = Launch::of(request).ok().flatten();
     let emitted = outcome.and_then(|()| pipeline.emit(target, launch.as_ref()));
     let output = emitted.and_then(|emitted| pipeline.text(target, emitted)).map(|listing| pipeline.listing(listing));
     remarks.extend(pipeline.take_remarks().into_iter().map(|remark| (passes.len(), remark)));

@@ -57,6 +57,16 @@ impl Launch {
         }
     }
 
+    /// The buffer of an OpenCL `local` parameter gives only its size, which the back ends need.
+    pub fn size_local_parameters(&self, module: &mut Module, kernel: GlobalId) {
+        for (index, argument) in self.arguments.iter().enumerate() {
+            let ty = module[kernel].body().and_then(|body| body.params.get(index)).map(|param| param.ty);
+            if ty.and_then(|ty| module.types.address_space(ty)) == Some(AddressSpace::SHARED) {
+                warpglass_gpu::size_local_parameter(module, kernel, index, argument.contents.bytes.len());
+            }
+        }
+    }
+
     /// Makes the launch's `globals` the variables' initial contents.
     pub fn fill_globals(&mut self, module: &mut Module, blame: Span) -> Result<()> {
         for (name, contents) in std::mem::take(&mut self.globals) {

@@ -6,7 +6,7 @@ use std::path::Path;
 use warpglass::playground::suggest_launch;
 use warpglass::{Engine, Request, RunResult};
 
-fn check(file: &Path, engine: Engine, level: &str) {
+pub fn check(file: &Path, engine: Engine, level: &str) {
     let how = format!("{engine} at {level}");
     let request = request(&read(file), Some(&read(file.with_file_name("launch.json"))), &[level]);
     let result = warpglass::run(&request, engine);

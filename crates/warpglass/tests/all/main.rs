@@ -9,6 +9,7 @@ mod generator;
 mod judges;
 mod kernels;
 mod llc;
+mod lowering;
 mod passes;
 mod reading;
 mod simulator;
