@@ -19,6 +19,7 @@ mod division;
 mod expand_intrinsics;
 mod expand_memory;
 mod fuse;
+mod indirect_calls;
 mod kernels;
 mod legalize_integers;
 mod local_parameters;
@@ -51,7 +52,8 @@ pub use wide::{EXPAND_WIDE, halves, join_halves, mul_high_by_halves};
 use warpglass_opt::{INFER_ADDRESS_SPACES, LOWER_SWITCH, Pass, SROA};
 
 /// Leaves each kernel as one function in the neutral form.
-pub const TO_NEUTRAL: &[&Pass] = &[&GPU_KERNELS, &kernels::GPU_INLINE, &SROA, &GPU_DIALECT];
+pub const TO_NEUTRAL: &[&Pass] =
+    &[&GPU_KERNELS, &indirect_calls::INDIRECT_CALLS, &kernels::GPU_INLINE, &SROA, &GPU_DIALECT];
 
 /// What every back end runs after [`TO_NEUTRAL`].
 pub const LEGALIZE: &[&Pass] = &[

@@ -60,6 +60,12 @@ impl Module {
             }
             ConstKind::Int(bits) | ConstKind::Float(bits) => bytes[..size].copy_from_slice(&bits.to_le_bytes()[..size]),
             ConstKind::Bytes(text) => bytes[..size].copy_from_slice(text),
+            ConstKind::Expr(expr) if expr.op == Op::Cast(CastOp::IntToPtr) && size <= 8 => {
+                match self.as_int(expr.operands[0].into()) {
+                    Some(bits) => bytes[..size].copy_from_slice(&bits.to_le_bytes()[..size]),
+                    None => evaluate(constant, &mut bytes[..size])?,
+                }
+            }
             _ => evaluate(constant, &mut bytes[..size])?,
         }
         Ok(())

@@ -4,7 +4,7 @@ use super::arithmetic::convert_pointer;
 use super::decode::Decoder;
 use super::values::{GAP, element_size};
 use crate::memory::Usage;
-use crate::simt::FIRST_FUNCTION;
+use crate::simt::function_address;
 use crate::{NEVER_CALLED, hsa};
 use warpglass_gpu::has_old_code_object;
 use warpglass_ir::arith::{self, Scalar};
@@ -76,7 +76,7 @@ impl Decoder<'_> {
         let address = match (global.variable(), global.space, global.is_declaration()) {
             (None, ..) if global.body().is_some() => {
                 self.functions.push(id);
-                FIRST_FUNCTION + self.functions.len() as u64 - 1
+                function_address(self.functions.len() - 1)
             }
             (Some(_), AddressSpace::SHARED, true) if self.dynamic_shared.is_some() => self.dynamic_shared.unwrap_or(0),
             (Some(_), AddressSpace::SHARED, is_dynamic) => {

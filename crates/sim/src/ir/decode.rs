@@ -276,7 +276,7 @@ impl Decoder<'_> {
             }
             _ => {
                 call.callee = self.slot(data.operands[0])?;
-                let direct = named.map(|id| (self.addresses[&id] - simt::FIRST_FUNCTION) as usize);
+                let direct = named.map(|id| simt::function_position(self.addresses[&id]));
                 self.calls.extend(direct.map(|callee| CallEdge { caller: self.program.functions.len(), callee }));
                 self.emit(Action::Call(call));
             }

@@ -216,7 +216,7 @@ impl<'a> Linker<'a> {
                 if self.reached.insert(position) {
                     self.undecoded.push(position);
                 }
-                Ok((Space::Global, FIRST_FUNCTION + position as u64))
+                Ok((Space::Global, function_address(position)))
             }
             Some(Symbol::External) if crate::NEVER_CALLED.contains(&name) => Ok((Space::Global, 0)),
             Some(Symbol::External) => {

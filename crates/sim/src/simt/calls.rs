@@ -68,7 +68,7 @@ impl Stacks {
         work.pass(&call.arguments, Verb::Read, mask);
         let all = mask;
         while let Some((address, group)) = take_alike(&mut mask, |lane| work.rows.get(call.callee, lane)) {
-            let position = usize::try_from(address.wrapping_sub(FIRST_FUNCTION)).unwrap_or(usize::MAX);
+            let position = function_position(address);
             let fits = |a: &[Location], b: &[Location]| a.iter().map(|it| it.size).eq(b.iter().map(|it| it.size));
             let callee = (program.functions.get(position).and_then(Option::as_ref)).filter(|it| {
                 !it.is_kernel && fits(&call.arguments, &it.parameters) && fits(&call.results, &it.results)

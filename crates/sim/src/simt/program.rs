@@ -11,8 +11,17 @@ use warpglass_ir::{Diagnostic, Result, Span};
 
 const MOST_SLOTS: usize = 1 << 19;
 
-/// A function's address is this plus its position in [`Program::functions`].
-pub const FIRST_FUNCTION: u64 = 0xfff3_0000 << 32;
+const FIRST_FUNCTION: u64 = 0xfff3_0000 << 32;
+
+/// Of the function at this position in [`Program::functions`]. C++ takes an odd one for a pointer to a virtual member.
+pub fn function_address(position: usize) -> u64 {
+    FIRST_FUNCTION + 2 * position as u64
+}
+
+/// The inverse, which is out of range for what is no function's address.
+pub fn function_position(address: u64) -> usize {
+    usize::try_from(address.wrapping_sub(FIRST_FUNCTION).rotate_right(1)).unwrap_or(usize::MAX)
+}
 
 pub type Slot = usize;
 
