@@ -19,13 +19,16 @@ mod division;
 mod expand_intrinsics;
 mod expand_memory;
 mod fuse;
+mod indirect_calls;
 mod kernels;
 mod legalize_integers;
+mod local_parameters;
 mod mangling;
 mod names;
 mod rewrite;
 mod scalarize;
 mod scope;
+mod spir;
 mod support;
 mod variables;
 mod wide;
@@ -38,6 +41,7 @@ pub use division::EXPAND_DIVISION;
 pub use fuse::FUSE;
 pub use kernels::{BlockBounds, GPU_KERNELS, block_bounds, is_spir, keep_only, kernels, warp_width};
 pub use legalize_integers::LEGALIZE_INTEGERS;
+pub use local_parameters::size_local_parameter;
 pub use mangling::source_name;
 pub use names::AssemblyNames;
 pub use rewrite::rewrite_each;
@@ -48,10 +52,13 @@ pub use wide::{EXPAND_WIDE, halves, join_halves, mul_high_by_halves};
 use warpglass_opt::{INFER_ADDRESS_SPACES, LOWER_SWITCH, Pass, SROA};
 
 /// Leaves each kernel as one function in the neutral form.
-pub const TO_NEUTRAL: &[&Pass] = &[&GPU_KERNELS, &kernels::GPU_INLINE, &SROA, &GPU_DIALECT];
+pub const TO_NEUTRAL: &[&Pass] =
+    &[&GPU_KERNELS, &indirect_calls::INDIRECT_CALLS, &kernels::GPU_INLINE, &SROA, &GPU_DIALECT];
 
 /// What every back end runs after [`TO_NEUTRAL`].
 pub const LEGALIZE: &[&Pass] = &[
+    &spir::SPIR_SPACES,
+    &local_parameters::LOCAL_PARAMETERS,
     &support::GPU_CHECK,
     &scalarize::SCALARIZER,
     &expand_memory::EXPAND_MEMORY,
