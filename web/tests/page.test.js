@@ -122,7 +122,7 @@ test("a wrong launch says what is wrong, and the next run works", async () => {
   await page.getByLabel("Value of n").fill("2");
   await page.getByLabel("Block", { exact: true }).fill("1024");
   await button(page, "Run").click();
-  await shows(page.getByRole("alert"), "WebGPU could not run this");
+  await shows(page.getByRole("alert"), "needs 1024 threads in a block, but this device's WebGPU allows 256");
   await page.getByLabel("Block", { exact: true }).fill("64");
   await button(page, "Run").click();
   assert.deepEqual((await shown(page, "y")).slice(0, 3), [1, 3.5, 1]);

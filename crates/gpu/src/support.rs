@@ -49,13 +49,9 @@ fn check(module: &Module, id: GlobalId, body: &Body) -> Result<()> {
         let is_indirect = module.passed_by_value(id, index).is_some();
         let is_number = matches!(param.ty, Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64 | Type::F32);
         let is_buffer = matches!(module.types.address_space(param.ty), Some(AddressSpace(0 | 1 | 4)));
-        if is_indirect || !(is_number || is_buffer) {
-            let what = if is_indirect {
-                "passed by value in memory".into()
-            } else {
-                format!("of type `{}`", describe_type(module, param.ty))
-            };
-            return Err(Diagnostic::unsupported(param.span, format!("a kernel parameter {what}")));
+        if !is_indirect && !(is_number || is_buffer) {
+            let what = format!("a kernel parameter of type `{}`", describe_type(module, param.ty));
+            return Err(Diagnostic::unsupported(param.span, what));
         }
     }
     Ok(())

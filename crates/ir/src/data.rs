@@ -34,6 +34,18 @@ impl Module {
         Ok(bytes)
     }
 
+    /// Makes a variable an array of these bytes, as aligned as it was.
+    pub fn set_initial_bytes(&mut self, id: GlobalId, bytes: Vec<u8>) {
+        let align = self[id].align.unwrap_or(Align::dividing(self.types.align_of(self[id].value_type)));
+        let ty = self.types.intern(TypeData::Array { len: bytes.len() as u64, element: Type::I8 });
+        let initializer = Some(self.constant(ty, ConstKind::Bytes(bytes.into())));
+        let global = &mut self[id];
+        (global.value_type, global.align) = (ty, Some(align));
+        if let GlobalKind::Variable(variable) = &mut global.kind {
+            variable.initializer = initializer;
+        }
+    }
+
     fn write_constant(
         &self,
         constant: Const,

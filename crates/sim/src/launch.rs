@@ -47,6 +47,11 @@ pub enum Argument {
         element_size: u64,
         bytes: Vec<u8>,
     },
+    /// A pointer so many bytes into the buffer of the earlier argument at position `of`.
+    Alias {
+        of: usize,
+        offset: u64,
+    },
 }
 
 #[derive(Clone, Debug)]

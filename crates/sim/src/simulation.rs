@@ -228,20 +228,24 @@ fn bind(kernel: &dyn Kernel, arguments: Vec<Argument>, memory: &mut Memory) -> R
         );
         return Err(Diagnostic::error("launch", kernel.span(), message));
     }
-    let bind_one = |(argument, parameter): (Argument, Parameter)| {
+    let mut bound = Vec::<Vec<u8>>::new();
+    for (argument, parameter) in arguments.into_iter().zip(parameters) {
         let bytes = match argument {
             Argument::Value(bytes) => bytes,
+            Argument::Alias { of, offset } => {
+                let start = bound.get(of).and_then(|address| address[..].try_into().ok()).map_or(0, u64::from_le_bytes);
+                start.wrapping_add(offset).to_le_bytes().to_vec()
+            }
             Argument::Buffer { name, element_size, bytes } => {
                 memory.allocate(&name, element_size, bytes, Usage::Data).to_le_bytes().to_vec()
             }
         };
-        let message =
-            || format!("this parameter has {} bytes, but the launch gives it {}", parameter.size, bytes.len());
-        if bytes.len() as u64 == parameter.size {
-            Ok(bytes)
-        } else {
-            Err(Diagnostic::error("launch", parameter.span, message()))
+        if bytes.len() as u64 != parameter.size {
+            let message =
+                format!("this parameter has {} bytes, but the launch gives it {}", parameter.size, bytes.len());
+            return Err(Diagnostic::error("launch", parameter.span, message));
         }
-    };
-    arguments.into_iter().zip(parameters).map(bind_one).collect()
+        bound.push(bytes);
+    }
+    Ok(bound)
 }

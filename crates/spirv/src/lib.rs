@@ -1,16 +1,22 @@
 //! The SPIR-V back end, for Vulkan 1.1, and WGSL from it for WebGPU.
 //!
-//! The SPIR-V is limited to what WebGPU can take and naga translates rightly: 32-bit types, no switches, and memory
-//! as arrays of words. `docs/targets.md` gives the binding layout.
+//! But for fences, the SPIR-V is limited to what WebGPU can take and naga translates rightly: 32-bit types, no switches, and memory
+//! as arrays of words. `docs/spirv.md` gives the binding layout.
 
+mod address;
 mod barriers;
 mod emit;
+mod layout;
 mod logical;
+mod pool;
+mod provenance;
+mod reserved;
 mod resources;
 mod split;
+mod traps;
 mod wgsl;
 
-pub use resources::{Binding, KernelLayout};
+pub use layout::{Binding, KernelLayout, ParameterLayout, TrapLayout, VariableLayout};
 pub use wgsl::to_wgsl;
 
 use resources::Resources;
@@ -22,7 +28,9 @@ use warpglass_opt::{EARLY_CSE, LATE_INSTCOMBINE, Pass, Remarks, Run, STRUCTURIZE
 /// What runs between [`warpglass_gpu::LEGALIZE`] and [`emit`].
 pub const PASSES: &[&Pass] = &[
     &EXPAND_WIDE,
+    &traps::REPORT_TRAPS,
     &logical::LOGICAL_POINTERS,
+    &pool::POOL_BUFFERS,
     &LEGALIZE_INTEGERS,
     &EXPAND_ATOMICS,
     &split::SPLIT_I64,
@@ -58,6 +66,8 @@ pub struct Spirv {
     module: rspirv::dr::Module,
     /// The origin of each instruction in the functions, which end the module.
     origins: Vec<Span>,
+    /// About the first instruction that only Vulkan has.
+    not_for_webgpu: Option<Box<Diagnostic>>,
     pub kernels: Vec<KernelLayout>,
 }
 

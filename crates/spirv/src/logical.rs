@@ -1,20 +1,33 @@
 //! Pointers without addresses. In SPIR-V every access names its array, so each pointer becomes two numbers, which
 //! array and how far into it, and each access becomes one to `getelementptr i32, array, word`.
 //!
-//! Where a pointer may be into several arrays, the access is repeated under a test for each.
+//! Where a pointer may be into several arrays, the access is repeated under a test for each. As an integer, and so in
+//! memory, a pointer is a made-up [address](crate::address) that holds both numbers.
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-use warpglass_analysis::Uses;
-use warpglass_gpu::{branch_around, halves, is_dynamic_shared, join_halves, rewrite_each};
+use crate::address::{self, ARRAYS, Numbers};
+use crate::provenance::{CHOICES, Origin, Provenance};
+use crate::resources::{is_constant, name_of};
+use warpglass_gpu::{branch_around, halves, is_narrow, join_halves, rewrite_each};
 use warpglass_ir::BinaryOp::{And, LShr, Mul, Shl};
 use warpglass_ir::*;
-use warpglass_opt::{Pass, Run, remove_dead_code};
+use warpglass_opt::{Pass, Remarks, Run, remove_dead_code};
 
 pub static LOGICAL_POINTERS: Pass = Pass {
     name: "logical-pointers",
     summary: "Traces each access to its array, and indexes that by words",
-    run: Run::Function(|module, _, body, _| run(module, body)),
+    run: Run::Module(|module, remarks| {
+        let mut numbers = Numbers::default();
+        let links = address::link_variables(module, &mut numbers);
+        let mut changed = !links.is_empty();
+        for kernel in module.definitions() {
+            changed |= module.edit_body(kernel, |module, body| {
+                let (provenance, numbers) = (Provenance::new(module, body, &links), numbers.clone());
+                let pointers = SecondaryMap::new();
+                Tracer { kernel, provenance, numbers, pointers, first_address: None, remarks }.run(module, body)
+            })?;
+        }
+        Ok(changed)
+    }),
 };
 
 pub static SINK_ADDRESSES: Pass = Pass {
@@ -36,9 +49,6 @@ pub static SINK_ADDRESSES: Pass = Pass {
     }),
 };
 
-/// The most arrays that one access may choose between.
-const CHOICES: usize = 32;
-
 #[derive(Clone, Copy)]
 struct Pointer {
     /// The array's number; zero for null.
@@ -48,99 +58,96 @@ struct Pointer {
     words: Option<Value>,
 }
 
-type Roots = SmallVec<[Value; 2]>;
-
-#[derive(Default)]
-struct Tracer {
-    numbers: FxHashMap<Value, u32>,
-    /// All dynamic shared variables are one array, which the first stands for.
-    dynamic_shared: Option<Value>,
-    roots: SecondaryMap<Inst, Roots>,
+struct Tracer<'a> {
+    kernel: GlobalId,
+    provenance: Provenance,
+    numbers: Numbers,
     pointers: SecondaryMap<Inst, Option<Pointer>>,
+    /// Where a pointer first becomes an integer, or the other way round.
+    first_address: Option<Span>,
+    remarks: &'a mut Remarks,
 }
 
 fn is_pointer(module: &Module, body: &Body, value: Value) -> bool {
     module.space_of(body, value).is_some()
 }
 
-fn run(module: &mut Module, body: &mut Body) -> Result<bool> {
-    let mut tracer = Tracer::default();
-    tracer.find_roots(module, body);
-    let wanted = |module: &Module, body: &Body, data: &InstData| {
-        let has_pointer = data.operands.iter().any(|&operand| is_pointer(module, body, operand));
-        (has_pointer || module.types.address_space(data.ty).is_some())
-            && !matches!(data.op, Op::Call(_) | Op::Alloca { .. })
-    };
-    let mut phis = Vec::new();
-    rewrite_each(module, body, wanted, |builder, inst, data| {
-        phis.extend((data.op == Op::Phi).then_some(inst));
-        tracer.rewrite(builder, inst, data)
-    })?;
-    for phi in phis {
-        let (data, mut builder) = (body[phi].clone(), Builder::before(module, body, phi));
-        for (value, from) in data.incoming() {
-            let (incoming, own) = (tracer.pointer(&mut builder, value), tracer.pointer(&mut builder, phi.into()));
-            for (new, value) in [(own.array, incoming.array), (own.bytes, incoming.bytes)] {
-                new.as_inst().into_iter().for_each(|new| builder.body[new].add_incoming(value, from));
+impl Tracer<'_> {
+    fn run(mut self, module: &mut Module, body: &mut Body) -> Result<bool> {
+        let wanted = |module: &Module, body: &Body, data: &InstData| {
+            let has_pointer = data.operands.iter().any(|&operand| is_pointer(module, body, operand));
+            (has_pointer || module.types.address_space(data.ty).is_some())
+                && !matches!(data.op, Op::Call(_) | Op::Alloca { .. })
+        };
+        let mut phis = Vec::new();
+        let changed = rewrite_each(module, body, wanted, |builder, inst, data| {
+            phis.extend((data.op == Op::Phi).then_some(inst));
+            self.rewrite(builder, inst, data)
+        })?;
+        for phi in phis {
+            let (data, mut builder) = (body[phi].clone(), Builder::before(module, body, phi));
+            for (value, from) in data.incoming() {
+                let (incoming, own) = (self.pointer(&mut builder, value), self.pointer(&mut builder, phi.into()));
+                for (new, value) in [(own.array, incoming.array), (own.bytes, incoming.bytes)] {
+                    new.as_inst().into_iter().for_each(|new| builder.body[new].add_incoming(value, from));
+                }
             }
         }
-    }
-    Ok(remove_dead_code(module, body))
-}
-
-impl Tracer {
-    /// The array that `value` is the start of, if it is one.
-    fn as_root(&mut self, module: &Module, body: &Body, value: Value) -> Option<Value> {
-        match (value.kind(), module.as_global(value)) {
-            (_, Some(id)) if is_dynamic_shared(module, id) => Some(*self.dynamic_shared.get_or_insert(value)),
-            (ValueKind::Param(_), _) | (_, Some(_)) => Some(value),
-            _ => body.definition(value).filter(|data| matches!(data.op, Op::Alloca { .. })).map(|_| value),
+        if let Some(span) = self.first_address.filter(|_| self.numbers.count() > ARRAYS) {
+            let message = format!("in SPIR-V, a kernel that stores or converts pointers has at most {ARRAYS} arrays");
+            return Err(Diagnostic::too_large(span, message));
         }
-    }
-
-    fn roots_of(&mut self, module: &Module, body: &Body, value: Value) -> Roots {
-        let own = self.as_root(module, body, value).map(|root| Roots::from_slice(&[root]));
-        own.or_else(|| Some(self.roots[value.as_inst()?].clone())).unwrap_or_default()
-    }
-
-    fn find_roots(&mut self, module: &Module, body: &Body) {
-        let uses = Uses::of(body);
-        let gives_pointer = |&inst: &Inst| is_pointer(module, body, inst.into());
-        let mut work: Vec<_> = body.all_insts().filter(gives_pointer).collect();
-        work.reverse();
-        while let Some(inst) = work.pop() {
-            let mut roots = self.roots[inst].clone();
-            for &source in body[inst].operands.iter().filter(|&&operand| is_pointer(module, body, operand)) {
-                roots.extend(self.roots_of(module, body, source));
-            }
-            roots.sort_unstable();
-            roots.dedup();
-            roots.truncate(CHOICES + 1);
-            if roots.len() > self.roots[inst].len() {
-                self.roots[inst] = roots;
-                work.extend(uses.users(inst).iter().copied().filter(gives_pointer));
-            }
-        }
-    }
-
-    fn number(&mut self, root: Value) -> u32 {
-        let next = self.numbers.len() as u32 + 1;
-        *self.numbers.entry(root).or_insert(next)
+        let changed = remove_dead_code(module, body) | changed;
+        body.compact();
+        Ok(changed)
     }
 
     fn pointer(&mut self, builder: &mut Builder<'_>, value: Value) -> Pointer {
         value.as_inst().and_then(|inst| self.pointers[inst]).unwrap_or_else(|| {
-            let number = self.as_root(builder.module, builder.body, value).map_or(0, |root| self.number(root));
+            let root = self.provenance.as_root(builder.module, builder.body, value);
+            let number = root.map_or(0, |root| self.numbers.of(root));
             Pointer { array: builder.i32(number), bytes: builder.i32(0), words: Some(builder.i32(0)) }
         })
     }
 
-    /// A made-up address, for comparing and subtracting pointers: arrays lie 2^32 bytes apart.
     fn address(&mut self, builder: &mut Builder<'_>, value: Value) -> Value {
         let Pointer { array, bytes, .. } = self.pointer(builder, value);
-        let (zero, offset) = (builder.i32(0), builder.cast(CastOp::SExt, bytes, Type::I64));
-        let start = join_halves(builder, zero, array);
-        builder.add(start, offset)
+        self.first_address.get_or_insert(builder.span);
+        address::encode(builder, [array, bytes], builder.type_of(value))
+    }
+
+    fn pointer_at(&mut self, builder: &mut Builder<'_>, address: Value, ty: Type) -> Result<Pointer> {
+        if !is_narrow(builder.module, ty) && builder.module.types.scalar_bits(ty) != Some(64) {
+            let what = "in SPIR-V, a 32-bit pointer that is loaded or made from an integer";
+            return Err(Diagnostic::unsupported(builder.span, what));
+        }
+        self.first_address.get_or_insert(builder.span);
+        self.remarks.applied("made-up-address", builder.span, || {
+            "SPIR-V has no addresses, so this pointer is read from a made-up one, which only this launch can have made".into()
+        });
+        let [array, bytes] = address::decode(builder, address, ty);
+        Ok(Pointer { array, bytes, words: None })
+    }
+
+    fn compare(&mut self, builder: &mut Builder<'_>, predicate: IntPredicate, sides: [Value; 2]) -> Value {
+        use IntPredicate::*;
+        // A pointer that was made from any number has to sort as that number does.
+        if self.provenance.follows_numbers && !matches!(predicate, Eq | Ne) {
+            let [left, right] = sides.map(|side| self.address(builder, side));
+            return builder.icmp(predicate, left, right);
+        }
+        let signed = match predicate {
+            Ugt => Sgt,
+            Uge => Sge,
+            Ult => Slt,
+            Ule => Sle,
+            other => other,
+        };
+        let [left, right] = sides.map(|side| self.pointer(builder, side));
+        let (by_array, by_bytes) =
+            (builder.icmp(predicate, left.array, right.array), builder.icmp(signed, left.bytes, right.bytes));
+        let is_same_array = builder.icmp(Eq, left.array, right.array);
+        builder.select(is_same_array, by_bytes, by_array)
     }
 
     fn rewrite(&mut self, builder: &mut Builder<'_>, inst: Inst, data: &InstData) -> Result<Option<Value>> {
@@ -161,40 +168,58 @@ impl Tracer {
                 let [array, bytes] = [(); 2].map(|()| builder.phi(builder.block(), Type::I32).into());
                 Pointer { array, bytes, words: None }
             }
-            (Op::ICmp(predicate), &[left, right]) => {
-                let (left, right) = (self.address(builder, left), self.address(builder, right));
-                return Ok(Some(builder.icmp(predicate, left, right)));
-            }
+            (Op::ICmp(predicate), &[left, right]) => return Ok(Some(self.compare(builder, predicate, [left, right]))),
             (Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr), &[source]) => {
                 let address = self.address(builder, source);
                 return Ok(Some(builder.resize(address, data.ty, false)));
             }
-            (Op::Cast(_), _) => {
-                return Err(Diagnostic::unsupported(
-                    data.span,
-                    "in SPIR-V, a pointer that is loaded or made from an integer",
-                )
-                .with_help("every access has to be traceable to a parameter or a variable"));
-            }
+            (Op::Cast(CastOp::IntToPtr), &[address]) => self.pointer_at(builder, address, data.ty)?,
             _ => return self.access(builder, inst, data),
         });
         Ok(None)
     }
 
+    /// The arrays that an access through `pointer` may be to.
+    fn targets(&mut self, builder: &Builder<'_>, pointer: Value, data: &InstData) -> Result<Vec<Value>> {
+        let Origin { roots, is_foreign } = self.provenance.of(builder.module, builder.body, pointer);
+        let refusal = |what: &str| Diagnostic::unsupported(data.span, format!("in SPIR-V, an access through {what}"));
+        if roots.len() > CHOICES {
+            return Err(refusal(&format!("a pointer into one of over {CHOICES} arrays")));
+        } else if is_foreign {
+            return Err(refusal("a pointer that comes from outside the kernel as data")
+                .with_help("SPIR-V has no addresses; pass the buffer as a parameter of its own"));
+        } else if roots.is_empty() {
+            return Err(refusal("a pointer into no array"));
+        }
+        let is_possible =
+            |root: &Value| matches!(data.op, Op::Load(_)) || !is_constant(builder.module, self.kernel, *root);
+        let possible: Vec<_> = roots.iter().copied().filter(is_possible).collect();
+        Ok(if possible.is_empty() { roots.to_vec() } else { possible })
+    }
+
+    fn explain(&mut self, builder: &Builder<'_>, roots: &[Value], data: &InstData) {
+        if roots.len() > 1 {
+            self.remarks.applied("chosen-array", data.span, || {
+                let name = |&root: &Value| format!("`{}`", name_of(builder.module, builder.body, root));
+                let names: Vec<_> = roots.iter().map(name).collect();
+                format!("this may be an access to {}, so it is repeated under a test for each", names.join(" or "))
+            });
+        }
+        let is_narrow = matches!(data.op, Op::Store(_)) && builder.bits_of(data.operands[0]) < 32;
+        if is_narrow && roots.iter().any(|root| root.as_inst().is_none()) {
+            self.remarks.applied("narrow-store", data.span, || {
+                "memory is made of 32-bit words here, so this store is two atomic updates of its word".into()
+            });
+        }
+    }
+
     fn access(&mut self, builder: &mut Builder<'_>, inst: Inst, data: &InstData) -> Result<Option<Value>> {
         let Some((index, _)) = data.op.memory_access() else { return Ok(None) };
-        let (roots, pointer) = (
-            self.roots_of(builder.module, builder.body, data.operands[index]),
-            self.pointer(builder, data.operands[index]),
-        );
-        if roots.is_empty() || roots.len() > CHOICES {
-            let what = if roots.is_empty() { "no array".to_owned() } else { format!("one of over {CHOICES} arrays") };
-            return Err(Diagnostic::unsupported(
-                data.span,
-                format!("in SPIR-V, an access through a pointer into {what}"),
-            ));
-        }
-        let choices: Vec<_> = roots.into_iter().map(|root| (root, self.number(root))).collect();
+        let (roots, pointer) =
+            (self.targets(builder, data.operands[index], data)?, self.pointer(builder, data.operands[index]));
+        self.explain(builder, &roots, data);
+        let mut choices: Vec<_> = roots.into_iter().map(|root| (self.numbers.of(root), root)).collect();
+        choices.sort_unstable();
         let result = choose(builder, &choices, pointer, data);
         if data.ty == Type::VOID {
             builder.body.remove(inst);
@@ -227,13 +252,15 @@ fn word_index(builder: &mut Builder<'_>, pointer: Pointer) -> Value {
     pointer.words.unwrap_or_else(|| builder.binary_imm(LShr, pointer.bytes, 2))
 }
 
-fn choose(builder: &mut Builder<'_>, choices: &[(Value, u32)], pointer: Pointer, data: &InstData) -> Option<Value> {
-    let (&(root, number), others) = choices.split_first()?;
-    if others.is_empty() {
+/// A binary search among arrays that are in order of their numbers.
+fn choose(builder: &mut Builder<'_>, choices: &[(u32, Value)], pointer: Pointer, data: &InstData) -> Option<Value> {
+    let (lower, upper) = choices.split_at(choices.len() / 2);
+    let &(number, root) = upper.first()?;
+    if lower.is_empty() {
         return access_in(builder, root, pointer, data);
     }
-    let is_this = builder.icmp_imm(IntPredicate::Eq, pointer.array, number.into());
-    branch_around(builder, is_this, |it| access_in(it, root, pointer, data), |it| choose(it, others, pointer, data))
+    let is_lower = builder.icmp_imm(IntPredicate::Ult, pointer.array, number.into());
+    branch_around(builder, is_lower, |it| choose(it, lower, pointer, data), |it| choose(it, upper, pointer, data))
 }
 
 fn access_in(builder: &mut Builder<'_>, root: Value, pointer: Pointer, data: &InstData) -> Option<Value> {
@@ -292,7 +319,9 @@ fn store_narrow(builder: &mut Builder<'_>, value: Value, word: Value, pointer: P
         let new = builder.or(kept, bits);
         return builder.store(new, word, plain);
     }
-    for (op, operand) in [(RmwOp::And, others), (RmwOp::Or, bits)] {
+    // No bit changes that need not, so storing what is there already, as threads do with flags, shows nobody a zero.
+    let kept = builder.or(others, bits);
+    for (op, operand) in [(RmwOp::And, kept), (RmwOp::Or, bits)] {
         builder.inst(
             Op::AtomicRmw(op, Access { ordering: Some(Ordering::Monotonic), ..plain }),
             Type::I32,

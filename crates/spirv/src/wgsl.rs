@@ -1,4 +1,4 @@
-//! WGSL from our SPIR-V, through naga 31, with four repairs to what naga makes of it.
+//! WGSL from our SPIR-V, through naga 31, with some repairs to what naga makes of it.
 
 use crate::Spirv;
 use crate::emit::VOTE;
@@ -8,10 +8,15 @@ use rustc_hash::FxHashMap;
 use warpglass_ir::{Diagnostic, Listing, Result, Span};
 
 pub fn to_wgsl(spirv: &Spirv) -> Result<Listing> {
+    if let Some(refusal) = &spirv.not_for_webgpu {
+        return Err(refusal.clone());
+    }
     let failed =
         |error: &dyn std::fmt::Debug| Diagnostic::bug(Span::NONE, format!("naga refused our SPIR-V: {error:?}"));
     let frontend = naga::front::spv::Frontend::new(spirv.words().into_iter(), &Default::default());
     let mut module = frontend.parse().map_err(|error| failed(&error))?;
+    // In WGSL a barrier is enough, and browsers do not know naga's `@coherent`.
+    module.global_variables.iter_mut().for_each(|(_, it)| it.memory_decorations = naga::MemoryDecorations::empty());
     pass_builtins_as_arguments(&mut module);
     let origins = name_values(&mut module, spirv);
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);

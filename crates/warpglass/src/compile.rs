@@ -2,7 +2,7 @@
 
 use crate::launch::Launch;
 use crate::pipeline::{Emitted, Pipeline, check_arch, chosen_passes, lowering};
-use crate::{Diagnostic, Failure, Listing, Remark, Request, Target};
+use crate::{Diagnostic, Failure, Listing, Remark, Request, Target, layout};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,6 +13,8 @@ pub struct Output {
     /// For SPIR-V, the module itself.
     #[serde(with = "serde_bytes")]
     pub binary: Option<Vec<u8>>,
+    /// For SPIR-V and WGSL, what a host has to bind, as the JSON of `warpglass compile --layout`.
+    pub layout: Option<String>,
     /// Warnings.
     pub diagnostics: Vec<Diagnostic>,
     pub remarks: Vec<Remark>,
@@ -32,6 +34,7 @@ pub fn optimize(request: &Request) -> Result<Output, Failure> {
     Ok(Output {
         listing: pipeline.print(),
         binary: None,
+        layout: None,
         remarks: pipeline.take_remarks(),
         diagnostics: pipeline.warnings,
     })
@@ -45,14 +48,20 @@ pub fn compile(request: &Request, target: Target) -> Result<Output, Failure> {
     if request.kernel.is_some() || launch.is_some() {
         pipeline.focus(launch.as_mut())?;
     }
-    pipeline.apply_all(&[passes, lowering(target)].concat())?;
-    let emitted = pipeline.emit(target, launch.as_ref())?;
-    let binary = match &emitted {
-        Emitted::Spirv(spirv) if target == Target::Spirv => {
-            Some(spirv.words().into_iter().flat_map(u32::to_le_bytes).collect())
+    pipeline.apply_all(&passes)?;
+    pipeline.merge_aliases(target, launch.as_ref());
+    pipeline.apply_all(&lowering(target))?;
+    let mut emitted = pipeline.emit(target, launch.as_ref())?;
+    let (binary, kernels) = match &mut emitted {
+        Emitted::Spirv(spirv) => {
+            let binary =
+                (target == Target::Spirv).then(|| spirv.words().into_iter().flat_map(u32::to_le_bytes).collect());
+            (binary, Some(std::mem::take(&mut spirv.kernels)))
         }
-        _ => None,
+        Emitted::Assembly(_) => (None, None),
     };
     let listing = pipeline.listing(pipeline.text(target, emitted)?);
-    Ok(Output { listing, binary, remarks: pipeline.take_remarks(), diagnostics: pipeline.warnings })
+    let wgsl = (target == Target::Wgsl).then_some(&listing.text[..]);
+    let layout = kernels.map(|kernels| layout::to_json(&kernels, wgsl, &pipeline.locator));
+    Ok(Output { listing, binary, layout, remarks: pipeline.take_remarks(), diagnostics: pipeline.warnings })
 }

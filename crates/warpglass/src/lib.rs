@@ -27,6 +27,7 @@ mod check_passes;
 mod compile;
 mod element;
 mod launch;
+mod layout;
 pub mod permalink;
 mod pipeline;
 #[doc(hidden)]

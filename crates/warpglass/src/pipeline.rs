@@ -69,6 +69,17 @@ pub(crate) fn choose_kernel(names: &[&str], wanted: Option<&str>, span: Span) ->
         .with_help(format!("the kernels are: {}", names[..names.len().min(20)].join(", "))))
 }
 
+/// Only SPIR-V binds the bytes of an aggregate.
+fn refuse_by_value(module: &Module) -> ir::Result<()> {
+    for id in module.definitions() {
+        let mut params = module[id].body().into_iter().flat_map(|body| body.params.iter().enumerate());
+        if let Some((_, param)) = params.find(|entry| module.passed_by_value(id, entry.0).is_some()) {
+            return Err(Diagnostic::unsupported(param.span, "a kernel parameter passed by value in memory"));
+        }
+    }
+    Ok(())
+}
+
 /// What a back end made.
 pub(crate) enum Emitted {
     Assembly(ir::Listing),
@@ -152,8 +163,24 @@ impl<'a> Pipeline<'a> {
         Ok(kernel)
     }
 
+    /// WebGPU cannot bind a buffer twice, so this comes before the [`lowering`]. A launch that does not fit is ignored.
+    pub fn merge_aliases(&mut self, target: Target, launch: Option<&Launch>) {
+        let Some(launch) = launch.filter(|it| it.has_aliases() && matches!(target, Target::Spirv | Target::Wgsl))
+        else {
+            return;
+        };
+        let fits = |&kernel: &GlobalId| launch.check_against(&self.module, kernel).is_ok();
+        if let Some(kernel) = self.kernel(Some(launch)).ok().filter(fits) {
+            self.remarks.begin("spirv");
+            launch.merge_aliases(&mut self.module, kernel, &mut self.remarks);
+        }
+    }
+
     /// The module must have been through the target's [`lowering`].
     pub fn emit(&mut self, target: Target, launch: Option<&Launch>) -> Result<Emitted, Failure> {
+        if matches!(target, Target::Ptx | Target::Amdgcn) {
+            self.locate(refuse_by_value(&self.module))?;
+        }
         let outcome = match target {
             Target::Ptx => {
                 let is_hopper = self.request.arch.as_deref() == Some("sm_90");

@@ -47,7 +47,7 @@ pub fn passes() -> impl Iterator<Item = (&'static str, &'static str)> {
 /// Compiles, and keeps the IR after `stage` passes; without one, after those of the request. `finished` hears of each
 /// step as it ends.
 ///
-/// Assembly is only read. A launch that does not fit is ignored, since it is only there to give SPIR-V its block size.
+/// Assembly is only read. A launch that does not fit is ignored, since only SPIR-V has a use for it.
 pub fn explore(
     request: &Request,
     target: Target,
@@ -81,13 +81,16 @@ pub fn explore(
     };
     let mut stages: Vec<_> = passes.iter().enumerate().map(describe).collect();
     let (shown_stage, mut ir, mut outcome) = (stage.unwrap_or(chosen.len()).min(passes.len()), None, Ok(()));
-    let mut remarks = Vec::new();
+    let (launch, mut remarks) = (Launch::of(request).ok().flatten(), Vec::new());
     for (done, step) in passes.iter().zip(&mut stages).map(Some).chain([None]).enumerate() {
         if done == shown_stage {
             ir = Some(pipeline.print());
             finished("print");
         }
         let Some((pass, stage)) = step else { break };
+        if done == chosen.len() {
+            pipeline.merge_aliases(target, launch.as_ref());
+        }
         outcome = pipeline.apply(pass).map(|changed| stage.changed = Some(changed));
         remarks.extend(pipeline.take_remarks().into_iter().map(|remark| (done + 1, remark)));
         finished(pass.name);

@@ -81,7 +81,7 @@ with_counts! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RunResult {
-    /// Every buffer argument, in order.
+    /// Every buffer argument that is no alias, in order.
     pub buffers: Vec<Buffer>,
     pub launches: u32,
     pub stats: Stats,
@@ -89,6 +89,8 @@ pub struct RunResult {
     pub lines: Vec<LineStats>,
     pub findings: Vec<Finding>,
     pub stdout: String,
+    /// How long the kernel took on WebGPU, where the device can tell. It is not part of the JSON.
+    pub gpu_milliseconds: Option<f64>,
     /// About the source. They are not part of the JSON.
     pub warnings: Vec<crate::Diagnostic>,
 }

@@ -105,7 +105,8 @@ pub struct Suggestion {
 fn is_meant_for(launch: &serde_json::Value, kernel: &KernelInfo, is_only_kernel: bool) -> bool {
     let is_named =
         launch["kernel"].as_str().map_or(is_only_kernel, |name| name == kernel.name || name == kernel.source_name);
-    let is_buffer = |argument: &serde_json::Value| argument.get("len").or(argument.get("data")).is_some();
+    let is_buffer =
+        |argument: &serde_json::Value| ["len", "data", "alias"].iter().any(|key| argument.get(key).is_some());
     let arguments = launch["args"].as_array().into_iter().flatten();
     is_named && arguments.map(is_buffer).eq(kernel.parameters.iter().map(|parameter| parameter.is_buffer))
 }

@@ -94,12 +94,13 @@ async fn compile(client: Client, options: JsValue) -> Result<JsValue, String> {
     set(&answer, "text", output.listing.text);
     set(&answer, "diagnostics", plain(&output.diagnostics));
     set(&answer, "remarks", plain(&output.remarks));
+    set(&answer, "layout", output.layout.and_then(|json| JSON::parse(&json).ok()).unwrap_or(JsValue::NULL));
     Ok(answer.into())
 }
 
 async fn run(client: Client, options: JsValue) -> Result<JsValue, String> {
     let machine = choice(&options, "on", "ir", Machine::named)?;
-    let RunResult { buffers, launches, stats, findings, stdout, lines, .. } =
+    let RunResult { buffers, launches, stats, findings, stdout, lines, gpu_milliseconds, .. } =
         execute(&client, request(&options)?, machine).await?;
     let (answer, by_name) = (Object::new(), Object::new());
     for buffer in &buffers {
@@ -119,5 +120,6 @@ async fn run(client: Client, options: JsValue) -> Result<JsValue, String> {
     set(&answer, "findings", plain(&findings));
     set(&answer, "stdout", stdout);
     set(&answer, "lines", plain(&lines));
+    set(&answer, "gpu_milliseconds", plain(&gpu_milliseconds));
     Ok(answer.into())
 }

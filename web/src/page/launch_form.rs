@@ -7,12 +7,13 @@ use leptos::prelude::*;
 use serde_json::{Value, json};
 
 const TYPES: [&str; 11] = ["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32", "f64"];
-const CONTENTS: [(&str, &str); 5] = [
+const CONTENTS: [(&str, &str); 6] = [
     ("zeros", "zeros"),
     ("iota", "0, 1, 2, …"),
     ("random", "random"),
     ("constant", "all equal to"),
     ("data", "these numbers"),
+    ("alias", "points into"),
 ];
 
 #[derive(Clone, Copy)]
@@ -66,7 +67,7 @@ impl Form {
                 class=key
                 aria-label=label
                 spellcheck="false"
-                placeholder=(key == "shared_bytes").then_some("0")
+                placeholder=matches!(key, "shared_bytes" | "offset").then_some("0")
                 prop:value=move || show(&self.get(&shown, key))
                 on:change=move |event| self.edit(&path, |object| _ = object.insert(key.into(), parse(&event_target_value(&event))))
             />
@@ -76,20 +77,32 @@ impl Form {
 
 /// Which of its forms an argument has: `value`, `bytes`, or one of [`CONTENTS`].
 fn form_of(argument: &Value) -> &'static str {
-    let written = ["value", "bytes", "data"].into_iter().find(|key| argument.get(key).is_some());
+    let written = ["value", "bytes", "data", "alias"].into_iter().find(|key| argument.get(key).is_some());
     let named = ["zeros", "iota", "random"].into_iter().find(|&name| argument["fill"] == name);
     written.or(named).unwrap_or(if argument["fill"].is_null() { "zeros" } else { "constant" })
 }
 
-fn change_contents(argument: &mut serde_json::Map<String, Value>, contents: &str) {
+/// `first` is the launch's first buffer, which a new alias points into.
+fn change_contents(argument: &mut serde_json::Map<String, Value>, contents: &str, first: &Value) {
     let (len, data) = (argument.remove("len"), argument.remove("data"));
-    argument.remove("fill");
+    argument.retain(|key, _| key == "name" || contents != "alias" && matches!(&key[..], "type" | "seed"));
+    if contents == "alias" {
+        argument.insert("alias".into(), show(&first["name"]).into());
+        return;
+    }
+    argument.entry("type").or_insert(first.get("type").cloned().unwrap_or(TYPES[0].into()));
     if contents == "data" {
         argument.insert("data".into(), json!([1, 2, 3, 4]));
         return;
     }
-    argument.insert("len".into(), len.or_else(|| Some(data?.as_array()?.len().into())).unwrap_or_default());
+    let len = len.or_else(|| Some(data?.as_array()?.len().into())).or_else(|| first.get("len").cloned());
+    argument.insert("len".into(), len.unwrap_or(1.into()));
     argument.insert("fill".into(), if contents == "constant" { 1.into() } else { contents.into() });
+}
+
+/// An empty field stands for 0.
+fn number_or_zero(text: &str) -> Value {
+    number(if text.trim().is_empty() { "0" } else { text })
 }
 
 #[component]
@@ -102,6 +115,12 @@ fn ArgumentRow(form: Form, index: usize, name: String) -> impl IntoView {
     let details = move || match contents.get() {
         "value" => form.field(label("Value"), path(), "value", number).into_any(),
         key @ ("bytes" | "data") => form.field(label("Numbers"), path(), key, numbers).into_any(),
+        "alias" => view! {
+            {form.field(label("Target"), path(), "alias", |text| text.into())}
+            <span class="hint">"at"</span>
+            {form.field(label("Offset"), path(), "offset", number_or_zero)}
+        }
+        .into_any(),
         other => view! {
             {(other == "constant").then(|| form.field(label("Fill"), path(), "fill", number))}
             <span class="hint">"length"</span>
@@ -109,14 +128,20 @@ fn ArgumentRow(form: Form, index: usize, name: String) -> impl IntoView {
         }
         .into_any(),
     };
+    let choose_contents = move |event| {
+        let arguments = untrack(|| form.get("", "args"));
+        let mut earlier = arguments.as_array().into_iter().flatten().take(index);
+        let first = earlier.find(|it| it.get("len").or(it.get("data")).is_some()).unwrap_or(&Value::Null);
+        form.edit(&path(), |it| change_contents(it, &event_target_value(&event), first));
+    };
     view! {
         <div class="row">
             <code title=name.get_value()>{name.get_value()}</code>
-            <select aria-label=label("Type") on:change=move |event| form.edit(&path(), |it| _ = it.insert("type".into(), event_target_value(&event).into()))>
+            <select aria-label=label("Type") style:visibility=move || if contents.get() == "alias" { "hidden" } else { "" } on:change=move |event| form.edit(&path(), |it| _ = it.insert("type".into(), event_target_value(&event).into()))>
                 {TYPES.map(|ty| view! { <option prop:selected=move || form.get(&path(), "type") == ty>{ty}</option> })}
             </select>
             <Show when=move || is_buffer.get()>
-                <select aria-label=label("Contents") on:change=move |event| form.edit(&path(), |it| change_contents(it, &event_target_value(&event)))>
+                <select aria-label=label("Contents") on:change=choose_contents>
                     {CONTENTS.map(|(key, title)| view! { <option value=key prop:selected=move || contents.get() == key>{title}</option> })}
                 </select>
             </Show>
@@ -171,7 +196,7 @@ pub fn LaunchForm(model: Model, runner: Runner) -> impl IntoView {
                 <div class="row shape" style:display=move || if launch.with(Value::is_object) { "" } else { "none" }>
                     <label>"Grid" {form.field("Grid".into(), String::new(), "grid", numbers)}</label>
                     <label>"Block" {form.field("Block".into(), String::new(), "block", numbers)}</label>
-                    <label title="Dynamic shared memory">"Shared bytes" {form.field("Shared bytes".into(), String::new(), "shared_bytes", |text| number(if text.trim().is_empty() { "0" } else { text }))}</label>
+                    <label title="Dynamic shared memory">"Shared bytes" {form.field("Shared bytes".into(), String::new(), "shared_bytes", number_or_zero)}</label>
                 </div>
                 <For each=names key=Clone::clone let((index, name))>
                     <ArgumentRow form index name />

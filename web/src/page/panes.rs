@@ -187,7 +187,8 @@ pub fn OutputPane(model: Model) -> impl IntoView {
     let hint = move || {
         let machine = TARGETS.iter().find(|entry| entry.0 == model.target.get()).map_or("", |entry| entry.2);
         match model.milliseconds.get() {
-            _ if has_errors.get() => String::new(),
+            _ if model.is_stale.get() => String::new(),
+            _ if has_errors.get() => "Refused; see the error".to_owned(),
             None if model.is_loaded.get() => machine.to_owned(),
             None => "Loading…".to_owned(),
             Some(milliseconds) => format!("{machine} · {milliseconds} ms"),

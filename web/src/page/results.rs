@@ -34,10 +34,17 @@ fn BufferView(buffer: Buffer) -> impl IntoView {
 #[component]
 fn Outcome(model: Model, result: RunResult, machine: Machine, is_stand_in: bool) -> impl IntoView {
     let summary = match machine {
-        Machine::WebGpu => format!(
-            "Ran {} threads on WebGPU, which checks nothing: the simulator finds stray accesses.",
-            result.stats.threads
-        ),
+        Machine::WebGpu => {
+            let time = match result.gpu_milliseconds {
+                None => String::new(),
+                Some(0.0) => " in less time than its clock can tell".to_owned(),
+                Some(milliseconds) => format!(" in {milliseconds:.3} ms"),
+            };
+            format!(
+                "Ran {} threads on WebGPU{time}. Only the simulator finds stray accesses and races.",
+                result.stats.threads
+            )
+        }
         _ => format!("{} ran {} threads. These are counts, not times.", machine.title(), result.stats.threads),
     };
     let finding = move |it: Finding| {

@@ -3,6 +3,7 @@
 use crate::client::{Client, Lost};
 use crate::model::{Model, set_if_changed};
 use crate::webgpu;
+use futures_util::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use warpglass::playground::{Progress, Suggestion};
@@ -66,6 +67,8 @@ pub enum Status {
 pub struct Runner {
     model: Model,
     client: StoredValue<Client, LocalStorage>,
+    /// Ends the wait for a run. Only so can one on WebGPU be stopped.
+    abort: StoredValue<Option<AbortHandle>>,
     pub chosen_machine: RwSignal<Machine>,
     pub status: RwSignal<Status>,
     /// Of a run that is taking a while.
@@ -81,6 +84,7 @@ impl Runner {
         let runner = Runner {
             model,
             client,
+            abort: StoredValue::default(),
             chosen_machine,
             status: RwSignal::default(),
             progress,
@@ -125,11 +129,17 @@ impl Runner {
         self.status.set(Status::Running);
         self.progress.set(None);
         self.model.findings.set(Default::default());
-        spawn_local(async move { self.status.set(self.attempt().await.unwrap_or_else(Status::Failed)) });
+        let (attempt, abort) = abortable(self.attempt());
+        self.abort.set_value(Some(abort));
+        spawn_local(async move {
+            let outcome = attempt.await.unwrap_or_else(|_| Err(Lost::Stopped.to_string()));
+            self.status.set(outcome.unwrap_or_else(Status::Failed));
+        });
     }
 
     pub fn stop(self) {
         self.client.get_value().stop(Lost::Stopped);
+        self.abort.get_value().iter().for_each(AbortHandle::abort);
     }
 
     async fn attempt(self) -> Result<Status, String> {

@@ -1,20 +1,18 @@
-//! A kernel's variables and bindings, and the start of its function, which reads its parameters and ids.
+//! A kernel's own variables, and the start of its function, which reads its ids.
 
+use super::ordering::fenced_sides;
 use super::writer::{Kind, Writer};
-use crate::resources::{Resource, Resources};
-use crate::{Binding, KernelLayout, Shape};
+use crate::resources::{Home, Resource, Resources, name_of};
+use crate::{KernelLayout, Shape};
 use rspirv::dr::Operand;
 use rspirv::spirv::{self, BuiltIn, Decoration, Op as Opcode, StorageClass, Word};
 use rustc_hash::FxHashMap;
-use warpglass_gpu::{AssemblyNames, block_bounds, is_dynamic_shared, source_name};
-use warpglass_ir::text::describe_global;
+use warpglass_gpu::{AssemblyNames, block_bounds, is_dynamic_shared};
 use warpglass_ir::*;
 use warpglass_opt::{RemarkKind, Remarks};
 
 const DEFAULT_BLOCK: [u32; 3] = [64, 1, 1];
 const DEFAULT_DYNAMIC_BYTES: u32 = 4096;
-/// WGSL promises array constructors of this many elements.
-const TABLE_WORDS: usize = 2047;
 const ARRAY_BYTES: u64 = 64 << 10;
 /// The workgroup variable in which threads vote; the WGSL writer knows it by this name.
 pub const VOTE: &str = "warpglass_vote";
@@ -30,6 +28,8 @@ pub struct Context<'a> {
 #[derive(Clone, Copy)]
 pub struct Array {
     pub variable: Word,
+    /// Its place in the variable's struct, if that has a binding.
+    pub member: Option<u32>,
     pub class: StorageClass,
     pub kind: Kind,
     /// `None` for a buffer.
@@ -41,6 +41,8 @@ pub struct Interface {
     pub arrays: FxHashMap<Value, Array>,
     /// For each parameter that is a number, its low word and its high one.
     pub numbers: Vec<[Word; 2]>,
+    /// For each buffer in the pool, the byte that it starts at.
+    pub pool_starts: FxHashMap<Value, Word>,
     /// By query, the vector of the three axes.
     pub grid: [Word; 4],
     /// A function variable that holds zero.
@@ -51,14 +53,18 @@ pub struct Interface {
 }
 
 impl Context<'_> {
-    fn local_name(&self, name: Option<Symbol>, otherwise: impl FnOnce() -> String) -> String {
-        name.map_or_else(otherwise, |name| {
-            AssemblyNames::identifier(self.module.symbols[name].trim_end_matches(".coerce"))
-        })
+    pub fn name_of(&self, root: Value) -> String {
+        name_of(self.module, self.body, root)
     }
 
-    fn param_name(&self, index: usize) -> String {
-        self.local_name(self.body.params[index].name, || format!("argument{index}"))
+    pub fn home(&self, root: Value) -> Home {
+        self.resources.home(self.module, self.id, root)
+    }
+
+    /// Whether one thread's plain store may be ordered before another's load.
+    pub fn synchronises(&self) -> bool {
+        let is_fence = |inst: Inst| fenced_sides(self.module, &self.body[inst]).contains(&true);
+        self.calls(Intrinsic::is_convergent).is_some() || self.body.all_insts().any(is_fence)
     }
 
     fn calls(&self, wanted: impl Fn(Intrinsic) -> bool) -> Option<Span> {
@@ -67,30 +73,12 @@ impl Context<'_> {
     }
 }
 
-fn element_kind(resource: Resource) -> Kind {
+pub fn element_kind(resource: Resource) -> Kind {
     match resource {
         Resource { compares_signed: true, .. } => Kind::Signed,
         Resource { holds_integers: true, .. } => Kind::Unsigned,
         _ => Kind::Float,
     }
-}
-
-fn bind(out: &mut Writer, variable: Word, binding: u32) {
-    out.builder.decorate(variable, Decoration::DescriptorSet, [Operand::LiteralBit32(0)]);
-    out.builder.decorate(variable, Decoration::Binding, [Operand::LiteralBit32(binding)]);
-}
-
-/// A struct of 32-bit members, or of one array, that can stand at a binding.
-fn block_type(out: &mut Writer, name: &str, members: &[(Word, String)]) -> Word {
-    let id = out.builder.id();
-    out.builder.type_struct_id(Some(id), members.iter().map(|member| member.0));
-    out.builder.decorate(id, Decoration::Block, []);
-    out.builder.name(id, name);
-    for (index, (_, name)) in (0..).zip(members) {
-        out.builder.member_decorate(id, index, Decoration::Offset, [Operand::LiteralBit32(4 * index)]);
-        out.builder.member_name(id, index, name);
-    }
-    id
 }
 
 impl Interface {
@@ -108,82 +96,36 @@ impl Interface {
             });
             DEFAULT_BLOCK
         });
-        let parameters = vec![Binding::Unused; context.body.params.len()];
-        let layout =
-            KernelLayout { name: context.names[context.id].to_owned(), workgroup_size, uniform_bytes: 0, parameters };
+        let layout = KernelLayout { name: context.names[context.id].to_owned(), workgroup_size, ..Default::default() };
         let (word, zero) = (out.ty(Kind::Unsigned), out.constant(Kind::Unsigned, 0));
-        let (arrays, numbers, grid) = Default::default();
+        let (arrays, numbers, pool_starts, grid) = Default::default();
         let zero = out.variable(StorageClass::Function, word, Some(zero), "opaque_zero");
-        let mut interface = Interface { layout, arrays, numbers, grid, zero, vote: 0, shares_storage: false };
-        interface.declare_buffers(context, out);
-        for &root in context.resources.roots.iter().filter(|root| !matches!(root.kind(), ValueKind::Param(_))) {
-            interface.arrays.insert(root, declare_array(context, root, shape, out, remarks)?);
+        let mut interface =
+            Interface { layout, arrays, numbers, pool_starts, grid, zero, vote: 0, shares_storage: false };
+        for &root in &context.resources.roots {
+            let class = match context.home(root) {
+                Home::Storage | Home::Uniform => continue,
+                Home::Workgroup => StorageClass::Workgroup,
+                Home::Table => StorageClass::Private,
+                Home::Stack => StorageClass::Function,
+            };
+            let array = declare_array(context, root, class, shape, out, remarks)?;
+            if let (StorageClass::Workgroup, Some(words)) = (class, array.len) {
+                let total = &mut interface.layout.workgroup_bytes;
+                *total = total.saturating_add((4 * words).next_multiple_of(16));
+            }
+            interface.arrays.insert(root, array);
         }
         if context.calls(|intrinsic| intrinsic == Intrinsic::BarrierAny).is_some() {
             interface.vote = out.variable(StorageClass::Workgroup, word, None, VOTE);
+            interface.layout.workgroup_bytes = interface.layout.workgroup_bytes.saturating_add(16);
         }
-        interface.read_numbers(context, out);
+        interface.declare_bindings(context, out, remarks)?;
         let inputs = interface.read_ids(context, out);
         out.builder.name(function, format!("{}_body", interface.layout.name));
         out.builder.entry_point(spirv::ExecutionModel::GLCompute, function, interface.layout.name.clone(), inputs);
         out.builder.execution_mode(function, spirv::ExecutionMode::LocalSize, workgroup_size);
         Ok(interface)
-    }
-
-    fn declare_buffers(&mut self, context: &Context<'_>, out: &mut Writer) {
-        let used = (0..context.body.params.len())
-            .filter_map(|index| Some((index, context.resources.of_root(Value::param(index))?)));
-        for ((index, resource), binding) in used.zip(1..) {
-            let (kind, name, array) = (element_kind(resource), context.param_name(index), out.builder.id());
-            let element = out.ty(kind);
-            out.builder.type_runtime_array_id(Some(array), element);
-            out.builder.decorate(array, Decoration::ArrayStride, [Operand::LiteralBit32(4)]);
-            let ty = block_type(out, &format!("{name}_buffer"), &[(array, "words".to_owned())]);
-            let variable = out.variable(StorageClass::StorageBuffer, ty, None, &name);
-            bind(out, variable, binding);
-            if !resource.is_written {
-                out.builder.decorate(variable, Decoration::NonWritable, []);
-            }
-            self.shares_storage |= resource.is_written;
-            self.layout.parameters[index] = Binding::Storage { binding, read_only: !resource.is_written };
-            self.arrays
-                .insert(Value::param(index), Array { variable, class: StorageClass::StorageBuffer, kind, len: None });
-        }
-    }
-
-    /// Each number takes a word of the uniform buffer, or two for 64 bits.
-    fn read_numbers(&mut self, context: &Context<'_>, out: &mut Writer) {
-        let (mut members, mut places) = (Vec::new(), Vec::new());
-        for (index, param) in
-            context.body.params.iter().enumerate().filter(|it| context.module.types.address_space(it.1.ty).is_none())
-        {
-            self.layout.parameters[index] = Binding::Uniform { offset: 4 * members.len() as u32 };
-            let kind = if param.ty == Type::F32 { Kind::Float } else { Kind::Unsigned };
-            let suffixes: &[&str] = if param.ty == Type::I64 { &["_low", "_high"] } else { &[""] };
-            for (half, suffix) in suffixes.iter().enumerate() {
-                members.push((out.ty(kind), context.param_name(index) + suffix));
-                places.push((index, half, kind));
-            }
-        }
-        self.numbers = vec![[0; 2]; context.body.params.len()];
-        self.layout.uniform_bytes = (4 * members.len() as u32).next_multiple_of(16);
-        if members.is_empty() {
-            return;
-        }
-        let ty = block_type(out, "Arguments", &members);
-        let variable = out.variable(StorageClass::Uniform, ty, None, "arguments");
-        bind(out, variable, 0);
-        for (member, (index, half, kind)) in (0..).zip(places) {
-            out.span = context.body.params[index].span;
-            let member = out.constant(Kind::Unsigned, member);
-            let pointer = out.element(StorageClass::Uniform, kind, &[variable, member]);
-            let mut value = out.compute(Opcode::Load, kind, &[pointer]);
-            if context.body.params[index].ty == Type::I1 {
-                let zero = out.constant(Kind::Unsigned, 0);
-                value = out.compute(Opcode::INotEqual, Kind::Bool, &[value, zero]);
-            }
-            self.numbers[index][half] = value;
-        }
     }
 
     /// Gives the input variables. Each is loaded whole, which the WGSL writer counts on.
@@ -210,12 +152,13 @@ impl Interface {
 fn declare_array(
     context: &Context<'_>,
     root: Value,
+    class: StorageClass,
     shape: Shape,
     out: &mut Writer,
     remarks: &mut Remarks,
 ) -> Result<Array> {
     let (module, resource) = (context.module, context.resources.of_root(root).unwrap_or_default());
-    let (class, bytes, name, span) = match (module.as_global(root), context.body.definition(root)) {
+    let (bytes, span) = match (module.as_global(root), context.body.definition(root)) {
         (Some(id), _) => {
             let dynamic_bytes = || {
                 shape.dynamic_shared_bytes.unwrap_or_else(|| {
@@ -228,22 +171,18 @@ fn declare_array(
             let bytes = is_dynamic_shared(module, id)
                 .then(dynamic_bytes)
                 .map_or(module.types.size_of(module[id].value_type), u64::from);
-            let class =
-                if module[id].space == AddressSpace::SHARED { StorageClass::Workgroup } else { StorageClass::Private };
-            (class, bytes, AssemblyNames::identifier(source_name(module.name(id))), module[id].span)
+            (bytes, module[id].span)
         }
         (_, Some(slot @ &InstData { op: Op::Alloca { allocated, .. }, .. })) => {
             let count = slot.operands.first().and_then(|&count| module.as_int(count)).unwrap_or(1);
-            let bytes = module.types.size_of(allocated).saturating_mul(count);
-            (StorageClass::Function, bytes, context.local_name(slot.name, || "local".to_owned()), slot.span)
+            (module.types.size_of(allocated).saturating_mul(count), slot.span)
         }
         _ => return Err(Diagnostic::bug(resource.first_use, "this pointer is not logical")),
     };
-    let limit = if class == StorageClass::Private { 4 * TABLE_WORDS as u64 } else { ARRAY_BYTES };
-    if bytes > limit {
+    if bytes > ARRAY_BYTES {
         return Err(Diagnostic::too_large(
             span,
-            format!("this has {bytes} bytes; in SPIR-V the limit for its kind is {limit}"),
+            format!("this has {bytes} bytes; in SPIR-V the limit for its kind is {ARRAY_BYTES}"),
         ));
     }
     let (len, kind) = (
@@ -253,25 +192,14 @@ fn declare_array(
     let (element, count) = (out.ty(kind), out.constant(Kind::Unsigned, len));
     let ty = out.builder.type_array(element, count);
     let table = module.as_global(root).filter(|_| class == StorageClass::Private);
-    let initializer = table.map(|id| table_contents(module, id, resource, len, ty, out)).transpose()?;
+    let initializer = table.map(|id| table_contents(module, id, len, ty, out)).transpose()?;
     out.span = span;
-    Ok(Array { variable: out.variable(class, ty, initializer, &name), class, kind, len: Some(len) })
+    let variable = out.variable(class, ty, initializer, &context.name_of(root));
+    Ok(Array { variable, member: None, class, kind, len: Some(len) })
 }
 
 /// Every thread gets its own copy, which is right only as long as nobody writes.
-fn table_contents(
-    module: &Module,
-    id: GlobalId,
-    resource: Resource,
-    len: u32,
-    ty: Word,
-    out: &mut Writer,
-) -> Result<Word> {
-    if resource.is_written {
-        let what =
-            format!("in SPIR-V, writing or atomically reading the device variable `{}`", describe_global(module, id));
-        return Err(Diagnostic::unsupported(resource.first_use, what).with_help("pass a buffer instead"));
-    }
+fn table_contents(module: &Module, id: GlobalId, len: u32, ty: Word, out: &mut Writer) -> Result<Word> {
     let mut bytes = module.initial_bytes(id)?;
     bytes.resize(4 * len as usize, 0);
     let words: Vec<_> =

@@ -24,23 +24,10 @@ pub fn atomic_opcode(op: RmwOp) -> Option<Opcode> {
 }
 
 impl Emitter<'_> {
-    fn require_relaxed(&self, data: &InstData, access: Access) -> Result<()> {
-        let failure = if let Op::CmpXchg { failure, .. } = data.op { Some(failure) } else { None };
-        // Clang spells CUDA's `atomicCAS`, which orders nothing, this way.
-        let is_cuda_exchange =
-            failure == Some(Ordering::SeqCst) && access.scope.is_none() && self.module.triple().starts_with("nvptx");
-        if access.ordering.max(failure) <= Some(Ordering::Monotonic) || is_cuda_exchange {
-            return Ok(());
-        }
-        Err(Diagnostic::unsupported(data.span, "in SPIR-V, an atomic operation that orders other accesses")
-            .with_help("WebGPU's atomics are all `monotonic`"))
-    }
-
     pub(super) fn access(&mut self, data: &InstData) -> Result<Option<Word>> {
         let unsupported =
             || Diagnostic::unsupported(data.span, format!("this form of `{}` in SPIR-V", data.op.mnemonic()));
         let (position, access) = data.op.memory_access().ok_or_else(unsupported)?;
-        self.require_relaxed(data, access)?;
         let (root, index) = root_and_index(self.body, data.operands[position]);
         let (array, zero) =
             (*self.interface.arrays.get(&root).ok_or_else(unsupported)?, self.out.constant(Kind::Unsigned, 0));
@@ -48,9 +35,26 @@ impl Emitter<'_> {
         let is_outside =
             |index: Value| self.module.as_int(index).is_some_and(|at| at >= array.len.unwrap_or(1 << 30).into());
         let is_outside = index.is_some_and(is_outside);
+        let known_index = index.map_or(Some(0), |index| self.module.as_int(index)).filter(|_| !is_outside);
         let index = index.map_or(zero, |index| if is_outside { self.opaque(index) } else { self.value(index) });
-        let path: &[Word] = if array.len.is_some() { &[array.variable, index] } else { &[array.variable, zero, index] };
-        let pointer = self.out.element(array.class, array.kind, path);
+        let mut path = vec![array.variable];
+        path.extend(array.member.map(|member| self.out.constant(Kind::Unsigned, member)));
+        if array.class != StorageClass::Uniform {
+            path.push(index);
+        } else if !matches!(data.op, Op::Load(_)) {
+            return Err(Diagnostic::unsupported(
+                data.span,
+                "in SPIR-V, writing to a parameter that is passed by value",
+            ));
+        } else if let Some(word) = known_index {
+            path.extend([word / 4, word % 4].map(|step| self.out.constant(Kind::Unsigned, step as u32)));
+        } else {
+            path.extend([(Opcode::ShiftRightLogical, 2), (Opcode::BitwiseAnd, 3)].map(|(opcode, operand)| {
+                let operand = self.out.constant(Kind::Unsigned, operand);
+                self.out.compute(opcode, Kind::Unsigned, &[index, operand])
+            }));
+        }
+        let pointer = self.out.element(array.class, array.kind, &path);
 
         let values = data.operands.iter().enumerate().filter(|entry| entry.0 != position).rev().map(|(_, &value)| {
             let id = self.value(value);
@@ -58,7 +62,7 @@ impl Emitter<'_> {
         });
         let values: Vec<_> = values.collect();
         // A volatile access is an atomic one, so that it is neither dropped nor served from a stale copy.
-        let is_atomic = !access.is_plain() && array.class != StorageClass::Function;
+        let is_atomic = !access.is_plain() && !matches!(array.class, StorageClass::Function | StorageClass::Uniform);
         let opcode = match (data.op, is_atomic) {
             (Op::Load(_), false) => Opcode::Load,
             (Op::Store(_), false) => Opcode::Store,

@@ -1,9 +1,11 @@
 //! From structured IR to SPIR-V. Integers are `u32` throughout, and are cast only around the signed operations.
 
 mod arithmetic;
+mod bindings;
 mod control;
 mod interface;
 mod memory;
+mod ordering;
 mod writer;
 
 pub use interface::VOTE;
@@ -40,8 +42,7 @@ pub fn module(module: &Module, shape: Shape, remarks: &mut Remarks) -> Result<Sp
         emitter.function(&structure)?;
         kernels.push(emitter.interface.layout);
     }
-    let (module, origins) = out.finish();
-    Ok(Spirv { module, origins, kernels })
+    Ok(out.finish(kernels))
 }
 
 impl Emitter<'_> {
@@ -54,11 +55,20 @@ impl Emitter<'_> {
                 // These have no value of their own: their users look through them.
                 Op::Alloca { .. } | Op::Gep { .. } => None,
                 _ if data.ty == Type::I64 => None,
-                Op::Fence(_) => {
-                    return Err(Diagnostic::unsupported(data.span, "in SPIR-V, a fence without a barrier")
-                        .with_help("WebGPU has none"));
+                Op::Cast(CastOp::PtrToInt) => self.interface.pool_starts.get(&data.operands[0]).copied(),
+                Op::Fence(access) => {
+                    if ordering::fenced_sides(self.module, data).contains(&true) {
+                        self.fence(data, access);
+                    }
+                    None
                 }
-                op if op.memory_access().is_some() => self.access(data)?,
+                op if let Some((_, access)) = op.memory_access() => {
+                    let [before, after] = ordering::fenced_sides(self.module, data);
+                    before.then(|| self.fence(data, access));
+                    let result = self.access(data)?;
+                    after.then(|| self.fence(data, access));
+                    result
+                }
                 op => Some(self.arithmetic(data).ok_or_else(|| {
                     Diagnostic::unsupported(data.span, format!("this form of `{}` in SPIR-V", op.mnemonic()))
                 })?),

@@ -1,5 +1,6 @@
 //! A thin layer over rspirv's builder, which keeps constants unique and notes each instruction's origin.
 
+use crate::{KernelLayout, Spirv};
 use rspirv::dr::{self, InsertPoint, Operand};
 use rspirv::spirv::{self, Op as Opcode, Word};
 use rustc_hash::FxHashMap;
@@ -33,6 +34,7 @@ pub struct Writer {
     origins: Vec<Span>,
     /// The label of the block that is being written.
     pub label: Word,
+    pub not_for_webgpu: Option<Box<Diagnostic>>,
 }
 
 impl Writer {
@@ -43,11 +45,11 @@ impl Writer {
         let glsl = builder.ext_inst_import("GLSL.std.450");
         builder.memory_model(spirv::AddressingModel::Logical, spirv::MemoryModel::GLSL450);
         let (types, constants, pointers, origins) = Default::default();
-        Writer { builder, span: Span::NONE, types, constants, pointers, glsl, origins, label: 0 }
+        Writer { builder, span: Span::NONE, types, constants, pointers, glsl, origins, label: 0, not_for_webgpu: None }
     }
 
-    pub fn finish(self) -> (dr::Module, Vec<Span>) {
-        (self.builder.module(), self.origins)
+    pub fn finish(self, kernels: Vec<KernelLayout>) -> Spirv {
+        Spirv { module: self.builder.module(), origins: self.origins, not_for_webgpu: self.not_for_webgpu, kernels }
     }
 
     pub fn ty(&mut self, kind: Kind) -> Word {

@@ -3,6 +3,7 @@
 use super::{Argument, BUFFER_BYTES, Passing, Reader};
 use crate::{Buffer, Element, ElementType};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use warpglass_ir::{Diagnostic, Result};
 
@@ -41,6 +42,40 @@ impl<'a> Reader<'a> {
         bits.ok_or_else(|| {
             self.error(part, format!("`{}` is not a value of type {ty}", text.chars().take(40).collect::<String>()))
         })
+    }
+
+    /// The argument, if it is one that points into an `earlier` one's buffer.
+    pub(super) fn alias(
+        &self,
+        part: &'a RawValue,
+        default_name: &str,
+        earlier: &[Argument],
+    ) -> Result<Option<Argument>> {
+        #[derive(Deserialize)]
+        #[serde(expecting = "an argument")]
+        struct Probe {
+            alias: Option<IgnoredAny>,
+        }
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Alias {
+            name: Option<String>,
+            alias: String,
+            #[serde(default)]
+            offset: usize,
+        }
+        if !part.get().contains("alias") || self.parse::<Probe>(part.get())?.alias.is_none() {
+            return Ok(None);
+        }
+        let Alias { name, alias, offset } = self.parse(part.get())?;
+        let of = earlier.iter().position(|it| it.passing == Passing::Buffer && it.contents.name == alias);
+        let of = of.ok_or_else(|| self.error(part, format!("no buffer before this argument is named `{alias}`")))?;
+        let (element_type, len) = (earlier[of].contents.element_type, earlier[of].contents.elements().len());
+        if offset > len {
+            return Err(self.error(part, format!("this offset is past the end of `{alias}`, which has {len} elements")));
+        }
+        let contents = Buffer { name: name.unwrap_or(default_name.to_owned()), element_type, bytes: Vec::new() };
+        Ok(Some(Argument { passing: Passing::Alias { of, offset: (offset * element_type.size()) as u64 }, contents }))
     }
 
     pub(super) fn argument(&mut self, part: &'a RawValue, default_name: &str) -> Result<Argument> {

@@ -5,6 +5,7 @@ use warpglass_gpu::{block_bounds, source_name};
 use warpglass_ir::arith::Scalar;
 use warpglass_ir::text::describe_type;
 use warpglass_ir::*;
+use warpglass_opt::Remarks;
 
 impl Launch {
     /// Bits that fit would still mean something else as another kind of number, so kinds have to match too.
@@ -23,7 +24,9 @@ impl Launch {
             let (ty, space) = (argument.contents.element_type, module.types.address_space(param.ty));
             let is_by_value = module.passed_by_value(kernel, index).is_some();
             let (fits, given) = match argument.passing {
-                Passing::Buffer => (!is_by_value && matches!(space, Some(AddressSpace(0..=4))), "a buffer".to_owned()),
+                Passing::Buffer | Passing::Alias { .. } => {
+                    (!is_by_value && matches!(space, Some(AddressSpace(0..=4))), "a buffer".to_owned())
+                }
                 Passing::Bytes => {
                     (is_by_value || module.types.member_count(param.ty).is_some(), "an aggregate's bytes".to_owned())
                 }
@@ -35,6 +38,11 @@ impl Launch {
                     format!("a number of type {ty}"),
                 ),
             };
+            let size = module.types.size_of(module.passed_by_value(kernel, index).unwrap_or(param.ty));
+            if fits && argument.passing == Passing::Bytes && argument.contents.bytes.len() as u64 != size {
+                let given = argument.contents.bytes.len();
+                return fail(param.span, format!("this parameter has {size} bytes, but the launch gives it {given}"));
+            }
             if !fits {
                 return fail(
                     param.span,
@@ -55,6 +63,34 @@ impl Launch {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Makes the kernel reach each buffer through one parameter. The launch must fit it.
+    pub fn merge_aliases(&self, module: &mut Module, kernel: GlobalId, remarks: &mut Remarks) {
+        module.edit_body(kernel, |module, body| {
+            let (first, users) = (body.first_non_phi(body.entry()), body.snapshot(body.blocks()));
+            let mut heirs = vec![None; self.arguments.len()];
+            for (index, argument) in self.arguments.iter().enumerate() {
+                let Passing::Alias { of, offset } = argument.passing else { continue };
+                let (ty, span) = (body.params[index].ty, body.params[index].span);
+                let mut builder = Builder { span, ..Builder::before(module, body, first) };
+                let pointer = builder.offset_imm(Value::param(of), offset as i64);
+                let is_same_type = builder.type_of(pointer) == ty;
+                heirs[index] =
+                    Some(if is_same_type { pointer } else { builder.cast(CastOp::AddrSpaceCast, pointer, ty) });
+                remarks.applied("aliased-buffer", span, || {
+                    let (name, buffer) = (&argument.contents.name, &self.arguments[of].contents.name);
+                    format!("in this launch `{name}` points into `{buffer}`, so both use one storage buffer")
+                });
+            }
+            for user in users {
+                for operand in &mut body[user].operands {
+                    if let ValueKind::Param(index) = operand.kind() {
+                        *operand = heirs[index].unwrap_or(*operand);
+                    }
+                }
+            }
+        });
     }
 
     /// The buffer of an OpenCL `local` parameter gives only its size, which the back ends need.
@@ -85,14 +121,7 @@ impl Launch {
                 .get_mut(..contents.len())
                 .ok_or_else(|| Diagnostic::error("launch", module[id].span, too_long))?
                 .copy_from_slice(&contents);
-            let align = Align::dividing(warpglass_gpu::variable_align(module, id));
-            let ty = module.types.intern(TypeData::Array { len: bytes.len() as u64, element: Type::I8 });
-            let initializer = Some(module.constant(ty, ConstKind::Bytes(bytes.into())));
-            let global = &mut module[id];
-            (global.value_type, global.align) = (ty, Some(align));
-            if let GlobalKind::Variable(variable) = &mut global.kind {
-                variable.initializer = initializer;
-            }
+            module.set_initial_bytes(id, bytes);
         }
         Ok(())
     }

@@ -22,6 +22,11 @@ pub(crate) enum Passing {
     Buffer,
     /// An aggregate, by value.
     Bytes,
+    /// A pointer so many bytes into the buffer of the argument at position `of`, which is an earlier one.
+    Alias {
+        of: usize,
+        offset: u64,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -141,7 +146,8 @@ impl<'a> Reader<'a> {
         }
         let (shape, mut arguments) = (self.shape(&file)?, Vec::<Argument>::new());
         for (index, &part) in file.args.iter().enumerate() {
-            let argument = self.argument(part, &format!("arg{index}"))?;
+            let name = format!("arg{index}");
+            let argument = self.alias(part, &name, &arguments)?.map_or_else(|| self.argument(part, &name), Ok)?;
             if arguments.iter().any(|other| other.contents.name == argument.contents.name) {
                 return Err(self.error(part, format!("two arguments are named `{}`", argument.contents.name)));
             }
@@ -175,13 +181,17 @@ impl Launch {
         })
     }
 
+    pub fn has_aliases(&self) -> bool {
+        self.arguments.iter().any(|argument| matches!(argument.passing, Passing::Alias { .. }))
+    }
+
     /// The result of a run that has yet to change anything.
     pub fn untouched_result(&self) -> RunResult {
         let buffers =
             self.arguments.iter().filter(|it| it.passing == Passing::Buffer).map(|it| it.contents.clone()).collect();
         let (stats, (lines, findings, stdout, warnings)) =
             (Stats { threads: self.shape.threads(), ..Stats::default() }, Default::default());
-        RunResult { buffers, launches: 1, stats, lines, findings, stdout, warnings }
+        RunResult { buffers, launches: 1, stats, lines, findings, stdout, gpu_milliseconds: None, warnings }
     }
 
     pub fn for_simulator(self) -> sim::Launch {
@@ -189,6 +199,7 @@ impl Launch {
             Passing::Buffer => {
                 sim::Argument::Buffer { name, element_size: ElementType::size(element_type) as u64, bytes }
             }
+            Passing::Alias { of, offset } => sim::Argument::Alias { of, offset },
             Passing::Number | Passing::Bytes => sim::Argument::Value(bytes),
         };
         sim::Launch {

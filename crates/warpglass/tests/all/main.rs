@@ -14,3 +14,4 @@ mod passes;
 mod reading;
 mod simulator;
 mod support;
+mod vulkan;

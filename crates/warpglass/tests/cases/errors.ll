@@ -83,7 +83,7 @@ define ptx_kernel void @k(ptr %table) {
   store i32 1, ptr %row
   ret void
 }
-; warpglass compile --target spirv
+; warpglass compile --target wgsl
 ; a fence
 define ptx_kernel void @k() {
   fence syncscope("device") seq_cst

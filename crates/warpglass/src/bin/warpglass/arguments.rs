@@ -65,6 +65,9 @@ pub enum Command {
         launch: Launch,
         #[command(flatten)]
         outputs: Outputs,
+        /// For spirv and wgsl, write what a host has to bind here, as JSON
+        #[arg(long, value_name = "OUT.json")]
+        layout: Option<PathBuf>,
     },
     /// Run a launch in the simulator; by default at -O0, as IR
     #[command(after_help = LAUNCH)]

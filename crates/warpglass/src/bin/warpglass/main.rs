@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 use warpglass::playground::{self, CheckedRun, Run};
-use warpglass::{Diagnostic, Failure, Language, Output, Request, RunResult, permalink};
+use warpglass::{Diagnostic, Failure, Language, Output, Request, RunResult, Target, permalink};
 
 /// The system's allocator and its page faults were a quarter of a large compile.
 #[global_allocator]
@@ -46,9 +46,17 @@ fn execute(command: Command) -> Result<(), Stop> {
             let job = Job::new(&input, None)?.with(options, None, outputs.remarks.is_some());
             job.write_output(&outputs, job.report(warpglass::optimize(&job.request))?)
         }
-        Command::Compile { input, target, options, launch, outputs } => {
+        Command::Compile { input, target, options, launch, outputs, layout } => {
+            if layout.is_some() && !matches!(target, Target::Spirv | Target::Wgsl) {
+                eprintln!("error: only the targets spirv and wgsl have a `--layout`");
+                return Err(Stop::Reported(2));
+            }
             let job = Job::new(&input, launch.launch)?.with(options, launch.kernel, outputs.remarks.is_some());
-            job.write_output(&outputs, job.report(warpglass::compile(&job.request, target))?)
+            let output = job.report(warpglass::compile(&job.request, target))?;
+            if let Some((path, json)) = layout.zip(output.layout.as_ref()) {
+                files::write(Some(&path), json.as_bytes())?;
+            }
+            job.write_output(&outputs, output)
         }
         Command::Run { input, launch, on, options, json, lines, check_passes } => {
             let job = Job::new(&input, launch.launch)?.with(options, launch.kernel, false);
