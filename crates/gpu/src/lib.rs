@@ -9,6 +9,8 @@
 //! - Calls are to `gpu.*`, to `llvm.trap`, and to the 32-bit intrinsics that `expand-intrinsics` leaves.
 //! - Constants are numbers, null, undefined, or the address of a variable.
 //!
+//! After [`to_neutral_with_functions`] there may also be functions that only compute, and calls to them.
+//!
 //! The other passes here are steps that only some targets need.
 
 mod addresses;
@@ -18,6 +20,7 @@ mod dialect;
 mod division;
 mod expand_intrinsics;
 mod expand_memory;
+mod functions;
 mod fuse;
 mod indirect_calls;
 mod kernels;
@@ -38,6 +41,7 @@ pub use atomics::expand_atomics;
 pub use control::branch_around;
 pub use dialect::{GPU_DIALECT, has_old_code_object};
 pub use division::EXPAND_DIVISION;
+pub use functions::to_neutral_with_functions;
 pub use fuse::FUSE;
 pub use kernels::{BlockBounds, GPU_KERNELS, block_bounds, is_spir, keep_only, kernels, warp_width};
 pub use legalize_integers::LEGALIZE_INTEGERS;

@@ -50,10 +50,15 @@ fn run(module: &mut Module, body: &mut Body) -> Result<bool> {
     }
     let mut insts = body.snapshot(Cfg::new(body).order().iter().copied());
     insts.retain(|&inst| is_wanted(module, body, inst));
-    let mut scalarizer = Scalarizer { builder: Builder::before(module, body, insts[0]), scalars: FxHashMap::default() };
+    let (first, params) = (body.first_non_phi(body.entry()), body.params.len());
+    let mut scalarizer = Scalarizer { builder: Builder::before(module, body, first), scalars: FxHashMap::default() };
+    (0..params).for_each(|index| scalarizer.take_apart(Value::param(index)));
     for &inst in &insts {
         let data = scalarizer.builder.body[inst].clone();
         (scalarizer.builder.position, scalarizer.builder.span) = (Position::Before(inst), data.span);
+        if scalarizer.keep_whole(inst, &data) {
+            continue;
+        }
         let scalars = scalarizer.split(&data)?;
         if data.ty == Type::VOID || is_compound(&scalarizer.builder.module.types, data.ty) {
             scalarizer.builder.body.remove(inst);
@@ -78,6 +83,31 @@ impl Scalarizer<'_> {
             }
             _ => self.scalars[&value].clone(),
         }
+    }
+
+    /// For a struct of scalars that comes from another function.
+    fn take_apart(&mut self, whole: Value) {
+        if let Some(count) = self.builder.module.types.member_count(self.builder.type_of(whole)) {
+            let fields = (0..count as u32).map(|index| self.builder.extract_value(whole, index)).collect();
+            self.scalars.insert(whole, fields);
+        }
+    }
+
+    /// Structs pass between functions as they are. Says whether `inst` is such a passage.
+    fn keep_whole(&mut self, inst: Inst, data: &InstData) -> bool {
+        let module = &self.builder.module;
+        if data.op != Op::Ret && module.callee(data).is_none_or(|callee| module[callee].is_declaration()) {
+            return false;
+        }
+        for (index, &operand) in data.operands.iter().enumerate() {
+            let (ty, fields) = (self.builder.type_of(operand), self.scalars(operand));
+            if is_compound(&self.builder.module.types, ty) {
+                self.builder.body[inst].operands[index] = self.builder.aggregate(ty, &fields);
+            }
+        }
+        self.builder.position = self.builder.body.next_inst(inst).map_or(self.builder.position, Position::Before);
+        self.take_apart(inst.into());
+        true
     }
 
     fn fill_phis(&mut self, old: Inst) {

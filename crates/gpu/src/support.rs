@@ -31,7 +31,10 @@ fn scalar_count(types: &Types, ty: Type) -> Option<u64> {
 }
 
 fn check(module: &Module, id: GlobalId, body: &Body) -> Result<()> {
-    if module.types.signature(module[id].value_type).is_some_and(|signature| signature.result != Type::VOID) {
+    let is_kernel = module.is_kernel(id);
+    if is_kernel
+        && module.types.signature(module[id].value_type).is_some_and(|signature| signature.result != Type::VOID)
+    {
         return Err(Diagnostic::unsupported(module[id].span, "a kernel that returns a value"));
     }
     for inst in body.all_insts() {
@@ -49,7 +52,7 @@ fn check(module: &Module, id: GlobalId, body: &Body) -> Result<()> {
         let is_indirect = module.passed_by_value(id, index).is_some();
         let is_number = matches!(param.ty, Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64 | Type::F32);
         let is_buffer = matches!(module.types.address_space(param.ty), Some(AddressSpace(0 | 1 | 4)));
-        if !is_indirect && !(is_number || is_buffer) {
+        if is_kernel && !is_indirect && !(is_number || is_buffer) {
             let what = format!("a kernel parameter of type `{}`", describe_type(module, param.ty));
             return Err(Diagnostic::unsupported(param.span, what));
         }
@@ -149,6 +152,7 @@ fn check_call(module: &Module, data: &InstData) -> std::result::Result<(), Strin
         (_, Some(&ConstKind::Global(id))) if module.callee(data).is_none() => {
             Err(format!("calling `{}` with another type than its own", describe_global(module, id)))
         }
+        (_, Some(&ConstKind::Global(id))) if !module[id].is_declaration() => Ok(()),
         (_, Some(&ConstKind::Global(id))) => Err(format!("calling `{}`", describe_global(module, id))),
         _ => Err("an indirect call".into()),
     }

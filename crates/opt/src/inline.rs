@@ -19,13 +19,19 @@ const GROWTH: usize = 1 << 20;
 
 /// Inlines every call to a defined function, or fails at the first that cannot be.
 pub fn inline_everything(module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
-    Inliner::new(module, remarks, true).run()
+    inline_all_but(module, remarks, &|_| false)
+}
+
+/// The same, but for the calls to the functions that stay.
+pub fn inline_all_but(module: &mut Module, remarks: &mut Remarks, stays: &dyn Fn(GlobalId) -> bool) -> Result<bool> {
+    Inliner { stays, ..Inliner::new(module, remarks, true) }.run()
 }
 
 struct Inliner<'a> {
     module: &'a mut Module,
     remarks: &'a mut Remarks,
     everything: bool,
+    stays: &'a dyn Fn(GlobalId) -> bool,
     /// For each function that is finished, its size, or why it cannot be inlined.
     finished: SecondaryMap<GlobalId, Option<std::result::Result<usize, &'static str>>>,
     added: usize,
@@ -41,7 +47,7 @@ fn calls_in(module: &Module, body: &Body) -> Vec<(Inst, GlobalId)> {
 
 impl<'a> Inliner<'a> {
     fn new(module: &'a mut Module, remarks: &'a mut Remarks, everything: bool) -> Self {
-        Inliner { module, remarks, everything, finished: SecondaryMap::new(), added: 0 }
+        Inliner { module, remarks, everything, stays: &|_| false, finished: SecondaryMap::new(), added: 0 }
     }
 
     fn run(&mut self) -> Result<bool> {
@@ -52,7 +58,7 @@ impl<'a> Inliner<'a> {
     fn finish(&mut self, caller: GlobalId) -> Result<()> {
         let calls = self.module[caller].body().map(|body| calls_in(self.module, body)).unwrap_or_default();
         // Last call first: splitting a block moves what follows the call, and that way nothing is moved twice.
-        for (call, callee) in calls.into_iter().rev() {
+        for (call, callee) in calls.into_iter().rev().filter(|call| !(self.stays)(call.1)) {
             let Some(data) = self.module[caller].body().map(|body| &body[call]) else { continue };
             let (span, verdict) = (data.span, self.decide(data, callee));
             let name = || describe_global(self.module, callee);

@@ -32,7 +32,7 @@ pub use dce::{remove_dead_code, remove_dead_code_except};
 pub use early_cse::EARLY_CSE;
 pub use edges::remove_unreachable_blocks;
 pub use infer_address_spaces::INFER_ADDRESS_SPACES;
-pub use inline::inline_everything;
+pub use inline::{inline_all_but, inline_everything};
 pub use instcombine::{LATE_INSTCOMBINE, combine};
 pub use lower_switch::LOWER_SWITCH;
 pub use mem2reg::promote;

@@ -32,7 +32,11 @@ pub(crate) fn lowering(target: Target) -> Passes {
         Target::Amdgcn => warpglass_amdgcn::PASSES,
         Target::Spirv | Target::Wgsl => warpglass_spirv::PASSES,
     };
-    [warpglass_gpu::TO_NEUTRAL, warpglass_gpu::LEGALIZE, own].concat()
+    let to_neutral = match target {
+        Target::Spirv | Target::Wgsl => warpglass_gpu::to_neutral_with_functions(),
+        _ => warpglass_gpu::TO_NEUTRAL.to_vec(),
+    };
+    [&to_neutral[..], warpglass_gpu::LEGALIZE, own].concat()
 }
 
 /// Refuses an architecture that the target, or without one every target, does not have.

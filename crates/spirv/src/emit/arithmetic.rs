@@ -63,7 +63,7 @@ impl Emitter<'_> {
     pub(super) fn arithmetic(&mut self, data: &InstData) -> Option<Word> {
         let kind = Kind::of(data.ty);
         Some(match (data.op, &data.operands[..]) {
-            (Op::Freeze | Op::ExtractValue(_), &[value]) => self.opaque(value),
+            (Op::Freeze, &[value]) => self.opaque(value),
             (Op::FNeg, _) => self.apply(Opcode::FNegate, kind, data),
             (Op::Binary(BinaryOp::Xor), &[value, ones]) if self.module.as_signed(ones) == Some(-1) => {
                 let value = self.value(value);

@@ -1,6 +1,7 @@
 //! Selections, loops, phis and barriers.
 
 use super::Emitter;
+use super::calls::value_type;
 use super::writer::Kind;
 use rspirv::dr::{self, Operand};
 use rspirv::spirv::{LoopControl, MemorySemantics, Op as Opcode, Scope, SelectionControl, Word};
@@ -10,7 +11,11 @@ use warpglass_ir::*;
 impl Emitter<'_> {
     pub(super) fn function(&mut self, structure: &Structure) -> Result<()> {
         self.sequence(&structure.nodes)?;
-        self.out.perform(Opcode::Return, &[], None);
+        let ret = self.body.blocks().map(|block| &self.body[self.body.terminator(block)]).find(|it| it.op == Op::Ret);
+        match ret.and_then(|ret| ret.operands.first()).map(|&result| self.value(result)) {
+            Some(result) => self.out.perform(Opcode::ReturnValue, &[result], None),
+            None => self.out.perform(Opcode::Return, &[], None),
+        }
         self.out.end_function()
     }
 
@@ -47,7 +52,7 @@ impl Emitter<'_> {
     /// Emits a block's phis with the entries that are known, and gives their places.
     fn phis(&mut self, block: Block, edges: &[(Vec<Word>, Word)]) -> Vec<(usize, usize)> {
         let emit = |(index, phi): (usize, Inst)| {
-            let (ty, id) = (self.out.ty(Kind::of(self.body[phi].ty)), self.out.builder.id());
+            let (ty, id) = (value_type(self.module, self.body[phi].ty, self.out), self.out.builder.id());
             (self.ids[phi], self.out.span) = (Some(id), self.body[phi].span);
             let entries = edges.iter().flat_map(|(values, label)| [values[index], *label]).map(Operand::IdRef);
             self.out.push(dr::Instruction::new(Opcode::Phi, Some(ty), Some(id), entries.collect()))

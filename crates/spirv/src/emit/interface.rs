@@ -1,4 +1,4 @@
-//! A kernel's own variables, and the start of its function, which reads its ids.
+//! A function's own variables, and for a kernel the start of its body, which reads its ids.
 
 use super::ordering::fenced_sides;
 use super::writer::{Kind, Writer};
@@ -36,6 +36,7 @@ pub struct Array {
     pub len: Option<u32>,
 }
 
+#[derive(Default)]
 pub struct Interface {
     pub layout: KernelLayout,
     pub arrays: FxHashMap<Value, Array>,
@@ -82,26 +83,10 @@ pub fn element_kind(resource: Resource) -> Kind {
 }
 
 impl Interface {
-    pub fn declare(
-        context: &Context<'_>,
-        function: Word,
-        shape: Shape,
-        out: &mut Writer,
-        remarks: &mut Remarks,
-    ) -> Result<Interface> {
-        let (module, span) = (context.module, context.module[context.id].span);
-        let workgroup_size = shape.block.or(block_bounds(module, context.id).required).unwrap_or_else(|| {
-            remarks.add(RemarkKind::Analysis, "default-block", span, || {
-                "SPIR-V fixes the block's size; without a launch it is 64x1x1".into()
-            });
-            DEFAULT_BLOCK
-        });
-        let layout = KernelLayout { name: context.names[context.id].to_owned(), workgroup_size, ..Default::default() };
+    fn with_arrays(context: &Context<'_>, shape: Shape, out: &mut Writer, remarks: &mut Remarks) -> Result<Interface> {
         let (word, zero) = (out.ty(Kind::Unsigned), out.constant(Kind::Unsigned, 0));
-        let (arrays, numbers, pool_starts, grid) = Default::default();
         let zero = out.variable(StorageClass::Function, word, Some(zero), "opaque_zero");
-        let mut interface =
-            Interface { layout, arrays, numbers, pool_starts, grid, zero, vote: 0, shares_storage: false };
+        let mut interface = Interface { zero, ..Interface::default() };
         for &root in &context.resources.roots {
             let class = match context.home(root) {
                 Home::Storage | Home::Uniform => continue,
@@ -116,7 +101,47 @@ impl Interface {
             }
             interface.arrays.insert(root, array);
         }
+        Ok(interface)
+    }
+
+    /// Bindings and ids belong to a kernel, so another function has only its stack and tables of constants.
+    pub fn of_function(
+        context: &Context<'_>,
+        function: Word,
+        params: &[Word],
+        out: &mut Writer,
+        remarks: &mut Remarks,
+    ) -> Result<Interface> {
+        let is_own = |&root: &Value| matches!(context.home(root), Home::Stack | Home::Table);
+        let needs_kernel = |it: Intrinsic| it.is_convergent() || matches!(it, Intrinsic::Grid(..));
+        if !context.resources.roots.iter().all(is_own) || context.calls(needs_kernel).is_some() {
+            return Err(Diagnostic::bug(out.span, "this function should have been inlined"));
+        }
+        out.builder.name(function, &context.names[context.id]);
+        params.iter().enumerate().for_each(|(index, &id)| out.builder.name(id, context.name_of(Value::param(index))));
+        let numbers = params.iter().map(|&id| [id, 0]).collect();
+        Ok(Interface { numbers, ..Interface::with_arrays(context, Shape::default(), out, remarks)? })
+    }
+
+    pub fn of_kernel(
+        context: &Context<'_>,
+        function: Word,
+        shape: Shape,
+        out: &mut Writer,
+        remarks: &mut Remarks,
+    ) -> Result<Interface> {
+        let (module, span) = (context.module, context.module[context.id].span);
+        let workgroup_size = shape.block.or(block_bounds(module, context.id).required).unwrap_or_else(|| {
+            remarks.add(RemarkKind::Analysis, "default-block", span, || {
+                "SPIR-V fixes the block's size; without a launch it is 64x1x1".into()
+            });
+            DEFAULT_BLOCK
+        });
+        let mut interface = Interface::with_arrays(context, shape, out, remarks)?;
+        (interface.layout.name, interface.layout.workgroup_size) =
+            (context.names[context.id].to_owned(), workgroup_size);
         if context.calls(|intrinsic| intrinsic == Intrinsic::BarrierAny).is_some() {
+            let word = out.ty(Kind::Unsigned);
             interface.vote = out.variable(StorageClass::Workgroup, word, None, VOTE);
             interface.layout.workgroup_bytes = interface.layout.workgroup_bytes.saturating_add(16);
         }

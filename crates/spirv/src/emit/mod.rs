@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod bindings;
+mod calls;
 mod control;
 mod interface;
 mod memory;
@@ -15,7 +16,7 @@ use crate::resources::Resources;
 use crate::{Shape, Spirv};
 use interface::Interface;
 use rspirv::spirv::{Op as Opcode, Word};
-use warpglass_analysis::Structure;
+use warpglass_analysis::{Structure, callees_first};
 use warpglass_gpu::AssemblyNames;
 use warpglass_ir::*;
 use warpglass_opt::Remarks;
@@ -26,21 +27,33 @@ struct Emitter<'a> {
     body: &'a Body,
     out: &'a mut Writer,
     interface: Interface,
+    functions: &'a SecondaryMap<GlobalId, Option<Word>>,
     ids: SecondaryMap<Inst, Option<Word>>,
 }
 
 pub fn module(module: &Module, shape: Shape, remarks: &mut Remarks) -> Result<Spirv> {
     let (mut out, names, mut kernels) = (Writer::new(), AssemblyNames::new(module, |_| false), Vec::new());
-    for id in module.definitions() {
-        let Some(body) = module[id].body() else { continue };
+    let mut functions = SecondaryMap::new();
+    for id in callees_first(module) {
+        let Some((body, signature)) = module[id].body().zip(module.types.signature(module[id].value_type)) else {
+            continue;
+        };
         let structure = Structure::new(body)?;
         out.span = module[id].span;
-        let function = out.begin_function()?;
+        let params = if module.is_kernel(id) { &[] } else { &signature.params[..] };
+        let params: Vec<_> = params.iter().map(|&ty| calls::value_type(module, ty, &mut out)).collect();
+        let result = calls::value_type(module, signature.result, &mut out);
+        let (function, params) = out.begin_function(result, &params)?;
         let context = interface::Context { module, id, body, names: &names, resources: Resources::new(module, body) };
-        let interface = Interface::declare(&context, function, shape, &mut out, remarks)?;
-        let mut emitter = Emitter { module, body, out: &mut out, interface, ids: SecondaryMap::new() };
+        let interface = match module.is_kernel(id) {
+            true => Interface::of_kernel(&context, function, shape, &mut out, remarks)?,
+            false => Interface::of_function(&context, function, &params, &mut out, remarks)?,
+        };
+        let mut emitter =
+            Emitter { module, body, out: &mut out, interface, functions: &functions, ids: SecondaryMap::new() };
         emitter.function(&structure)?;
-        kernels.push(emitter.interface.layout);
+        kernels.extend(module.is_kernel(id).then_some(emitter.interface.layout));
+        functions[id] = Some(function);
     }
     Ok(out.finish(kernels))
 }
@@ -53,9 +66,17 @@ impl Emitter<'_> {
             self.ids[inst] = match data.op {
                 Op::Phi => continue,
                 // These have no value of their own: their users look through them.
-                Op::Alloca { .. } | Op::Gep { .. } => None,
+                Op::Alloca { .. } | Op::Gep { .. } | Op::InsertValue(_) => None,
                 _ if data.ty == Type::I64 => None,
                 Op::Cast(CastOp::PtrToInt) => self.interface.pool_starts.get(&data.operands[0]).copied(),
+                Op::ExtractValue(path) => {
+                    Some(self.field(data.operands[0], self.module.paths[path][0], Kind::of(data.ty)))
+                }
+                Op::Call(_)
+                    if let Some(function) = self.module.callee(data).and_then(|callee| self.functions[callee]) =>
+                {
+                    Some(self.call(function, data))
+                }
                 Op::Fence(access) => {
                     if ordering::fenced_sides(self.module, data).contains(&true) {
                         self.fence(data, access);
@@ -84,8 +105,12 @@ impl Emitter<'_> {
     /// Undefined values read as zero.
     fn value(&mut self, value: Value) -> Word {
         match value.kind() {
-            ValueKind::Inst(inst) => self.ids[inst].unwrap_or(0),
+            ValueKind::Inst(inst) if let Some(id) = self.ids[inst] => id,
             ValueKind::Param(index) => self.interface.numbers[index][0],
+            _ if let Some(body) = self.module.types.struct_body(self.module.type_of(self.body, value)) => {
+                self.construct(value, &body.fields)
+            }
+            ValueKind::Inst(_) => 0,
             _ => {
                 let (kind, bits) = (self.kind(value), self.module.as_bits(value).unwrap_or(0) as u32);
                 let float = f32::from_bits(bits);

@@ -30,6 +30,7 @@ pub struct Writer {
     types: [Option<Word>; 4],
     constants: FxHashMap<(Kind, u32), Word>,
     pointers: FxHashMap<(spirv::StorageClass, Word), Word>,
+    structs: FxHashMap<Vec<Kind>, Word>,
     glsl: Word,
     origins: Vec<Span>,
     /// The label of the block that is being written.
@@ -44,8 +45,19 @@ impl Writer {
         builder.capability(spirv::Capability::Shader);
         let glsl = builder.ext_inst_import("GLSL.std.450");
         builder.memory_model(spirv::AddressingModel::Logical, spirv::MemoryModel::GLSL450);
-        let (types, constants, pointers, origins) = Default::default();
-        Writer { builder, span: Span::NONE, types, constants, pointers, glsl, origins, label: 0, not_for_webgpu: None }
+        let (types, constants, pointers, structs, origins) = Default::default();
+        Writer {
+            builder,
+            span: Span::NONE,
+            types,
+            constants,
+            pointers,
+            structs,
+            glsl,
+            origins,
+            label: 0,
+            not_for_webgpu: None,
+        }
     }
 
     pub fn finish(self, kernels: Vec<KernelLayout>) -> Spirv {
@@ -57,6 +69,15 @@ impl Writer {
             Kind::Bool => self.builder.type_bool(),
             Kind::Float => self.builder.type_float(32, None),
             _ => self.builder.type_int(32, (kind == Kind::Signed).into()),
+        })
+    }
+
+    /// rspirv would take a buffer's struct with the same fields for this one.
+    pub fn struct_type(&mut self, fields: Vec<Kind>) -> Word {
+        let types: Vec<_> = fields.iter().map(|&kind| self.ty(kind)).collect();
+        *self.structs.entry(fields).or_insert_with(|| {
+            let id = self.builder.id();
+            self.builder.type_struct_id(Some(id), types)
         })
     }
 
@@ -100,16 +121,19 @@ impl Writer {
         Diagnostic::bug(self.span, error)
     }
 
-    /// Starts a kernel and its first block.
-    pub fn begin_function(&mut self) -> Result<Word> {
-        let void = self.builder.type_void();
-        let ty = self.builder.type_function(void, []);
-        let id =
-            self.builder.begin_function(void, None, spirv::FunctionControl::NONE, ty).map_err(|it| self.misuse(it))?;
-        self.origins.push(self.span);
+    /// Starts a function and its first block, and gives its id and those of its parameters.
+    pub fn begin_function(&mut self, result: Word, params: &[Word]) -> Result<(Word, Vec<Word>)> {
+        let ty = self.builder.type_function(result, params.iter().copied());
+        let id = self
+            .builder
+            .begin_function(result, None, spirv::FunctionControl::NONE, ty)
+            .map_err(|it| self.misuse(it))?;
+        let params = params.iter().map(|&ty| self.builder.function_parameter(ty).map_err(|it| self.misuse(it)));
+        let params = params.collect::<Result<Vec<_>>>()?;
+        self.origins.extend(std::iter::repeat_n(self.span, 1 + params.len()));
         let label = self.builder.id();
         self.begin_block(label);
-        Ok(id)
+        Ok((id, params))
     }
 
     pub fn end_function(&mut self) -> Result<()> {

@@ -24,10 +24,11 @@ use vk_graph::pool::hash::HashPool;
 use warpglass::playground::Run;
 use warpglass::{Engine, Request, RunResult, Target};
 
-const EMULATIONS: [&str; 7] = [
+const EMULATIONS: [&str; 8] = [
     "aliased-buffer",
     "bound-variable",
     "chosen-array",
+    "kept-function",
     "made-up-address",
     "narrow-store",
     "pooled-buffers",
