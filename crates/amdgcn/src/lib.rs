@@ -13,29 +13,24 @@ mod print;
 mod select;
 mod waits;
 
-use warpglass_gpu::{AssemblyNames, EXPAND_DIVISION, EXPAND_WIDE, FUSE, LOWER_ADDRESSES, expand_atomics};
+use warpglass_gpu::{Abilities, AssemblyNames, EXPAND_DIVISION, EXPAND_WIDE, FUSE, LOWER_ADDRESSES, Target};
 use warpglass_ir::*;
-use warpglass_opt::{EARLY_CSE, LATE_INSTCOMBINE, Pass, RemarkKind, Remarks, Run, STRUCTURIZE};
+use warpglass_opt::{EARLY_CSE, LATE_INSTCOMBINE, Pass, RemarkKind, Remarks, STRUCTURIZE};
 
-/// What runs between [`warpglass_gpu::LEGALIZE`] and [`emit`].
-pub const PASSES: &[&Pass] = &[
-    &EXPAND_ATOMICS,
-    &EXPAND_WIDE,
-    &EXPAND_DIVISION,
-    &LOWER_ADDRESSES,
-    &LATE_INSTCOMBINE,
-    &EARLY_CSE,
-    &STRUCTURIZE,
-    &FUSE,
-];
+pub struct Gfx90a;
 
-static EXPAND_ATOMICS: Pass = Pass {
-    name: "atomic-expand",
-    summary: "Turns the atomic operations that gfx90a lacks into loops",
-    run: Run::Function(|module, _, body, _| {
-        expand_atomics(module, body, |_, _, op, _| select::atomic_opcodes(op).is_none())
-    }),
-};
+impl Target for Gfx90a {
+    const ABILITIES: Abilities = Abilities {
+        name: "AMDGCN",
+        exact_floats: true,
+        has_atomic: |op, ty, _| ty == Type::I32 && select::atomic_opcodes(op).is_some(),
+        ..Abilities::NONE
+    };
+}
+
+/// What runs between [`Target::LOWERING`] and [`emit`].
+pub const PASSES: &[&Pass] =
+    &[&EXPAND_WIDE, &EXPAND_DIVISION, &LOWER_ADDRESSES, &LATE_INSTCOMBINE, &EARLY_CSE, &STRUCTURIZE, &FUSE];
 
 /// A kernel that is ready to print.
 struct Kernel {

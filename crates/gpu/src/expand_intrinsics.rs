@@ -1,39 +1,36 @@
 //! Writes intrinsics in terms of the few that every target has an instruction for. Those that stay are, on `i32`:
-//! `smin`, `smax`, `umin`, `umax`, `ctpop`, `ctlz`, `bitreverse` and `gpu.mul.high`; and on `float`: `fabs`, `sqrt`,
+//! `smin`, `smax`, `umin`, `umax`, `ctpop`, `ctlz`, `bitreverse` and `gpu.mul.high`; and on floats: `fabs`, `sqrt`,
 //! `fma`, `minnum`, `maxnum`, `floor`, `ceil`, `trunc` and `roundeven`.
 
-use crate::rewrite_each;
+use crate::formula::{Format, Term, write};
 use crate::wide::{halves, join_halves, mul_high_by_halves};
+use crate::{Abilities, rewrite_each};
 use warpglass_ir::BinaryOp::{AShr, Add, And, LShr, Mul, Shl, Sub, URem};
 use warpglass_ir::IntPredicate::{Eq, Ne, Sgt, Slt, Ugt, Ult};
 use warpglass_ir::Intrinsic::*;
 use warpglass_ir::*;
-use warpglass_opt::{Pass, Run};
 
-pub(crate) static EXPAND_INTRINSICS: Pass = Pass {
-    name: "expand-intrinsics",
-    summary: "Expands the intrinsics that GPUs have no instruction for",
-    run: Run::Function(|module, _, body, _| {
-        let wanted = |module: &Module, _: &Body, data: &InstData| {
-            module.intrinsic(data).is_some_and(|it| !is_native(it, data.ty))
-        };
-        rewrite_each(module, body, wanted, |builder, inst, data| {
-            match builder.module.intrinsic(data) {
-                // Only barrier 0 for the whole block gets here.
-                Some(NamedBarrier { .. }) => _ = builder.intrinsic(Barrier, Type::VOID, &[]),
-                Some(HappensBefore | HappensAfter) => {}
-                found => return Ok(found.map(|it| build(builder, it, data.ty, builder.module.arguments(data)))),
-            }
-            builder.body.remove(inst);
-            Ok(None)
-        })
-    }),
-};
+pub(crate) fn expand(module: &mut Module, body: &mut Body, target: &Abilities) -> Result<bool> {
+    let wanted = |module: &Module, body: &Body, data: &InstData| match module.intrinsic(data) {
+        Some(NamedBarrier { waits }) => waits && module.arguments(data).iter().all(|&it| module.as_int(it) == Some(0)),
+        Some(it) => !is_native(it, data.ty) && !it.is_convergent() && !target.keeps(module, body, it, data),
+        None => false,
+    };
+    rewrite_each(module, body, wanted, |builder, inst, data| {
+        match builder.module.intrinsic(data) {
+            Some(NamedBarrier { .. }) => _ = builder.intrinsic(Barrier, Type::VOID, &[]),
+            Some(HappensBefore | HappensAfter) => {}
+            found => return Ok(found.map(|it| build(builder, it, data.ty, builder.module.arguments(data)))),
+        }
+        builder.body.remove(inst);
+        Ok(None)
+    })
+}
 
 fn is_native(intrinsic: Intrinsic, ty: Type) -> bool {
     match intrinsic {
         SMin | SMax | UMin | UMax | CtPop | Ctlz | BitReverse | MulHigh => ty == Type::I32,
-        FAbs | Sqrt | Fma | MinNum | MaxNum | Floor | Ceil | FTrunc | RoundEven | Grid(..) | Barrier | Trap => true,
+        FAbs | Sqrt | Fma | MinNum | MaxNum | Floor | Ceil | FTrunc | RoundEven | Grid(..) | LaneId | Trap => true,
         _ => false,
     }
 }
@@ -79,15 +76,14 @@ pub(crate) fn build(builder: &mut Builder<'_>, intrinsic: Intrinsic, ty: Type, a
         }),
         FunnelLeft | FunnelRight => funnel_shift(builder, intrinsic == FunnelLeft, a, b, arguments[2]),
         UAddSat | USubSat | SAddSat | SSubSat => saturating(builder, intrinsic, a, b),
-        CopySign => {
-            let [magnitude, sign] = [(a, 0x7fff_ffff), (b, 0x8000_0000)].map(|(value, mask)| {
-                let bits = builder.reinterpret(value, Type::I32);
-                builder.binary_imm(And, bits, mask)
-            });
-            let bits = builder.or(magnitude, sign);
-            builder.reinterpret(bits, ty)
+        CopySign => write(builder, |code| {
+            let (a, b) = (code.term(a), code.term(b));
+            (a.bits() & a.format().magnitude() | b.bits() & a.format().sign()).reinterpret(ty).value
+        }),
+        IsFpClass => {
+            let classes = builder.module.as_int(b).unwrap_or(0);
+            write(builder, |code| is_in_classes(code.term(a), classes).value)
         }
-        IsFpClass => is_in_classes(builder, a, builder.module.as_int(b).unwrap_or(0)),
         Expect => a,
         other => unreachable!("an earlier pass has dealt with {other:?}"),
     }
@@ -182,19 +178,17 @@ fn product_overflows(builder: &mut Builder<'_>, signed: bool, a: Value, b: Value
 }
 
 /// Each class is a range of bit patterns: first the two kinds of NaN, of either sign, then from -∞ up to +∞.
-fn is_in_classes(builder: &mut Builder<'_>, value: Value, classes: u64) -> Value {
-    const MAGNITUDES: [(u64, u64); 4] = [(0, 1), (1, 0x7f_ffff), (0x80_0000, 0x7f00_0000), (0x7f80_0000, 1)];
-    let bits = builder.reinterpret(value, Type::I32);
-    let magnitude = builder.binary_imm(And, bits, 0x7fff_ffff);
-    (0..10).filter(|class| classes >> class & 1 == 1).fold(builder.module.bool(false), |so_far, class: usize| {
+fn is_in_classes(value: Term<'_>, classes: u64) -> Term<'_> {
+    let (format, bits): (Format, _) = (value.format(), value.bits());
+    let (unit, infinity, magnitude) = (format.unit(), format.infinity(), bits & format.magnitude());
+    let ranges = [(0, 1), (1, unit - 1), (unit, infinity - unit), (infinity, 1)];
+    (0..10).filter(|class| classes >> class & 1 == 1).fold(value.code.constant(Type::I1, 0), |so_far, class: usize| {
         let (subject, (start, count)) = match class {
-            0 => (magnitude, (0x7f80_0001, 0x3f_ffff)),
-            1 => (magnitude, (0x7fc0_0000, 0x40_0000)),
-            2..6 => (bits, (MAGNITUDES[5 - class].0 | 1 << 31, MAGNITUDES[5 - class].1)),
-            _ => (bits, MAGNITUDES[class - 6]),
+            0 => (magnitude, (infinity + 1, unit / 2 - 1)),
+            1 => (magnitude, (format.nan(), unit / 2)),
+            2..6 => (bits, (ranges[5 - class].0 | format.sign(), ranges[5 - class].1)),
+            _ => (bits, ranges[class - 6]),
         };
-        let distance = builder.binary_imm(Sub, subject, start);
-        let is_inside = builder.icmp_imm(Ult, distance, count);
-        builder.or(so_far, is_inside)
+        so_far | (subject - start).lt(count)
     })
 }

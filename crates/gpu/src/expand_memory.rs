@@ -76,16 +76,19 @@ fn expand_bulk(builder: &mut Builder<'_>, call: Inst, data: &InstData) -> Result
         let offsets: Vec<_> = (0..length).step_by(step as usize).map(|at| builder.i32(at as u32)).collect();
         let values: Vec<_> = offsets.iter().map(|&at| read(builder, at)).collect();
         offsets.into_iter().zip(values).for_each(|(at, value)| write(builder, at, value));
-    } else if intrinsic == Some(Intrinsic::MemMove) {
-        return Err(Diagnostic::unsupported(data.span, "a `memmove` that is long or of unknown length"));
     } else {
         let length = builder.resize(length, Type::I64, false);
         let (start, has_work) = (builder.like(length, 0), builder.icmp_imm(IntPredicate::Ne, length, 0));
+        let is_backwards = (intrinsic == Some(Intrinsic::MemMove)).then(|| is_above(builder, to, from)).flatten();
         let copy = |builder: &mut Builder<'_>| {
-            repeat(builder, "bytes", [start], |builder, [at]| {
+            repeat(builder, "bytes", [start], |builder, [done]| {
+                let next = builder.binary_imm(BinaryOp::Add, done, step);
+                let at = is_backwards.map_or(done, |is_backwards| {
+                    let from_end = builder.sub(length, next);
+                    builder.select(is_backwards, from_end, done)
+                });
                 let value = read(builder, at);
                 write(builder, at, value);
-                let next = builder.binary_imm(BinaryOp::Add, at, step);
                 ([next], builder.icmp(IntPredicate::Ult, next, length))
             });
             None
@@ -94,6 +97,17 @@ fn expand_bulk(builder: &mut Builder<'_>, call: Inst, data: &InstData) -> Result
     }
     builder.body.remove(call);
     Ok(None)
+}
+
+/// Whether the first pointer is the higher, unless they are in different memories.
+fn is_above(builder: &mut Builder<'_>, first: Value, second: Value) -> Option<Value> {
+    let mut pointers = [first, second];
+    let types = pointers.map(|pointer| builder.type_of(pointer));
+    if types[0] != types[1] {
+        let side = 1 - types.iter().position(|&ty| ty == Type::PTR)?;
+        pointers[side] = builder.cast(CastOp::AddrSpaceCast, pointers[side], Type::PTR);
+    }
+    Some(builder.icmp(IntPredicate::Ugt, pointers[0], pointers[1]))
 }
 
 /// A number that `length` is known to be a multiple of.
@@ -110,7 +124,7 @@ pub(crate) fn is_awkward_access(module: &Module, body: &Body, data: &InstData) -
         Op::Store(access) => (module.type_of(body, data.operands[0]), access),
         _ => return false,
     };
-    let is_whole = matches!(ty, Type::I8 | Type::I16 | Type::I32 | Type::I64 | Type::F32);
+    let is_whole = matches!(ty, Type::I8 | Type::I16 | Type::I32 | Type::I64 | Type::F16 | Type::F32 | Type::F64);
     !is_whole || module.align_of_access(access, ty).bytes() < module.types.store_size_of(ty)
 }
 

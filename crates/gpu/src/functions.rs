@@ -1,41 +1,36 @@
-//! The functions that a target with real calls need not inline: those marked `noinline` that only compute.
+//! Which functions stay functions.
 
-use crate::{TO_NEUTRAL, keep_only, kernels};
+use crate::{Abilities, keep_only, kernels};
 use rustc_hash::FxHashMap;
 use warpglass_analysis::callees_first;
 use warpglass_ir::text::describe_global;
 use warpglass_ir::*;
-use warpglass_opt::{Pass, Run, inline_all_but};
+use warpglass_opt::{Kept, Remarks, inline_everything};
 
 /// The most parameters of a function, or fields of a struct.
 const WIDTH: usize = 64;
 /// The longest chain of calls.
 const DEPTH: usize = 32;
 
-/// [`TO_NEUTRAL`], except that some functions stay. They take and give `i1`, `i32`, `float` and structs of those.
-pub fn to_neutral_with_functions() -> Vec<&'static Pass> {
-    TO_NEUTRAL.iter().map(|&pass| if pass.name == INLINE_MOST.name { &INLINE_MOST } else { pass }).collect()
-}
-
-static INLINE_MOST: Pass = Pass {
-    name: "gpu-inline",
-    summary: "Inlines every call but those to `noinline` functions that only compute",
-    run: Run::Module(|module, remarks| {
-        let (mut depths, mut stays) = (FxHashMap::default(), SecondaryMap::<GlobalId, bool>::new());
-        for id in callees_first(module) {
-            let Some(depth) = module[id].body().and_then(|body| call_depth(module, body, &depths)) else { continue };
-            depths.insert(id, depth);
-            stays[id] = wants_to_stay(module, id);
-            if stays[id] {
-                remarks.applied("kept-function", module[id].span, || {
-                    format!("`{}` is `noinline` and only computes, so it stays a function", describe_global(module, id))
-                });
-            }
+/// Inlines all but what the target has a use for.
+pub(crate) fn inline(module: &mut Module, remarks: &mut Remarks, target: &Abilities) -> Result<bool> {
+    let (mut depths, mut stays) = (FxHashMap::default(), SecondaryMap::<GlobalId, bool>::new());
+    for id in if target.routines { callees_first(module) } else { Vec::new() } {
+        let Some(depth) = module[id].body().and_then(|body| call_depth(module, body, &depths)) else { continue };
+        depths.insert(id, depth);
+        stays[id] = wants_to_stay(module, id);
+        if stays[id] {
+            remarks.applied("kept-function", module[id].span, || {
+                format!("`{}` is `noinline` and only computes, so it stays a function", describe_global(module, id))
+            });
         }
-        let (changed, kernels) = (inline_all_but(module, remarks, &|id| stays[id])?, kernels(module)?);
-        Ok(keep_only(module, &kernels) | changed)
-    }),
-};
+    }
+    // Emulated warp operations have to be in the kernel itself.
+    let keeps_all = target.calls && target.runs_warps_of(module);
+    let kept = Kept { recursive: target.calls, noinline: &|id| keeps_all || stays[id] };
+    let (changed, kernels) = (inline_everything(module, remarks, kept)?, kernels(module)?);
+    Ok(keep_only(module, &kernels) | changed)
+}
 
 fn wants_to_stay(module: &Module, id: GlobalId) -> bool {
     let is_word = |ty: &Type| matches!(*ty, Type::I1 | Type::I32 | Type::F32);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use warpglass_analysis::reached_globals;
 use warpglass_ir::*;
-use warpglass_opt::{Pass, Run, inline_everything};
+use warpglass_opt::{Pass, Run};
 
 pub static GPU_KERNELS: Pass = Pass {
     name: "gpu-kernels",
@@ -17,10 +17,7 @@ pub static GPU_KERNELS: Pass = Pass {
 pub(crate) static GPU_INLINE: Pass = Pass {
     name: "gpu-inline",
     summary: "Inlines every call into the kernels",
-    run: Run::Module(|module, remarks| {
-        let (changed, kernels) = (inline_everything(module, remarks)?, kernels(module)?);
-        Ok(keep_only(module, &kernels) | changed)
-    }),
+    run: Run::Module(|module, remarks| crate::functions::inline(module, remarks, &crate::Abilities::NONE)),
 };
 
 /// The entries of `!nvvm.annotations`, by which clang before 20 marks kernels and their bounds.
@@ -90,11 +87,20 @@ pub fn warp_width(module: &Module, kernel: GlobalId) -> u32 {
     if is_amd && !is_wave32 { 64 } else { 32 }
 }
 
+/// That of the first kernel, which the dialect's rewrites go by.
+pub fn module_warp_width(module: &Module) -> u32 {
+    let first = module.globals().iter().find(|&&id| module.is_kernel(id));
+    first.map_or(32, |&kernel| warp_width(module, kernel))
+}
+
 /// What a kernel's attributes say about the blocks that it is launched in.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BlockBounds {
     pub required: Option<[u32; 3]>,
     pub most_threads: Option<u32>,
+    /// How many should fit on one multiprocessor.
+    pub least_blocks: Option<u32>,
+    pub most_registers: Option<u32>,
 }
 
 pub fn block_bounds(module: &Module, kernel: GlobalId) -> BlockBounds {
@@ -117,8 +123,22 @@ pub fn block_bounds(module: &Module, kernel: GlobalId) -> BlockBounds {
         module.metadata[node].fields.iter().map(size).collect()
     });
     let flat = listed("amdgpu-flat-work-group-size").and_then(|range| Some(vec![*range.get(1)?]));
+    let annotated = |key: &str| {
+        let entry = annotations(module).find(|entry| entry.0 == kernel && entry.1 == key);
+        entry.and_then(|entry| u32::try_from(entry.2).ok())
+    };
+    let sizes = |key: &str| {
+        listed(&format!("nvvm.{key}")).or_else(|| {
+            let sizes = Axis::ALL.map(|axis| annotated(&format!("{key}{}", axis.letter())));
+            sizes.iter().any(Option::is_some).then(|| sizes.map(|size| size.unwrap_or(1)).to_vec())
+        })
+    };
+    let count =
+        |key: &str| listed(&format!("nvvm.{key}")).map(|it| it[0]).or_else(|| annotated(key)).filter(|&it| it > 0);
     BlockBounds {
-        required: listed("nvvm.reqntid").or(attached).and_then(shape),
-        most_threads: listed("nvvm.maxntid").or(flat).and_then(shape).map(|shape| shape.iter().product()),
+        required: sizes("reqntid").or(attached).and_then(shape),
+        most_threads: sizes("maxntid").or(flat).and_then(shape).map(|shape| shape.iter().product()),
+        least_blocks: count("minctasm"),
+        most_registers: count("maxnreg"),
     }
 }

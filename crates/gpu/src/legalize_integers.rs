@@ -3,7 +3,6 @@
 //! Each operation on an odd width becomes `trunc(op(extend a, extend b))`. By then every odd operand is itself such
 //! a `trunc`, so extending it needs only a mask or two shifts, and the `trunc`s die.
 
-use crate::atomics::relax_private_atomics;
 use crate::expand_memory::{is_awkward_access, split_access};
 use crate::rewrite_each;
 use warpglass_ir::BinaryOp::*;
@@ -17,8 +16,7 @@ pub static LEGALIZE_INTEGERS: Pass = Pass {
 };
 
 fn run(module: &mut Module, body: &mut Body) -> Result<bool> {
-    let mut changed = relax_private_atomics(module, body)?;
-    changed |= rewrite_each(module, body, is_awkward_access, split_access)?;
+    let mut changed = rewrite_each(module, body, is_awkward_access, split_access)?;
     changed |= widen_phis(module, body);
     changed |= rewrite_each(module, body, needs_widening, |builder, inst, data| Ok(widen(builder, inst, data)))?;
     if changed {
@@ -42,6 +40,7 @@ fn needs_widening(module: &Module, body: &Body, data: &InstData) -> bool {
     match data.op {
         Op::Binary(And | Or | Xor) | Op::Select | Op::Freeze => is_odd(data.ty) && data.ty != Type::I1,
         Op::Binary(_) | Op::ICmp(_) | Op::Gep { .. } => has_odd_operand(),
+        Op::Cast(CastOp::Bitcast) if data.ty != module.type_of(body, data.operands[0]) => false,
         Op::Cast(_) => is_odd(data.ty) || has_odd_operand(),
         _ => false,
     }

@@ -176,6 +176,11 @@ impl Scalarizer<'_> {
                 let old = builder.extract_value(pair.into(), 0);
                 vec![old, builder.icmp(IntPredicate::Eq, old, data.operands[1])]
             }
+            // Inline assembly with several results.
+            Op::Call(_) if builder.module.intrinsic(data).is_none() => {
+                let call = builder.insert(data.clone()).into();
+                (0..results.len() as u32).map(|index| builder.extract_value(call, index)).collect()
+            }
             _ => match builder.module.intrinsic(data) {
                 Some(Intrinsic::WithOverflow { op, signed }) => {
                     with_overflow(builder, op, signed, inputs[1][0], inputs[2][0]).to_vec()

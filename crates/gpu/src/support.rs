@@ -1,14 +1,8 @@
 //! The one place that says what the back ends take. Whatever passes here, the rest of the lowering can handle.
 
+use crate::{Abilities, is_cuda_service};
 use warpglass_ir::text::{describe_global, describe_type};
 use warpglass_ir::*;
-use warpglass_opt::{Pass, Run};
-
-pub(crate) static GPU_CHECK: Pass = Pass {
-    name: "gpu-check",
-    summary: "Refuses what the back ends cannot compile",
-    run: Run::Function(|module, id, body, _| check(module, id, body).map(|()| false)),
-};
 
 /// The most scalars that one vector, struct or array value may hold.
 const SCALARS: u64 = 1024;
@@ -16,7 +10,8 @@ const SCALARS: u64 = 1024;
 /// How many scalars a value holds, if we can compute with all of them.
 fn scalar_count(types: &Types, ty: Type) -> Option<u64> {
     let count = match types[ty] {
-        TypeData::Void | TypeData::Label | TypeData::Int(..=64) | TypeData::Float(FloatKind::Float) => 1,
+        TypeData::Void | TypeData::Label | TypeData::Int(..=64) => 1,
+        TypeData::Float(kind) if kind.bits() <= 64 => 1,
         TypeData::Ptr(AddressSpace(0 | 1 | 3..=5)) => 1,
         TypeData::Array { element, .. } | TypeData::Vector { element, .. } => {
             types.member_count(ty)?.max(1).checked_mul(scalar_count(types, element)?)?
@@ -30,7 +25,7 @@ fn scalar_count(types: &Types, ty: Type) -> Option<u64> {
     (count <= SCALARS).then_some(count)
 }
 
-fn check(module: &Module, id: GlobalId, body: &Body) -> Result<()> {
+pub(crate) fn check(module: &Module, id: GlobalId, body: &Body, target: &Abilities) -> Result<()> {
     let is_kernel = module.is_kernel(id);
     if is_kernel
         && module.types.signature(module[id].value_type).is_some_and(|signature| signature.result != Type::VOID)
@@ -39,7 +34,7 @@ fn check(module: &Module, id: GlobalId, body: &Body) -> Result<()> {
     }
     for inst in body.all_insts() {
         let data = &body[inst];
-        check_operation(module, body, inst).map_err(|what| Diagnostic::unsupported(data.span, what))?;
+        check_operation(module, body, inst, target).map_err(|what| Diagnostic::unsupported(data.span, what))?;
         check_type(module, data.ty, data.span)?;
         for &operand in &data.operands[usize::from(data.op.call().is_some())..] {
             match operand.as_const() {
@@ -49,10 +44,10 @@ fn check(module: &Module, id: GlobalId, body: &Body) -> Result<()> {
         }
     }
     for (index, param) in body.params.iter().enumerate() {
-        let is_indirect = module.passed_by_value(id, index).is_some();
-        let is_number = matches!(param.ty, Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64 | Type::F32);
-        let is_buffer = matches!(module.types.address_space(param.ty), Some(AddressSpace(0 | 1 | 4)));
-        if is_kernel && !is_indirect && !(is_number || is_buffer) {
+        check_type(module, param.ty, param.span)?;
+        let is_odd = module.types.int_bits(param.ty).is_some_and(|bits| ![1, 8, 16, 32, 64].contains(&bits));
+        let is_on_chip = matches!(module.types.address_space(param.ty), Some(AddressSpace(3 | 5)));
+        if is_kernel && (is_odd || is_on_chip && module.passed_by_value(id, index).is_none()) {
             let what = format!("a kernel parameter of type `{}`", describe_type(module, param.ty));
             return Err(Diagnostic::unsupported(param.span, what));
         }
@@ -63,7 +58,7 @@ fn check(module: &Module, id: GlobalId, body: &Body) -> Result<()> {
 fn check_type(module: &Module, ty: Type, span: Span) -> Result<()> {
     scalar_count(&module.types, ty).map(drop).ok_or_else(|| {
         Diagnostic::unsupported(span, format!("a value of type `{}`", describe_type(module, ty))).with_help(format!(
-            "the back ends take integers of up to 64 bits, `float`, pointers, and vectors and aggregates of up to {SCALARS} of those"
+            "the back ends take numbers of up to 64 bits, pointers, and vectors and aggregates of up to {SCALARS} of those"
         ))
     })
 }
@@ -95,11 +90,10 @@ fn check_constant(module: &Module, constant: Const, span: Span) -> Result<()> {
 }
 
 /// Fails with a description of the operation.
-fn check_operation(module: &Module, body: &Body, inst: Inst) -> std::result::Result<(), String> {
+fn check_operation(module: &Module, body: &Body, inst: Inst, target: &Abilities) -> std::result::Result<(), String> {
     let data = &body[inst];
     let atomic_type = match data.op {
-        Op::Call(_) => return check_call(module, data),
-        Op::Binary(BinaryOp::FRem) => return Err("`frem`".into()),
+        Op::Call(_) => return check_call(module, body, data, target),
         Op::Alloca { .. }
             if body.block_of(inst) != body.entry()
                 || data.operands.iter().any(|&count| module.as_int(count).is_none()) =>
@@ -109,9 +103,7 @@ fn check_operation(module: &Module, body: &Body, inst: Inst) -> std::result::Res
         Op::Alloca { .. } if module.types.address_space(data.ty) != Some(AddressSpace::PRIVATE) => {
             return Err("an `alloca` outside private memory".into());
         }
-        Op::AtomicRmw(op @ (RmwOp::FMaximum | RmwOp::FMinimum), _) => {
-            return Err(format!("`atomicrmw {}`", op.keyword()));
-        }
+
         Op::Load(access) if access.ordering.is_some() => data.ty,
         Op::Store(access) if access.ordering.is_some() => module.type_of(body, data.operands[0]),
         Op::AtomicRmw(..) | Op::CmpXchg { .. } => module.type_of(body, data.operands[1]),
@@ -119,16 +111,15 @@ fn check_operation(module: &Module, body: &Body, inst: Inst) -> std::result::Res
         op if op.is_pure() || op.is_plain_terminator() => return Ok(()),
         op => return Err(format!("`{}`", op.mnemonic())),
     };
-    let is_aligned =
-        data.op.memory_access().is_some_and(|(_, access)| module.align_of_access(access, atomic_type).bytes() >= 4);
-    match atomic_type {
-        Type::I32 | Type::F32 if is_aligned => Ok(()),
-        Type::I32 | Type::F32 => Err("a misaligned atomic access".into()),
-        other => Err(format!("an atomic access to `{}`", describe_type(module, other))),
+    let size = module.types.store_size_of(atomic_type);
+    match data.op.memory_access() {
+        _ if size > 8 => Err(format!("an atomic access to `{}`", describe_type(module, atomic_type))),
+        Some((_, access)) if module.align_of_access(access, atomic_type).bytes() >= size => Ok(()),
+        _ => Err("a misaligned atomic access".into()),
     }
 }
 
-fn check_call(module: &Module, data: &InstData) -> std::result::Result<(), String> {
+fn check_call(module: &Module, body: &Body, data: &InstData, target: &Abilities) -> std::result::Result<(), String> {
     let arguments = module.arguments(data);
     match (module.intrinsic(data), module.const_kind(data.operands[0])) {
         (Some(Intrinsic::WithOverflow { .. }), _) if module.types.member(data.ty, 1) != Some(Type::I1) => {
@@ -137,23 +128,30 @@ fn check_call(module: &Module, data: &InstData) -> std::result::Result<(), Strin
         (Some(Intrinsic::IsFpClass), _) if module.as_int(arguments[1]).is_none() => {
             Err("a class test that is not constant".into())
         }
-        (Some(Intrinsic::BarrierAny | Intrinsic::BarrierCount), _) => Err("a barrier that takes a vote".into()),
         (Some(Intrinsic::NamedBarrier { waits }), _)
-            if !waits || arguments.iter().any(|&it| module.as_int(it) != Some(0)) =>
+            if !(target.named_barriers && target.runs_warps_of(module))
+                && (!waits || arguments.iter().any(|&it| module.as_int(it) != Some(0))) =>
         {
-            Err("a named barrier".into())
-        }
-        (Some(Intrinsic::LaneId | Intrinsic::ActiveLanes | Intrinsic::Warp(_)), _) => Err("a warp operation".into()),
-        (Some(it @ (Intrinsic::Math(_) | Intrinsic::Ldexp | Intrinsic::SaturatingToInt { .. })), _) => {
-            Err(format!("the function `{}`", it.base_name().split_once('.').unwrap_or_default().1))
+            Err(format!("a named barrier on {}", target.name))
         }
         (Some(_), _) => Ok(()),
-        (_, Some(ConstKind::InlineAsm(_))) => Err("inline assembly".into()),
+        (_, Some(ConstKind::InlineAsm(_))) if target.cuda && !module.triple().starts_with("amdg") => {
+            let results = module.types.struct_body(data.ty).map_or(vec![data.ty], |body| body.fields.to_vec());
+            let mut types = arguments.iter().map(|&argument| module.type_of(body, argument)).chain(results);
+            match types.find(|&ty| ty > Type::PTR && module.types.address_space(ty).is_none()) {
+                Some(ty) => Err(format!("inline assembly on `{}`", describe_type(module, ty))),
+                None => Ok(()),
+            }
+        }
+        (_, Some(ConstKind::InlineAsm(_))) => Err(format!("this inline assembly on {}", target.name)),
         (_, Some(&ConstKind::Global(id))) if module.callee(data).is_none() => {
             Err(format!("calling `{}` with another type than its own", describe_global(module, id)))
         }
-        (_, Some(&ConstKind::Global(id))) if !module[id].is_declaration() => Ok(()),
-        (_, Some(&ConstKind::Global(id))) => Err(format!("calling `{}`", describe_global(module, id))),
+        (_, Some(&ConstKind::Global(id))) if module[id].body().is_some() && !module.is_kernel(id) => Ok(()),
+        (_, Some(&ConstKind::Global(id))) if target.cuda && is_cuda_service(module, id) => Ok(()),
+        (_, Some(&ConstKind::Global(id))) => {
+            Err(format!("calling `{}` on {}", describe_global(module, id), target.name))
+        }
         _ => Err("an indirect call".into()),
     }
 }

@@ -82,3 +82,29 @@ impl Frame {
         self.offsets.get(&address).copied()
     }
 }
+
+/// The address of an array of words that the lowering needs, which is added to the module at its first use.
+pub(crate) fn own_variable(
+    builder: &mut Builder<'_>,
+    name: &str,
+    space: AddressSpace,
+    len: u64,
+    contents: ConstKind,
+) -> Value {
+    let module = &mut *builder.module;
+    let ty = module.types.intern(TypeData::Array { len, element: Type::I32 });
+    let initializer = Some(module.constant(ty, contents));
+    let is_same =
+        |global: &Global| global.space == space && global.variable().is_some_and(|it| it.initializer == initializer);
+    let mut name = format!("warpglass.{name}");
+    while module.find_global(&name).is_some_and(|id| !is_same(&module[id])) {
+        name.push('_');
+    }
+    let id = module.find_global(&name).unwrap_or_else(|| {
+        let variable = Variable { initializer, constant: space == AddressSpace::CONSTANT, ..Variable::default() };
+        let global = Global::new(Some(module.symbols.intern(&name)), ty, GlobalKind::Variable(variable));
+        let align = Some(Align::dividing(4));
+        module.add_global(Global { space, linkage: Linkage::Internal, align, span: builder.span, ..global })
+    });
+    module.address_of(id)
+}

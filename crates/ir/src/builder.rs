@@ -232,6 +232,20 @@ impl<'a> Builder<'a> {
         self.call(callee, arguments)
     }
 
+    /// A `memcpy`, with what is known of both pointers' alignment.
+    pub fn copy_bytes(&mut self, to: Value, from: Value, size: Value, align: Option<Align>) {
+        let volatile = self.module.bool(false);
+        let call = self.intrinsic(Intrinsic::MemCpy, Type::VOID, &[to, from, size, volatile]).as_inst();
+        if let (Some(align), Some(call)) = (align, call)
+            && let Op::Call(info) = self.body[call].op
+        {
+            let aligned = self.module.edit_attributes(AttrSet::EMPTY, &[], &[("align", AttrValue::Int(align.bytes()))]);
+            let attributes = AttrList { params: vec![aligned; 2], ..AttrList::default() };
+            let info = CallInfo { attributes, ..self.module.calls[info].clone() };
+            self.body[call].op = Op::Call(self.module.calls.intern(info));
+        }
+    }
+
     pub fn br(&mut self, target: Block) -> Inst {
         self.inst(Op::Br, Type::VOID, &[target.into()])
     }

@@ -95,6 +95,11 @@ impl MathFunction {
         FUNCTIONS[usize::from(self.0)].0
     }
 
+    /// Such as `sin`.
+    pub fn stem(self) -> &'static str {
+        self.name().split_once('.').unwrap_or_default().1
+    }
+
     pub fn arity(self) -> usize {
         if let Unary(_) = FUNCTIONS[usize::from(self.0)].1 { 1 } else { 2 }
     }

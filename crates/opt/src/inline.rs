@@ -9,7 +9,7 @@ use warpglass_ir::*;
 pub static INLINE: Pass = Pass {
     name: "inline",
     summary: "Replaces calls to small functions by their bodies",
-    run: Run::Module(|module, remarks| Inliner::new(module, remarks, false).run()),
+    run: Run::Module(|module, remarks| Inliner::new(module, remarks, None).run()),
 };
 
 /// A callee of at most this many instructions is worth inlining.
@@ -17,21 +17,26 @@ const SMALL: usize = 250;
 /// How many instructions inlining may add to a module: a few lines can ask for exponentially many.
 const GROWTH: usize = 1 << 20;
 
-/// Inlines every call to a defined function, or fails at the first that cannot be.
-pub fn inline_everything(module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
-    inline_all_but(module, remarks, &|_| false)
+const RECURSIVE: &str = "it is recursive";
+const MARKED: &str = "it is marked `noinline`";
+
+/// The functions that may stay.
+#[derive(Clone, Copy)]
+pub struct Kept<'a> {
+    pub recursive: bool,
+    /// Asked of those that are marked `noinline`.
+    pub noinline: &'a dyn Fn(GlobalId) -> bool,
 }
 
-/// The same, but for the calls to the functions that stay.
-pub fn inline_all_but(module: &mut Module, remarks: &mut Remarks, stays: &dyn Fn(GlobalId) -> bool) -> Result<bool> {
-    Inliner { stays, ..Inliner::new(module, remarks, true) }.run()
+/// Inlines every other call to a defined function, or fails at the first that cannot be.
+pub fn inline_everything(module: &mut Module, remarks: &mut Remarks, but: Kept<'_>) -> Result<bool> {
+    Inliner::new(module, remarks, Some(but)).run()
 }
 
 struct Inliner<'a> {
     module: &'a mut Module,
     remarks: &'a mut Remarks,
-    everything: bool,
-    stays: &'a dyn Fn(GlobalId) -> bool,
+    everything_but: Option<Kept<'a>>,
     /// For each function that is finished, its size, or why it cannot be inlined.
     finished: SecondaryMap<GlobalId, Option<std::result::Result<usize, &'static str>>>,
     added: usize,
@@ -46,8 +51,8 @@ fn calls_in(module: &Module, body: &Body) -> Vec<(Inst, GlobalId)> {
 }
 
 impl<'a> Inliner<'a> {
-    fn new(module: &'a mut Module, remarks: &'a mut Remarks, everything: bool) -> Self {
-        Inliner { module, remarks, everything, stays: &|_| false, finished: SecondaryMap::new(), added: 0 }
+    fn new(module: &'a mut Module, remarks: &'a mut Remarks, everything_but: Option<Kept<'a>>) -> Self {
+        Inliner { module, remarks, everything_but, finished: SecondaryMap::new(), added: 0 }
     }
 
     fn run(&mut self) -> Result<bool> {
@@ -57,8 +62,9 @@ impl<'a> Inliner<'a> {
 
     fn finish(&mut self, caller: GlobalId) -> Result<()> {
         let calls = self.module[caller].body().map(|body| calls_in(self.module, body)).unwrap_or_default();
+        let closes_cycle = calls.iter().any(|call| self.finished[call.1].is_none());
         // Last call first: splitting a block moves what follows the call, and that way nothing is moved twice.
-        for (call, callee) in calls.into_iter().rev().filter(|call| !(self.stays)(call.1)) {
+        for (call, callee) in calls.into_iter().rev() {
             let Some(data) = self.module[caller].body().map(|body| &body[call]) else { continue };
             let (span, verdict) = (data.span, self.decide(data, callee));
             let name = || describe_global(self.module, callee);
@@ -69,9 +75,13 @@ impl<'a> Inliner<'a> {
                     keep_endless_loops(self.module, caller, callee);
                     inline_call(self.module, caller, call, callee);
                 }
-                Err(reason) if self.everything => {
+                Err(reason)
+                    if self
+                        .everything_but
+                        .is_some_and(|kept| reason != MARKED && !(kept.recursive && reason == RECURSIVE)) =>
+                {
                     return Err(Diagnostic::unsupported(span, format!("this call to `{}`", name()))
-                        .with_help(format!("GPU code is made by inlining every call, but {reason}")));
+                        .with_help(format!("for this target the call has to be inlined, but {reason}")));
                 }
                 Err(reason) => {
                     self.remarks.missed("not-inlined", span, || format!("`{}` is not inlined: {reason}", name()));
@@ -79,12 +89,13 @@ impl<'a> Inliner<'a> {
             }
         }
         self.module.edit_body(caller, |_, body| body.commit_replacements());
-        self.finished[caller] = Some(measure(self.module, caller));
+        let size = measure(self.module, caller);
+        self.finished[caller] = Some(if closes_cycle && self.everything_but.is_some() { Err(RECURSIVE) } else { size });
         Ok(())
     }
 
     fn decide(&self, call: &InstData, callee: GlobalId) -> std::result::Result<usize, &'static str> {
-        let size = self.finished[callee].unwrap_or(Err("it is recursive"))?;
+        let size = self.finished[callee].unwrap_or(Err(RECURSIVE))?;
         let info = call.op.call().map(|info| &self.module.calls[info]);
         let on_call = |key: &str| self.module.attribute(info?.attributes.function, key);
         let has = |key: &str| self.module.function_attribute(callee, key).or(on_call(key)).is_some();
@@ -92,10 +103,12 @@ impl<'a> Inliner<'a> {
             Err("the call has operand bundles or is `musttail`")
         } else if self.added + size > GROWTH {
             Err("inlining has added a million instructions already")
-        } else if self.everything || has("alwaysinline") {
+        } else if self.everything_but.is_some_and(|kept| !(kept.noinline)(callee)) || has("alwaysinline") {
             Ok(size)
-        } else if has("noinline") && !has("optnone") {
-            Err("it is marked `noinline`")
+        } else if has("noinline") && !has("optnone") && !self.module.is_kernel(callee) {
+            Err(MARKED)
+        } else if self.everything_but.is_some() {
+            Ok(size)
         } else if self.module[callee].linkage.is_interposable() {
             Err("the linker may replace its definition")
         } else if size > SMALL {
@@ -162,24 +175,15 @@ fn inline_call(module: &mut Module, caller: GlobalId, call: Inst, callee: Global
 /// A `byval` argument is the callee's own copy.
 fn pass_argument(builder: &mut Builder<'_>, callee: GlobalId, index: usize, argument: Value) -> Value {
     let Some(AttrValue::Type(ty)) = builder.module.param_attribute(callee, index, "byval") else { return argument };
-    let stated = builder.module.param_attribute(callee, index, "align");
-    let align = match stated {
-        Some(AttrValue::Int(bytes)) => Some(Align::dividing(bytes.max(builder.module.types.align_of(ty)))),
+    // The stated alignment is that of the argument as well as of its copy.
+    let stated = match builder.module.param_attribute(callee, index, "align") {
+        Some(AttrValue::Int(bytes)) => Some(Align::dividing(bytes)),
         _ => None,
     };
+    let align = stated.map(|stated| stated.max(Align::dividing(builder.module.types.align_of(ty))));
     let copy = builder.alloca(ty, align, builder.module.types.data_layout().alloca_space).into();
-    let (size, volatile) =
-        (builder.module.number(Type::I64, builder.module.types.size_of(ty)), builder.module.bool(false));
-    let call = builder.intrinsic(Intrinsic::MemCpy, Type::VOID, &[copy, argument, size, volatile]).as_inst();
-    // The stated alignment is that of the argument as well as of its copy.
-    if let (Some(stated), Some(call)) = (stated, call)
-        && let Op::Call(info) = builder.body[call].op
-    {
-        let params = vec![builder.module.edit_attributes(AttrSet::EMPTY, &[], &[("align", stated)]); 2];
-        let info =
-            CallInfo { attributes: AttrList { params, ..AttrList::default() }, ..builder.module.calls[info].clone() };
-        builder.body[call].op = Op::Call(builder.module.calls.intern(info));
-    }
+    let size = builder.module.number(Type::I64, builder.module.types.size_of(ty));
+    builder.copy_bytes(copy, argument, size, stated);
     let pointer = builder.type_of(argument);
     if builder.type_of(copy) == pointer { copy } else { builder.cast(CastOp::AddrSpaceCast, copy, pointer) }
 }

@@ -32,8 +32,9 @@ pub use dce::{remove_dead_code, remove_dead_code_except};
 pub use early_cse::EARLY_CSE;
 pub use edges::remove_unreachable_blocks;
 pub use infer_address_spaces::INFER_ADDRESS_SPACES;
-pub use inline::{inline_all_but, inline_everything};
+pub use inline::{Kept, inline_everything};
 pub use instcombine::{LATE_INSTCOMBINE, combine};
+pub use load_store_vectorizer::LOAD_STORE_VECTORIZER;
 pub use lower_switch::LOWER_SWITCH;
 pub use mem2reg::promote;
 pub use pass::{Pass, Run};
@@ -71,7 +72,7 @@ pub const PASSES: &[&Pass] = &[
     &LOOP_UNROLL,
     &LOOP_REDUCE,
     &INFER_ADDRESS_SPACES,
-    &load_store_vectorizer::LOAD_STORE_VECTORIZER,
+    &LOAD_STORE_VECTORIZER,
     &LOWER_SWITCH,
     &fix_irreducible::FIX_IRREDUCIBLE,
     &structurize::STRUCTURIZECFG,

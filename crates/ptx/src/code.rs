@@ -10,16 +10,20 @@ pub enum Class {
     Word,
     Long,
     Float,
+    Double,
+    Half,
 }
 
 impl Class {
-    pub const ALL: [Class; 4] = [Class::Predicate, Class::Word, Class::Long, Class::Float];
+    pub const ALL: [Class; 6] = [Class::Predicate, Class::Half, Class::Word, Class::Long, Class::Float, Class::Double];
 
     /// Bytes and shorts, which only loads and stores know, sit in words.
     pub fn of(module: &Module, ty: Type) -> Class {
         match ty {
             Type::I1 => Class::Predicate,
+            Type::F16 => Class::Half,
             Type::F32 => Class::Float,
+            Type::F64 => Class::Double,
             Type::I64 => Class::Long,
             _ if module.types.address_space(ty).is_some() && !is_narrow(module, ty) => Class::Long,
             _ => Class::Word,
@@ -27,24 +31,24 @@ impl Class {
     }
 
     pub fn prefix(self) -> &'static str {
-        ["%p", "%r", "%rd", "%f"][self as usize]
+        ["%p", "%r", "%rd", "%f", "%fd", "%h"][self as usize]
     }
 
     /// The type suffix that says no more than the size.
     pub fn bits(self) -> &'static str {
-        [".pred", ".b32", ".b64", ".f32"][self as usize]
+        [".pred", ".b32", ".b64", ".f32", ".f64", ".b16"][self as usize]
     }
 
     pub fn signed(self) -> &'static str {
-        [".pred", ".s32", ".s64", ".f32"][self as usize]
+        [".pred", ".s32", ".s64", ".f32", ".f64", ".f16"][self as usize]
     }
 
     pub fn unsigned(self) -> &'static str {
-        [".pred", ".u32", ".u64", ".f32"][self as usize]
+        [".pred", ".u32", ".u64", ".f32", ".f64", ".f16"][self as usize]
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Label {
     Block(Block),
     /// Where the phis' copies are made for the second edge of this block's branch.
@@ -57,6 +61,8 @@ pub enum Operand {
     Register(usize, Class),
     Integer(i64),
     Float(u32),
+    Double(u64),
+    LaneId,
     Special(GridQuery, Axis),
     Variable(GlobalId),
     Parameter(usize),
@@ -74,10 +80,49 @@ pub struct Instruction {
     pub operands: SmallVec<[Operand; 4]>,
     /// Which operand is an address, and the offset from it.
     pub address: Option<(usize, i32)>,
+    /// The first and the last operand of a vector.
+    pub braces: Option<(usize, usize)>,
+    /// Lines that stand in place of all else but the operands.
+    pub verbatim: Vec<Piece>,
+    pub is_phi_copy: bool,
     pub span: Span,
 }
 
-pub struct Kernel {
+#[derive(Clone, Debug)]
+pub enum Piece {
+    Text(String),
+    Operand(usize),
+}
+
+impl Instruction {
+    pub fn is_label(&self) -> bool {
+        self.parts.is_empty() && self.verbatim.is_empty()
+    }
+
+    pub fn is_jump(&self) -> bool {
+        matches!(self.parts[..], ["bra" | "ret" | "exit"])
+    }
+
+    /// That of a label or a branch.
+    pub fn label(&self) -> Option<Label> {
+        if let [Operand::Label(label)] = self.operands[..] { Some(label) } else { None }
+    }
+
+    pub fn target(&self) -> Option<Label> {
+        self.label().filter(|_| !self.is_label())
+    }
+
+    /// How many of the first operands are written and not read.
+    pub fn result_count(&self) -> usize {
+        match (self.address, self.parts.first()) {
+            (Some((before, _)), _) => before,
+            (_, None | Some(&("bar.sync" | "bar.warp.sync" | "barrier.sync" | "barrier.arrive"))) => 0,
+            _ => self.operands.len().min(1),
+        }
+    }
+}
+
+pub struct Function {
     pub instructions: Vec<Instruction>,
     pub register_count: usize,
     pub depot: warpglass_gpu::Frame,

@@ -1,12 +1,14 @@
-//! The PTX back end. PTX has virtual registers and free control flow, so it needs only selection and printing.
+//! The PTX back end. PTX has virtual registers and free control flow, so it needs little beyond selection and printing.
 
+mod branches;
+mod coalesce;
 mod code;
 mod print;
 mod select;
 
-use warpglass_gpu::{AssemblyNames, FUSE, LOWER_ADDRESSES, expand_atomics};
+use warpglass_gpu::{Abilities, AssemblyNames, FUSE, LOWER_ADDRESSES, Target};
 use warpglass_ir::*;
-use warpglass_opt::{EARLY_CSE, LATE_INSTCOMBINE, Pass, Run};
+use warpglass_opt::{EARLY_CSE, LATE_INSTCOMBINE, LOAD_STORE_VECTORIZER, Pass};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arch {
@@ -14,16 +16,28 @@ pub enum Arch {
     Sm90,
 }
 
-/// What runs between [`warpglass_gpu::LEGALIZE`] and [`emit`].
-pub const PASSES: &[&Pass] = &[&EXPAND_ATOMICS, &LOWER_ADDRESSES, &LATE_INSTCOMBINE, &EARLY_CSE, &FUSE];
+pub struct Ptx;
 
-static EXPAND_ATOMICS: Pass = Pass {
-    name: "atomic-expand",
-    summary: "Turns the atomic operations that PTX lacks into loops",
-    run: Run::Function(|module, _, body, _| {
-        expand_atomics(module, body, |_, _, op, _| select::atomic_name(op).is_none())
-    }),
-};
+impl Target for Ptx {
+    const ABILITIES: Abilities = Abilities {
+        name: "PTX",
+        half: true,
+        double: true,
+        exact_floats: true,
+        has_instruction: select::has_instruction,
+        wide_atomics: true,
+        has_atomic: |op, ty, _| select::atomic_name(op, ty).is_some(),
+        warp_widths: &[32],
+        block_votes: true,
+        named_barriers: true,
+        calls: true,
+        cuda: true,
+        ..Abilities::NONE
+    };
+}
+
+/// What runs between [`Target::LOWERING`] and [`emit`].
+pub const PASSES: &[&Pass] = &[&LOWER_ADDRESSES, &LATE_INSTCOMBINE, &EARLY_CSE, &FUSE, &LOAD_STORE_VECTORIZER];
 
 /// `.const` is a small bank that only named variables live in.
 const CONSTANT_BANK_BYTES: u64 = 64 << 10;
@@ -52,10 +66,12 @@ impl Program<'_> {
 fn fits_constant_bank(module: &Module) -> bool {
     let is_constant = |ty: Type| module.types.address_space(ty) == Some(AddressSpace::CONSTANT);
     let mut bytes = 0u64;
-    for global in module.globals().iter().map(|&id| &module[id]) {
+    for (id, global) in module.globals().iter().map(|&id| (id, &module[id])) {
         if let Some(body) = global.body() {
             let is_made = |inst: Inst| matches!(body[inst].op, Op::Cast(_)) && is_constant(body[inst].ty);
-            if body.params.iter().any(|param| is_constant(param.ty)) || body.all_insts().any(is_made) {
+            let is_given =
+                |index: usize| is_constant(body.params[index].ty) && module.passed_by_value(id, index).is_none();
+            if module.is_kernel(id) && (0..body.params.len()).any(is_given) || body.all_insts().any(is_made) {
                 return false;
             }
         } else if global.space == AddressSpace::CONSTANT {
@@ -73,7 +89,10 @@ pub fn emit(module: &Module, arch: Arch) -> Result<Listing> {
     print::header(&program, arch, &mut out)?;
     for id in module.definitions() {
         let Some(body) = module[id].body() else { continue };
-        print::kernel(&program, id, body, &select::kernel(&program, body)?, &mut out);
+        let mut function = select::function(&program, id, body)?;
+        coalesce::coalesce(&mut function.instructions, function.register_count);
+        branches::tidy(&mut function.instructions);
+        print::function(&program, id, body, &function, &mut out);
     }
     Ok(out)
 }

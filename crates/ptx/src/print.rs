@@ -1,8 +1,9 @@
 //! PTX text.
 
-use crate::code::{Class, Instruction, Kernel, Label, Operand};
+use crate::code::{Class, Function, Instruction, Label, Operand, Piece};
+use crate::select::memory_type;
 use crate::{Arch, Program};
-use warpglass_gpu::{block_bounds, is_dynamic_shared, variable_align};
+use warpglass_gpu::{AssemblyNames, block_bounds, is_cuda_service, is_dynamic_shared, variable_align};
 use warpglass_ir::*;
 
 pub fn header(program: &Program<'_>, arch: Arch, out: &mut Listing) -> Result<()> {
@@ -20,7 +21,52 @@ pub fn header(program: &Program<'_>, arch: Arch, out: &mut Listing) -> Result<()
         }
         variable(program, id, out)?;
     }
+    let module = program.module;
+    let is_callee =
+        |&&id: &&GlobalId| module[id].body().is_some() && !module.is_kernel(id) || is_cuda_service(module, id);
+    for &id in module.globals().iter().filter(is_callee) {
+        out.blank_line();
+        heading(program, id, out);
+        out.line(module[id].span, ");");
+    }
     Ok(())
+}
+
+/// All but the closing bracket.
+fn heading(program: &Program<'_>, id: GlobalId, out: &mut Listing) {
+    let (module, name, global) = (program.module, &program.names[id], &program.module[id]);
+    let Some(signature) = module.types.signature(global.value_type) else { return };
+    out.push(match global.body() {
+        _ if module.is_kernel(id) => ".visible .entry ",
+        Some(_) => ".func ",
+        None => ".extern .func ",
+    });
+    if signature.result != Type::VOID {
+        write!(out, "(.param {} {name}$result) ", Class::of(module, signature.result).bits());
+    }
+    out.line(global.span, format_args!("{name}("));
+    for (index, &ty) in signature.params.iter().enumerate() {
+        match module.passed_by_value(id, index) {
+            Some(contents) => {
+                let stated = module.param_attribute(id, index, "align");
+                let align =
+                    if let Some(AttrValue::Int(bytes)) = stated { bytes } else { module.types.align_of(contents) };
+                write!(
+                    out,
+                    "\t.param .align {align} .b8 {name}$param{index}[{}]",
+                    module.types.size_of(contents).max(1)
+                );
+            }
+            None if module.is_kernel(id) => write!(out, "\t.param {} {name}$param{index}", memory_type(module, ty)),
+            None => write!(out, "\t.param {} {name}$param{index}", Class::of(module, ty).bits()),
+        }
+        out.push(if index + 1 < signature.params.len() { "," } else { "" });
+        let param = global.body().map(|body| &body.params[index]);
+        if let Some(name) = param.and_then(|param| param.name) {
+            write!(out, "\t// {}", AssemblyNames::identifier(&module.symbols[name]));
+        }
+        out.end_line(param.map_or(global.span, |param| param.span));
+    }
 }
 
 fn variable(program: &Program<'_>, id: GlobalId, out: &mut Listing) -> Result<()> {
@@ -47,35 +93,33 @@ struct Printer<'a> {
     name: &'a str,
     /// Registers and labels are numbered as they first appear. Zero is "not yet".
     registers: Vec<u32>,
-    counts: [u32; 4],
+    counts: [u32; 6],
     blocks: SecondaryMap<Block, u32>,
     out: Listing,
 }
 
-pub fn kernel(program: &Program<'_>, id: GlobalId, body: &Body, code: &Kernel, out: &mut Listing) {
+pub fn function(program: &Program<'_>, id: GlobalId, body: &Body, code: &Function, out: &mut Listing) {
     let (module, name, span) = (program.module, &program.names[id], program.module[id].span);
     let (registers, blocks) = (vec![0; code.register_count], SecondaryMap::new());
-    let mut printer = Printer { program, name, registers, counts: [0; 4], blocks, out: Listing::default() };
+    let mut printer = Printer { program, name, registers, counts: [0; 6], blocks, out: Listing::default() };
     body.blocks().zip(0..).for_each(|(block, number)| printer.blocks[block] = number);
     code.instructions.iter().for_each(|instruction| printer.instruction(instruction));
 
     out.blank_line();
-    out.line(span, format_args!(".visible .entry {name}("));
-    for (index, param) in body.params.iter().enumerate() {
-        let comma = if index + 1 < body.params.len() { "," } else { "" };
-        write!(out, "\t.param {} {name}$param{index}{comma}", crate::select::memory_type(module, param.ty));
-        param
-            .name
-            .into_iter()
-            .for_each(|it| write!(out, "\t// {}", warpglass_gpu::AssemblyNames::identifier(&module.symbols[it])));
-        out.end_line(param.span);
-    }
+    heading(program, id, out);
     out.line(span, ")");
-    let bounds = block_bounds(module, id);
+    let bounds = if module.is_kernel(id) { block_bounds(module, id) } else { Default::default() };
     match (bounds.required, bounds.most_threads) {
         (Some([x, y, z]), _) => out.line(span, format_args!(".reqntid {x}, {y}, {z}")),
         (_, Some(threads @ ..1024)) => out.line(span, format_args!(".maxntid {threads}, 1, 1")),
         _ => {}
+    }
+    let is_bounded = bounds.required.is_some() || bounds.most_threads.is_some_and(|threads| threads < 1024);
+    if let Some(blocks) = bounds.least_blocks.filter(|_| is_bounded) {
+        out.line(span, format_args!(".minnctapersm {blocks}"));
+    }
+    if let Some(registers) = bounds.most_registers {
+        out.line(span, format_args!(".maxnreg {registers}"));
     }
     out.line(span, "{");
     if code.depot.align > 0 {
@@ -84,7 +128,9 @@ pub fn kernel(program: &Program<'_>, id: GlobalId, body: &Body, code: &Kernel, o
             format_args!("\t.local .align {} .b8 {name}$depot[{}];", code.depot.align, code.depot.size.max(1)),
         );
     }
-    for (class, count) in Class::ALL.into_iter().zip(printer.counts).filter(|entry| entry.1 > 0) {
+    for (class, count) in
+        Class::ALL.into_iter().map(|class| (class, printer.counts[class as usize])).filter(|entry| entry.1 > 0)
+    {
         out.line(span, format_args!("\t.reg {} {}<{}>;", class.bits(), class.prefix(), count + 1));
     }
     out.blank_line();
@@ -94,7 +140,9 @@ pub fn kernel(program: &Program<'_>, id: GlobalId, body: &Body, code: &Kernel, o
 
 impl Printer<'_> {
     fn instruction(&mut self, instruction: &Instruction) {
-        if instruction.parts.is_empty() {
+        if !instruction.verbatim.is_empty() {
+            return self.verbatim(instruction);
+        } else if instruction.is_label() {
             self.operand(instruction.operands[0]);
             return self.out.line(instruction.span, ":");
         }
@@ -109,7 +157,9 @@ impl Printer<'_> {
             let offset = instruction.address.filter(|address| address.0 == index).map(|address| address.1);
             self.out.push(if index == 0 { " " } else { ", " });
             self.out.push(if offset.is_some() { "[" } else { "" });
+            self.out.push(if instruction.braces.is_some_and(|it| it.0 == index) { "{" } else { "" });
             self.operand(operand);
+            self.out.push(if instruction.braces.is_some_and(|it| it.1 == index) { "}" } else { "" });
             match offset {
                 Some(0) => self.out.push("]"),
                 Some(offset) => write!(self.out, "+{offset}]"),
@@ -117,6 +167,25 @@ impl Printer<'_> {
             }
         }
         self.out.push(";");
+        self.out.end_line(instruction.span);
+    }
+
+    fn verbatim(&mut self, instruction: &Instruction) {
+        self.out.push("\t");
+        for piece in &instruction.verbatim {
+            match piece {
+                &Piece::Operand(index) => self.operand(instruction.operands[index]),
+                Piece::Text(text) => {
+                    for (index, line) in text.split('\n').enumerate() {
+                        if index > 0 {
+                            self.out.end_line(instruction.span);
+                            self.out.push("\t");
+                        }
+                        self.out.push(if index > 0 { line.trim_start() } else { line });
+                    }
+                }
+            }
+        }
         self.out.end_line(instruction.span);
     }
 
@@ -131,6 +200,8 @@ impl Printer<'_> {
             }
             Operand::Integer(value) => write!(self.out, "{value}"),
             Operand::Float(bits) => write!(self.out, "0f{bits:08X}"),
+            Operand::Double(bits) => write!(self.out, "0d{bits:016X}"),
+            Operand::LaneId => self.out.push("%laneid"),
             Operand::Special(query, axis) => {
                 write!(self.out, "%{}.{}", ["tid", "ctaid", "ntid", "nctaid"][query as usize], axis.letter());
             }

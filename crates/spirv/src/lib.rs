@@ -21,11 +21,23 @@ pub use wgsl::to_wgsl;
 
 use resources::Resources;
 use rspirv::binary::{Assemble, Disassemble};
-use warpglass_gpu::{EXPAND_WIDE, LEGALIZE_INTEGERS, expand_atomics};
+use warpglass_gpu::{Abilities, EXPAND_WIDE, LEGALIZE_INTEGERS, Target, expand_atomics};
 use warpglass_ir::*;
 use warpglass_opt::{EARLY_CSE, LATE_INSTCOMBINE, Pass, Remarks, Run, STRUCTURIZE};
 
-/// What runs between [`warpglass_gpu::LEGALIZE`] and [`emit`].
+pub struct WebGpu;
+
+impl Target for WebGpu {
+    const ABILITIES: Abilities = Abilities {
+        name: "WebGPU",
+        has_atomic: |op, ty, _| ty == Type::I32 && emit::atomic_opcode(op).is_some(),
+        predicates_barriers: true,
+        routines: true,
+        ..Abilities::NONE
+    };
+}
+
+/// What runs between [`Target::LOWERING`] and [`emit`].
 pub const PASSES: &[&Pass] = &[
     &EXPAND_WIDE,
     &traps::REPORT_TRAPS,

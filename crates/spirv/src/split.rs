@@ -71,6 +71,10 @@ impl Splitter {
             (Op::Freeze, &[value]) => {
                 self.pair(builder, value).map(|half| builder.value(Op::Freeze, Type::I32, &[half]))
             }
+            (Op::Cast(CastOp::Bitcast), &[parameter]) if builder.type_of(parameter) == Type::F64 => {
+                let bits = builder.reinterpret(parameter, Type::I64);
+                halves(builder, bits)
+            }
             (Op::Cast(CastOp::Bitcast), &[value]) => self.pair(builder, value),
             (Op::Cast(CastOp::ZExt), &[value]) => [builder.resize(value, Type::I32, false), builder.i32(0)],
             (Op::Cast(CastOp::SExt), &[value]) => [value, builder.binary_imm(AShr, value, 31)],

@@ -3,7 +3,7 @@
 use crate::launch::Launch;
 use crate::report::Locator;
 use crate::{Failure, Input, Language, Listing, Remark, Request, Target};
-use warpglass_gpu::source_name;
+use warpglass_gpu::{Target as _, source_name};
 use warpglass_ir::text::Strictness;
 use warpglass_ir::{self as ir, Diagnostic, GlobalId, Module, Span};
 use warpglass_opt::{Pass, Remarks};
@@ -27,16 +27,11 @@ pub(crate) fn chosen_passes(request: &Request, default: &[&'static Pass]) -> Res
 
 /// What a back end runs whatever the request says.
 pub(crate) fn lowering(target: Target) -> Passes {
-    let own = match target {
-        Target::Ptx => warpglass_ptx::PASSES,
-        Target::Amdgcn => warpglass_amdgcn::PASSES,
-        Target::Spirv | Target::Wgsl => warpglass_spirv::PASSES,
-    };
-    let to_neutral = match target {
-        Target::Spirv | Target::Wgsl => warpglass_gpu::to_neutral_with_functions(),
-        _ => warpglass_gpu::TO_NEUTRAL.to_vec(),
-    };
-    [&to_neutral[..], warpglass_gpu::LEGALIZE, own].concat()
+    match target {
+        Target::Ptx => [warpglass_ptx::Ptx::LOWERING, warpglass_ptx::PASSES].concat(),
+        Target::Amdgcn => [warpglass_amdgcn::Gfx90a::LOWERING, warpglass_amdgcn::PASSES].concat(),
+        Target::Spirv | Target::Wgsl => [warpglass_spirv::WebGpu::LOWERING, warpglass_spirv::PASSES].concat(),
+    }
 }
 
 /// Refuses an architecture that the target, or without one every target, does not have.
@@ -73,7 +68,7 @@ pub(crate) fn choose_kernel(names: &[&str], wanted: Option<&str>, span: Span) ->
         .with_help(format!("the kernels are: {}", names[..names.len().min(20)].join(", "))))
 }
 
-/// Only SPIR-V binds the bytes of an aggregate.
+/// AMDGCN does not bind the bytes of an aggregate.
 fn refuse_by_value(module: &Module) -> ir::Result<()> {
     for id in module.definitions() {
         let mut params = module[id].body().into_iter().flat_map(|body| body.params.iter().enumerate());
@@ -182,7 +177,7 @@ impl<'a> Pipeline<'a> {
 
     /// The module must have been through the target's [`lowering`].
     pub fn emit(&mut self, target: Target, launch: Option<&Launch>) -> Result<Emitted, Failure> {
-        if matches!(target, Target::Ptx | Target::Amdgcn) {
+        if target == Target::Amdgcn {
             self.locate(refuse_by_value(&self.module))?;
         }
         let outcome = match target {

@@ -1,26 +1,17 @@
-//! Arithmetic, comparisons, conversions and intrinsics.
+//! Arithmetic, comparisons and conversions.
 
 use super::Selector;
 use crate::code::{Class, Operand};
-use smallvec::SmallVec;
 use warpglass_ir::BinaryOp::*;
 use warpglass_ir::*;
 
 impl Selector<'_> {
-    /// `result = parts(inputs)`
-    fn apply(&mut self, parts: &[&'static str], result: Operand, inputs: &[Value]) -> Option<()> {
-        let inputs = inputs.iter().map(|&input| self.operand(input));
-        let operands: SmallVec<[Operand; 4]> = std::iter::once(result).chain(inputs).collect();
-        self.emit(parts, &operands);
-        Some(())
-    }
-
     pub(super) fn arithmetic(&mut self, data: &InstData, result: Operand) -> Option<()> {
         let (class, inputs) = (Class::of(self.module, data.ty), &data.operands[..]);
         match (data.op, inputs) {
             (Op::Binary(op), &[left, right]) => self.binary(op, data, result, left, right),
             (Op::Gep { source: Type::I8 }, [_, _]) => self.apply(&["add", class.signed()], result, inputs),
-            (Op::FNeg, _) => self.apply(&["neg.f32"], result, inputs),
+            (Op::FNeg, _) => self.apply(&["neg", class.signed()], result, inputs),
             (Op::ICmp(predicate), &[left, _]) => {
                 let name = [".eq", ".ne", ".gt", ".ge", ".lt", ".le"][predicate.unsigned() as usize];
                 let is_unsigned = !predicate.is_signed() && predicate > IntPredicate::Ne;
@@ -31,12 +22,12 @@ impl Selector<'_> {
                 self.emit(&["mov.pred"], &[result, Operand::Integer(predicate.holds_for_nan().into())]);
                 Some(())
             }
-            (Op::FCmp(predicate), _) => {
+            (Op::FCmp(predicate), &[left, _]) => {
                 const NAMES: [&str; 14] = [
                     ".eq", ".gt", ".ge", ".lt", ".le", ".ne", ".num", ".nan", ".equ", ".gtu", ".geu", ".ltu", ".leu",
                     ".neu",
                 ];
-                self.apply(&["setp", NAMES[predicate as usize - 1], ".f32"], result, inputs)
+                self.apply(&["setp", NAMES[predicate as usize - 1], self.class(left).signed()], result, inputs)
             }
             (Op::Select, &[condition, if_true, if_false]) if class != Class::Predicate => {
                 let operands = [result, self.operand(if_true), self.operand(if_false), self.register(condition)];
@@ -44,7 +35,6 @@ impl Selector<'_> {
                 Some(())
             }
             (Op::Cast(op), &[value]) => self.cast(op, data.ty, result, value),
-            (Op::Call(_), _) => self.intrinsic(self.module.intrinsic(data)?, result, &inputs[1..]),
             _ => None,
         }
     }
@@ -54,16 +44,23 @@ impl Selector<'_> {
         if matches!(op, Mul | Shl) && class == Class::Long && self.wide_multiply(op, result, left, right).is_some() {
             return Some(());
         }
-        let product =
-            inputs.iter().enumerate().filter(|_| op == Add && class == Class::Word).find_map(|(side, &it)| {
-                let factors = self.operands_of(it, Op::Binary(Mul))?;
-                (self.uses.users(it.as_inst()?).len() == 1).then(|| [factors[0], factors[1], inputs[1 - side]])
-            });
+        let product = inputs.iter().enumerate().filter(|_| op == Add).find_map(|(side, &it)| {
+            let factors = self.operands_of(it, Op::Binary(Mul))?;
+            let is_widening =
+                class == Class::Long && self.body.definition(factors[0]).is_some_and(|it| matches!(it.op, Op::Cast(_)));
+            (self.uses.users(it.as_inst()?).len() == 1 && !is_widening)
+                .then(|| [factors[0], factors[1], inputs[1 - side]])
+        });
         if let Some(inputs) = product {
-            return self.apply(&["mad.lo.s32"], result, &inputs);
+            return self.apply(&["mad.lo", class.signed()], result, &inputs);
         }
         // Without a rounding mode, ptxas may fuse float operations.
-        let rounding = if data.flags.contains(Flags::CONTRACT) { ".f32" } else { ".rn.f32" };
+        let rounding = if data.flags.contains(Flags::CONTRACT) { "" } else { ".rn" };
+        let is_rough = data.flags.contains(Flags::AFN) && class == Class::Float;
+        let (accuracy, one) = (
+            if is_rough { ".approx" } else { ".rn" },
+            if class == Class::Float { 0x3f80_0000 } else { 1f64.to_bits() },
+        );
         let parts = match op {
             Xor if self.module.as_signed(right) == Some(-1) => {
                 return self.apply(&["not", class.bits()], result, &[left]);
@@ -80,15 +77,15 @@ impl Selector<'_> {
             SRem => ["rem", class.signed()],
             LShr => ["shr", class.unsigned()],
             AShr => ["shr", class.signed()],
-            FAdd => ["add", rounding],
-            FSub => ["sub", rounding],
-            FMul => ["mul", rounding],
-            FDiv => ["div", ".rn.f32"],
+            FAdd | FSub | FMul => return self.apply(&[&op.keyword()[1..], rounding, class.signed()], result, &inputs),
+            FDiv if self.module.as_bits(left) == Some(one) => {
+                return self.apply(&["rcp", accuracy, class.signed()], result, &[right]);
+            }
+            FDiv => return self.apply(&["div", accuracy, class.signed()], result, &inputs),
             FRem => return None,
         };
         if op.is_shift() && class == Class::Long && right.as_const().is_none() {
-            let amount = self.register(inputs[1]);
-            let operands = [result, self.operand(left), self.compute(Class::Word, &["cvt.u32.u64"], &[amount])];
+            let operands = [result, self.operand(left), self.low_word(right)];
             self.emit(&parts, &operands);
             return Some(());
         }
@@ -132,12 +129,14 @@ impl Selector<'_> {
             }
             ZExt | Trunc | PtrToInt | PtrToAddr | IntToPtr => ["cvt", to.unsigned(), from.unsigned()],
             SExt => ["cvt", to.signed(), from.signed()],
-            Bitcast => ["mov", ".b32", ""],
-            FpToUi => ["cvt.rzi", to.unsigned(), ".f32"],
-            FpToSi => ["cvt.rzi", to.signed(), ".f32"],
-            UiToFp => ["cvt.rn", ".f32", from.unsigned()],
-            SiToFp => ["cvt.rn", ".f32", from.signed()],
-            FpTrunc | FpExt => return None,
+            Bitcast if from == Class::Half => ["cvt", ".u32", ".u16"],
+            Bitcast if to == Class::Half => ["cvt", ".u16", ".u32"],
+            Bitcast => ["mov", if matches!(to, Class::Long | Class::Double) { ".b64" } else { ".b32" }, ""],
+            FpToUi => ["cvt.rzi", to.unsigned(), from.signed()],
+            FpToSi => ["cvt.rzi", to.signed(), from.signed()],
+            UiToFp => ["cvt.rn", to.signed(), from.unsigned()],
+            SiToFp | FpTrunc => ["cvt.rn", to.signed(), from.signed()],
+            FpExt => ["cvt", to.signed(), from.signed()],
         };
         self.emit(&parts, &[result, source]);
         Some(())
@@ -163,39 +162,4 @@ impl Selector<'_> {
         }
         Some(())
     }
-
-    fn intrinsic(&mut self, intrinsic: Intrinsic, result: Operand, arguments: &[Value]) -> Option<()> {
-        use Intrinsic::*;
-        let (opcode, operands): (_, &[Operand]) = match intrinsic {
-            Grid(query, axis) => ("mov.u32", &[result, Operand::Special(query, axis)]),
-            Barrier => ("bar.sync", &[Operand::Integer(0)]),
-            Trap => ("trap", &[]),
-            Ctlz => return self.apply(&["clz.b32"], result, &arguments[..1]),
-            _ => return self.apply(&[simple_intrinsic(intrinsic)?], result, arguments),
-        };
-        self.emit(&[opcode], operands);
-        Some(())
-    }
-}
-
-fn simple_intrinsic(intrinsic: Intrinsic) -> Option<&'static str> {
-    Some(match intrinsic {
-        Intrinsic::SMin => "min.s32",
-        Intrinsic::SMax => "max.s32",
-        Intrinsic::UMin => "min.u32",
-        Intrinsic::UMax => "max.u32",
-        Intrinsic::CtPop => "popc.b32",
-        Intrinsic::BitReverse => "brev.b32",
-        Intrinsic::MulHigh => "mul.hi.u32",
-        Intrinsic::FAbs => "abs.f32",
-        Intrinsic::Sqrt => "sqrt.rn.f32",
-        Intrinsic::Fma => "fma.rn.f32",
-        Intrinsic::MinNum => "min.f32",
-        Intrinsic::MaxNum => "max.f32",
-        Intrinsic::Floor => "cvt.rmi.f32.f32",
-        Intrinsic::Ceil => "cvt.rpi.f32.f32",
-        Intrinsic::FTrunc => "cvt.rzi.f32.f32",
-        Intrinsic::RoundEven => "cvt.rni.f32.f32",
-        _ => return None,
-    })
 }

@@ -1,18 +1,8 @@
 //! Branches, and the copies that stand for phis.
 
 use super::Selector;
-use crate::code::{Instruction, Label, Operand};
+use crate::code::{Label, Operand};
 use warpglass_ir::*;
-
-pub(super) fn drop_unused_labels(instructions: &mut Vec<Instruction>) {
-    let mut is_target = SecondaryMap::<Block, bool>::new();
-    for branch in instructions.iter().filter(|instruction| !instruction.parts.is_empty()) {
-        if let [Operand::Label(Label::Block(block))] = branch.operands[..] {
-            is_target[block] = true;
-        }
-    }
-    instructions.retain(|it| !matches!(it.operands[..], [Operand::Label(Label::Block(block))] if !is_target[block]));
-}
 
 impl Selector<'_> {
     pub(super) fn label(&mut self, label: Label) {
@@ -22,7 +12,10 @@ impl Selector<'_> {
     pub(super) fn terminator(&mut self, inst: Inst, next: Option<Block>) -> Option<()> {
         let (data, block) = (&self.body[inst], self.body.block_of(inst));
         match (data.op, &data.successors().collect::<Vec<_>>()[..]) {
-            (Op::Ret, _) => _ = self.emit(&["ret"], &[]),
+            (Op::Ret, _) => {
+                data.operands.iter().for_each(|&value| self.give_result(value));
+                self.emit(&["ret"], &[]);
+            }
             (Op::Unreachable, _) => _ = self.emit(&["exit"], &[]),
             (Op::Br, &[target]) => self.edge(block, target, next),
             (Op::CondBr, &[then, otherwise]) => {
@@ -61,7 +54,8 @@ impl Selector<'_> {
             copies.push((class, target, source, body[phi].span));
         }
         for (class, target, source, span) in copies.into_iter().filter(|copy| copy.1 != copy.2) {
-            self.emit(&["mov", class.bits()], &[target, source]).span = span;
+            let copy = self.emit(&["mov", class.bits()], &[target, source]);
+            (copy.span, copy.is_phi_copy) = (span, true);
         }
         if Some(to) != next {
             self.emit(&["bra"], &[Operand::Label(Label::Block(to))]);

@@ -2,6 +2,7 @@
 
 use super::Selector;
 use crate::code::{Class, Operand};
+use warpglass_analysis::{Aliasing, Uses};
 use warpglass_gpu::{Scope, split_offset};
 use warpglass_ir::*;
 
@@ -10,27 +11,47 @@ pub fn memory_type(module: &Module, ty: Type) -> &'static str {
     match ty {
         Type::I1 | Type::I8 => ".u8",
         Type::I16 => ".u16",
+        Type::F16 => ".b16",
         _ => Class::of(module, ty).unsigned(),
     }
 }
 
 /// A subtraction adds the negated operand.
-pub fn atomic_name(op: RmwOp) -> Option<&'static str> {
-    Some(match op {
-        RmwOp::Xchg => ".exch.b32",
-        RmwOp::Add | RmwOp::Sub => ".add.u32",
-        RmwOp::And => ".and.b32",
-        RmwOp::Or => ".or.b32",
-        RmwOp::Xor => ".xor.b32",
-        RmwOp::Max => ".max.s32",
-        RmwOp::Min => ".min.s32",
-        RmwOp::UMax => ".max.u32",
-        RmwOp::UMin => ".min.u32",
-        RmwOp::UIncWrap => ".inc.u32",
-        RmwOp::UDecWrap => ".dec.u32",
-        RmwOp::FAdd => ".add.f32",
+pub fn atomic_name(op: RmwOp, ty: Type) -> Option<&'static str> {
+    let names = match (op, ty) {
+        (RmwOp::FAdd, Type::F16) => return Some(".add.noftz.f16"),
+        (RmwOp::FAdd, Type::F32) => return Some(".add.f32"),
+        (RmwOp::FAdd, Type::F64) => return Some(".add.f64"),
+        (RmwOp::UIncWrap, Type::I32) => return Some(".inc.u32"),
+        (RmwOp::UDecWrap, Type::I32) => return Some(".dec.u32"),
+        (RmwOp::Xchg, _) => [".exch.b32", ".exch.b64"],
+        (RmwOp::Add | RmwOp::Sub, _) => [".add.u32", ".add.u64"],
+        (RmwOp::And, _) => [".and.b32", ".and.b64"],
+        (RmwOp::Or, _) => [".or.b32", ".or.b64"],
+        (RmwOp::Xor, _) => [".xor.b32", ".xor.b64"],
+        (RmwOp::Max, _) => [".max.s32", ".max.s64"],
+        (RmwOp::Min, _) => [".min.s32", ".min.s64"],
+        (RmwOp::UMax, _) => [".max.u32", ".max.u64"],
+        (RmwOp::UMin, _) => [".min.u32", ".min.u64"],
         _ => return None,
-    })
+    };
+    [Type::I32, Type::I64].into_iter().position(|integer| integer == ty).map(|width| names[width])
+}
+
+/// The instructions that point into a by-value parameter.
+pub(super) fn into_parameters(module: &Module, id: GlobalId, body: &Body) -> SecondaryMap<Inst, bool> {
+    let mut found = SecondaryMap::new();
+    if (0..body.params.len()).any(|index| module.passed_by_value(id, index).is_some()) {
+        let is_by_value =
+            |it: &Value| matches!(it.kind(), ValueKind::Param(at) if module.passed_by_value(id, at).is_some());
+        let mut work: Vec<_> = body.all_insts().filter(|&inst| body[inst].operands.iter().any(is_by_value)).collect();
+        while let Some(inst) = work.pop() {
+            if !matches!(body[inst].op, Op::Load(_)) && !std::mem::replace(&mut found[inst], true) {
+                work.extend(Uses::of(body).users(inst));
+            }
+        }
+    }
+    found
 }
 
 impl Selector<'_> {
@@ -42,6 +63,10 @@ impl Selector<'_> {
             }
             self.span = param.span;
             let register = Operand::Register(number, Class::of(self.module, param.ty));
+            if self.module.passed_by_value(self.id, index).is_some() {
+                self.emit(&["mov.u64"], &[register, Operand::Parameter(index)]);
+                continue;
+            }
             let loaded = if param.ty == Type::I1 { self.temporary(Class::Word) } else { register };
             self.emit(&["ld.param", memory_type(self.module, param.ty)], &[loaded, Operand::Parameter(index)])
                 .address = Some((1, 0));
@@ -57,12 +82,44 @@ impl Selector<'_> {
 
     /// A base and an offset for the brackets of an access.
     fn address(&mut self, pointer: Value) -> (Operand, i32) {
-        let (base, offset) = split_offset(self.module, self.body, pointer);
-        let (base, offset) = i32::try_from(offset).map_or((pointer, 0), |offset| (base, offset));
+        // The vectoriser may have added an offset to one that was there.
+        let (base, outer) = split_offset(self.module, self.body, pointer);
+        let (base, inner) = split_offset(self.module, self.body, base);
+        let (base, offset) = i32::try_from(outer.wrapping_add(inner)).map_or((pointer, 0), |offset| (base, offset));
+        if let Some(index) = self.by_value(base) {
+            return (Operand::Parameter(index), offset);
+        }
         match self.module.as_global(base).filter(|&id| self.module[id].space != AddressSpace::GENERIC) {
             Some(id) => (Operand::Variable(id), offset),
             None => (self.register(base), offset),
         }
+    }
+
+    fn by_value(&self, pointer: Value) -> Option<usize> {
+        let ValueKind::Param(index) = pointer.kind() else { return None };
+        self.module.passed_by_value(self.id, index).map(|_| index)
+    }
+
+    /// Whether nothing writes to this place while the kernel runs, so that the texture cache can serve it.
+    fn is_read_only(&self, load: &InstData) -> bool {
+        let (module, aliasing) = (self.module, Aliasing::of(self.id, self.body));
+        let is_promised =
+            |index| ["noalias", "readonly"].iter().all(|key| module.param_attribute(self.id, index, key).is_some());
+        let root = || aliasing.object(aliasing.address(module, self.body, load.operands[0]).family).root;
+        module.attachment(load.metadata, "invariant.load").is_some()
+            || module.is_kernel(self.id)
+                && (0..self.body.params.len()).any(is_promised)
+                && matches!(root().kind(), ValueKind::Param(index) if is_promised(index))
+    }
+
+    /// The lanes of a vector that the vectoriser built, or the one scalar.
+    fn lanes(&mut self, mut value: Value) -> Vec<Operand> {
+        let mut lanes = Vec::new();
+        while let Some(&[rest, lane, _]) = self.operands_of(value, Op::InsertElement) {
+            lanes.insert(0, lane);
+            value = rest;
+        }
+        if lanes.is_empty() { vec![value] } else { lanes }.into_iter().map(|lane| self.register(lane)).collect()
     }
 
     pub(super) fn memory(&mut self, inst: Inst, result: Operand) -> Option<()> {
@@ -77,15 +134,19 @@ impl Selector<'_> {
                 let strength = if access.ordering == Some(Ordering::SeqCst) { "fence.sc" } else { "fence.acq_rel" };
                 self.emit(&[strength, self.scope(access)], &[]);
             }
-            _ => return self.access(data, result),
+            _ => return self.access(inst, result),
         }
         Some(())
     }
 
-    fn access(&mut self, data: &InstData, result: Operand) -> Option<()> {
+    fn access(&mut self, inst: Inst, mut result: Operand) -> Option<()> {
+        let data = &self.body[inst];
         let (index, mut access) = data.op.memory_access()?;
-        let space = self.module.space_of(self.body, data.operands[index])?;
-        let ((base, offset), state_space) = (self.address(data.operands[index]), self.program.state_space(space));
+        let (pointer, space) = (data.operands[index], self.module.space_of(self.body, data.operands[index])?);
+        let is_parameter =
+            self.by_value(pointer).is_some() || pointer.as_inst().is_some_and(|it| self.in_parameters[it]);
+        let state_space = if is_parameter { ".param" } else { self.program.state_space(space) };
+        let (base, offset) = self.address(pointer);
         let is_load = matches!(data.op, Op::Load(_));
         if space == AddressSpace::CONSTANT && !is_load {
             return None;
@@ -108,26 +169,40 @@ impl Selector<'_> {
             _ => "",
         };
         let scope = if access.ordering.is_some() { self.scope(access) } else { "" };
-        let (opcode, suffix, operands) = match (data.op, &data.operands[..]) {
-            (Op::Load(_), _) => ("ld", memory_type(self.module, data.ty), vec![result, base]),
-            (Op::Store(_), &[value, _]) => (
-                "st",
-                memory_type(self.module, self.module.type_of(self.body, value)),
-                vec![base, self.register(value)],
-            ),
+        let ty = if is_load { data.ty } else { self.module.type_of(self.body, data.operands[1 - index]) };
+        let (class, mut suffix) = (Class::of(self.module, ty), memory_type(self.module, self.module.types.scalar(ty)));
+        let count = self.module.types.shape(ty).map_or(1, |shape| shape.0 as usize);
+        let (opcode, mut before, after) = match (data.op, &data.operands[..]) {
+            (Op::Load(_), _) => ("ld", if count > 1 { self.members(inst) } else { vec![result] }, Vec::new()),
+            (Op::Store(_), &[value, _]) => ("st", Vec::new(), self.lanes(value)),
             (Op::AtomicRmw(op, _), &[_, value]) => {
                 let mut operand = self.operand(value);
                 if op == RmwOp::Sub {
-                    operand = self.compute(Class::Word, &["neg.s32"], &[operand]);
+                    operand = self.compute(class, &["neg", class.signed()], &[operand]);
                 }
-                ("atom", atomic_name(op)?, vec![result, base, operand])
+                suffix = atomic_name(op, ty)?;
+                let is_blind = !self.needed[inst.index()] && !acquires && op != RmwOp::Xchg;
+                if is_blind { ("red", Vec::new(), vec![operand]) } else { ("atom", vec![result], vec![operand]) }
             }
             (_, &[_, expected, new]) => {
-                ("atom", ".cas.b32", vec![result, base, self.operand(expected), self.operand(new)])
+                (result, suffix) = (
+                    Operand::Register(inst.index(), class),
+                    if class == Class::Long { ".cas.b64" } else { ".cas.b32" },
+                );
+                ("atom", vec![result], vec![self.operand(expected), self.operand(new)])
             }
             _ => return None,
         };
-        self.emit(&[opcode, semantics, scope, state_space, suffix], &operands).address = Some((1 - index, offset));
+        let is_cached = is_load
+            && state_space == ".global"
+            && access.is_plain()
+            && (space == AddressSpace::CONSTANT || self.is_read_only(data));
+        let (cache, vector) = (if is_cached { ".nc" } else { "" }, ["", ".v2", ".v4"][count / 2]);
+        let place = before.len();
+        before.extend([base].into_iter().chain(after));
+        let instruction = self.emit(&[opcode, semantics, scope, state_space, cache, vector, suffix], &before);
+        instruction.address = Some((place, offset));
+        instruction.braces = (count > 1).then_some((index, index + count - 1));
         Some(())
     }
 }

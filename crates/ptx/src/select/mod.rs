@@ -2,13 +2,17 @@
 //! themselves is known to be unneeded by the time that it is reached.
 
 mod arithmetic;
+mod calls;
 mod control;
+mod intrinsics;
 mod memory;
 
+pub use intrinsics::has_instruction;
 pub use memory::{atomic_name, memory_type};
 
 use crate::Program;
-use crate::code::{Class, Instruction, Kernel, Label, Operand};
+use crate::code::{Class, Function, Instruction, Label, Operand};
+use smallvec::SmallVec;
 use warpglass_analysis::{Uses, effects::is_removable};
 use warpglass_gpu::Frame;
 use warpglass_ir::*;
@@ -20,23 +24,39 @@ const LOCAL_BYTES: u32 = 512 << 10;
 struct Selector<'a> {
     program: &'a Program<'a>,
     module: &'a Module,
+    id: GlobalId,
     body: &'a Body,
+    /// The pointers into by-value parameters.
+    in_parameters: SecondaryMap<Inst, bool>,
     uses: std::rc::Rc<Uses>,
     depot: Frame,
     /// For each register, whether anything reads it.
     needed: Vec<bool>,
+    /// The shuffles that write straight to the register of their only user, a `bitcast`.
+    forwarded: SecondaryMap<Inst, Option<Operand>>,
     /// The code of the IR instruction at hand, in order.
     current: Vec<Instruction>,
     span: Span,
 }
 
-pub fn kernel(program: &Program<'_>, body: &Body) -> Result<Kernel> {
+pub fn function(program: &Program<'_>, id: GlobalId, body: &Body) -> Result<Function> {
     let module = program.module;
     Frame::shared(module, body, SHARED_BYTES)?;
     let (depot, needed) =
         (Frame::private(module, body, LOCAL_BYTES)?, vec![false; body.inst_capacity() + body.params.len()]);
-    let mut selector =
-        Selector { program, module, body, uses: Uses::of(body), depot, needed, current: Vec::new(), span: Span::NONE };
+    let mut selector = Selector {
+        program,
+        module,
+        id,
+        body,
+        in_parameters: memory::into_parameters(module, id, body),
+        uses: Uses::of(body),
+        depot,
+        needed,
+        forwarded: SecondaryMap::new(),
+        current: Vec::new(),
+        span: Span::NONE,
+    };
     let cfg = Cfg::new(body);
     let mut backwards = Vec::new();
     for (position, &block) in cfg.order().iter().enumerate().rev() {
@@ -57,17 +77,28 @@ pub fn kernel(program: &Program<'_>, body: &Body) -> Result<Kernel> {
     selector.parameters();
     let mut instructions = selector.current;
     instructions.extend(backwards.into_iter().rev());
-    control::drop_unused_labels(&mut instructions);
-    Ok(Kernel { instructions, register_count: selector.needed.len(), depot: selector.depot })
+    Ok(Function { instructions, register_count: selector.needed.len(), depot: selector.depot })
 }
 
 impl Selector<'_> {
     fn instruction(&mut self, inst: Inst, next_block: Option<Block>) -> Result<()> {
         let data = &self.body[inst];
-        let result = Operand::Register(inst.index(), Class::of(self.module, data.ty));
+        let result = self.forwarded[inst].unwrap_or(Operand::Register(inst.index(), Class::of(self.module, data.ty)));
         match data.op {
             op if op.is_terminator() => self.terminator(inst, next_block),
-            Op::Phi => Some(()),
+            Op::Cast(CastOp::Bitcast) if let Some(shuffle) = self.own_shuffle(data.operands[0]) => {
+                (self.forwarded[shuffle], self.needed[shuffle.index()]) = (Some(result), true);
+                Some(())
+            }
+            Op::Phi | Op::InsertElement => Some(()),
+            // The load or the assembly writes to this instruction's register.
+            Op::ExtractElement | Op::ExtractValue(_) => {
+                data.operands[0].as_inst().map(|whole| self.needed[whole.index()] = true)
+            }
+            Op::Call(_) => match self.module.intrinsic(data) {
+                Some(intrinsic) => self.intrinsic(intrinsic, data, result),
+                None => return self.call(inst, result),
+            },
             Op::Alloca { .. } | Op::Fence(_) => self.memory(inst, result),
             op if op.memory_access().is_some() => self.memory(inst, result),
             _ => self.arithmetic(data, result),
@@ -88,6 +119,41 @@ impl Selector<'_> {
         result
     }
 
+    /// `result = parts(inputs)`
+    fn apply(&mut self, parts: &[&'static str], result: Operand, inputs: &[Value]) -> Option<()> {
+        let inputs = inputs.iter().map(|&input| self.operand(input));
+        let operands: SmallVec<[Operand; 4]> = std::iter::once(result).chain(inputs).collect();
+        self.emit(parts, &operands);
+        Some(())
+    }
+
+    /// The low word of a 64-bit integer.
+    fn low_word(&mut self, value: Value) -> Operand {
+        let extended = [CastOp::ZExt, CastOp::SExt].into_iter().find_map(|op| self.operands_of(value, Op::Cast(op)));
+        match extended.map(|it| it[0]).filter(|&it| self.module.type_of(self.body, it) == Type::I32) {
+            Some(word) => self.operand(word),
+            None => match self.operand(value) {
+                Operand::Integer(bits) => Operand::Integer((bits as i32).into()),
+                wide => self.compute(Class::Word, &["cvt.u32.u64"], &[wide]),
+            },
+        }
+    }
+
+    /// For each member of an instruction's result, the register of the instruction that extracts it.
+    fn members(&mut self, inst: Inst) -> Vec<Operand> {
+        let (module, body, uses) = (self.module, self.body, self.uses.clone());
+        let position = |user: Inst| match body[user].op {
+            Op::ExtractValue(path) => Some(module.paths[path][0].into()),
+            _ => module.as_int(*body[user].operands.get(1)?),
+        };
+        let member = |index: u64| {
+            let class = Class::of(module, module.types.member(body[inst].ty, index).unwrap_or(Type::I32));
+            let user = uses.users(inst).iter().find(|&&user| position(user) == Some(index));
+            user.map_or_else(|| self.temporary(class), |user| Operand::Register(user.index(), class))
+        };
+        (0..module.types.member_count(body[inst].ty).unwrap_or(0)).map(member).collect()
+    }
+
     fn temporary(&mut self, class: Class) -> Operand {
         self.needed.push(true);
         Operand::Register(self.needed.len() - 1, class)
@@ -100,14 +166,20 @@ impl Selector<'_> {
     /// The value that `value` merely renames.
     fn original(&self, mut value: Value) -> Value {
         while let Some(data) = self.body.definition(value) {
-            let is_loaded = |inner: Value| self.body.definition(inner).is_none_or(|it| matches!(it.op, Op::Load(_)));
+            let is_loaded = |inner: Value| {
+                self.body.definition(inner).is_none_or(|it| matches!(it.op, Op::Load(_) | Op::ExtractElement))
+            };
             let is_alias = match data.op {
-                Op::Freeze | Op::ExtractValue(_) => true,
+                Op::Freeze => true,
+                Op::ExtractValue(_) => {
+                    self.body.definition(data.operands[0]).is_some_and(|it| matches!(it.op, Op::CmpXchg { .. }))
+                }
                 Op::Cast(CastOp::Trunc | CastOp::Bitcast | CastOp::PtrToInt | CastOp::IntToPtr) => true,
                 Op::Cast(CastOp::ZExt) => is_loaded(data.operands[0]),
                 _ => false,
             };
-            if !is_alias || self.class(data.operands[0]) != self.class(value) {
+            if !is_alias || !matches!(data.op, Op::ExtractValue(_)) && self.class(data.operands[0]) != self.class(value)
+            {
                 break;
             }
             value = data.operands[0];
@@ -123,6 +195,12 @@ impl Selector<'_> {
             (ValueKind::Param(index), _) => self.body.inst_capacity() + index,
             (_, Some(id)) => return self.address_of(id, class),
             _ if class == Class::Float => return Operand::Float(self.module.as_bits(value).unwrap_or(0) as u32),
+            _ if class == Class::Double => return Operand::Double(self.module.as_bits(value).unwrap_or(0)),
+            // No instruction on halves takes an immediate.
+            _ if class == Class::Half => {
+                let bits = Operand::Integer(self.module.as_bits(value).unwrap_or(0) as i64);
+                return self.compute(class, &["mov.b16"], &[bits]);
+            }
             _ => return Operand::Integer(self.module.as_signed(value).unwrap_or(0)),
         };
         self.needed[index] = true;

@@ -143,9 +143,11 @@ impl Emitter<'_> {
             }
             // A narrow parameter comes in a whole word, and a wide one in two.
             (CastOp::ZExt | CastOp::Trunc, _) => {
-                let shifted = self.body.definition(value).map(|shift| shift.operands[0]);
-                let ValueKind::Param(index) = shifted.unwrap_or(value).kind() else { return None };
-                self.interface.numbers[index][usize::from(shifted.is_some())]
+                let is_shifted = self.body.definition(value).is_some_and(|it| it.op == Op::Binary(BinaryOp::LShr));
+                let source =
+                    std::iter::successors(Some(value), |&it| self.body.definition(it)?.operands.first().copied());
+                let ValueKind::Param(index) = source.take(3).last()?.kind() else { return None };
+                self.interface.numbers[index][usize::from(is_shifted)]
             }
             (CastOp::Bitcast, _) => self.operands(&[value], Kind::of(data.ty))[0],
             (CastOp::UiToFp, _) => self.unsigned_to_float(value),

@@ -146,7 +146,7 @@ impl Interface {
                 fields.push(Field::Aggregate { index, words: 4 * vectors as u32 });
             } else if module.types.address_space(param.ty).is_none() {
                 let kind = if param.ty == Type::F32 { Kind::Float } else { Kind::Unsigned };
-                let suffixes: &[&str] = if param.ty == Type::I64 { &["_low", "_high"] } else { &[""] };
+                let suffixes: &[&str] = if size == 8 { &["_low", "_high"] } else { &[""] };
                 for (half, suffix) in suffixes.iter().enumerate() {
                     members.add(out.ty(kind), context.name_of(root) + suffix, 4, 4);
                     fields.push(Field::Number { index, half, kind });
@@ -186,8 +186,8 @@ impl Interface {
                 out.span = context.body.params[index].span;
                 let (ty, mut value) = (context.body.params[index].ty, load(out, kind));
                 // The host may leave anything in the rest of the word.
-                if matches!(ty, Type::I1 | Type::I8 | Type::I16) {
-                    let mask = out.constant(kind, if ty == Type::I16 { 0xffff } else { 0xff });
+                if let Some(bits @ ..=16) = context.module.types.scalar_bits(ty) {
+                    let mask = out.constant(kind, if bits == 16 { 0xffff } else { 0xff });
                     value = out.compute(Opcode::BitwiseAnd, kind, &[value, mask]);
                 }
                 if ty == Type::I1 {

@@ -68,6 +68,7 @@ impl Emitter<'_> {
                 // These have no value of their own: their users look through them.
                 Op::Alloca { .. } | Op::Gep { .. } | Op::InsertValue(_) => None,
                 _ if data.ty == Type::I64 => None,
+                Op::Cast(CastOp::Bitcast) if data.ty == Type::I16 => None,
                 Op::Cast(CastOp::PtrToInt) => self.interface.pool_starts.get(&data.operands[0]).copied(),
                 Op::ExtractValue(path) => {
                     Some(self.field(data.operands[0], self.module.paths[path][0], Kind::of(data.ty)))

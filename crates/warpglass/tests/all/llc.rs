@@ -1,6 +1,6 @@
 //! The assembly engines run what LLVM's llc makes, and agree with the IR engine.
 
-use crate::generator::generate;
+use crate::generator::generate_with;
 use crate::judges::judge;
 use crate::support::{data, read, request, seeds};
 use warpglass::{Engine, Language, RunResult};
@@ -17,6 +17,10 @@ fn as_amdgpu(source: &str) -> String {
         ("nvvm.read.ptx.sreg.tid", "amdgcn.workitem.id"),
         ("nvvm.read.ptx.sreg.ctaid", "amdgcn.workgroup.id"),
         ("call void @llvm.nvvm.barrier0()", barrier),
+        // LLVM copies a `byval` argument as if it were private, whatever its type says.
+        ("@spend(ptr ", "@spend(ptr addrspace(5) "),
+        ("}) align 4 %record", "}) align 4 %record.own"),
+        ("%copy) {", "%copy.own) {\n%copy = addrspacecast ptr addrspace(5) %copy.own to ptr"),
     ];
     let line = |line: &str| match line.split_once(" = alloca ") {
         Some((name, rest)) => format!(
@@ -45,10 +49,10 @@ pub fn run_through_llc(source: &str, launch: &str, options: &str, what: &str) ->
 
 #[test]
 fn generated_kernels() {
-    for seed in seeds(6) {
-        let (kernel, what) = (generate(seed), format!("seed {seed}"));
+    for (seed, processors) in seeds(6).flat_map(|seed| [(seed, NVIDIA), (seed, AMD)]) {
+        let (kernel, what) = (generate_with(seed, processors == NVIDIA), format!("seed {seed}"));
         let expected = warpglass::run(&request(&kernel.source, Some(&kernel.launch), &[]), Engine::Ir).unwrap();
-        for processor in [NVIDIA, AMD].concat() {
+        for processor in processors {
             let result = run_through_llc(
                 &kernel.source,
                 &kernel.launch,

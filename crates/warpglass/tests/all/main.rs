@@ -10,6 +10,7 @@ mod judges;
 mod kernels;
 mod llc;
 mod lowering;
+mod maths;
 mod passes;
 mod reading;
 mod simulator;

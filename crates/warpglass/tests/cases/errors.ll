@@ -53,20 +53,20 @@ define void @helper() {
   ret void
 }
 ; warpglass compile --target ptx
-; double precision
+; quadruple precision
 define ptx_kernel void @k(ptr %p) {
-  store double 1.0, ptr %p
+  store fp128 0xL00000000000000003FFF000000000000, ptr %p
   ret void
 }
 ; warpglass compile --target amdgcn
-; a library function
-declare float @__nv_expf(float)
+; a function that is not defined
+declare float @elsewhere(float)
 define ptx_kernel void @k(ptr %p, float %x) {
-  %y = call float @__nv_expf(float %x)
+  %y = call float @elsewhere(float %x)
   store float %y, ptr %p
   ret void
 }
-; warpglass compile --target ptx
+; warpglass compile --target wgsl
 ; recursion
 define ptx_kernel void @k() {
   call void @again()

@@ -61,6 +61,7 @@ impl Generator {
             12 | 13 => self.read_memory(),
             14 => (self.flagged(depth), 32),
             15 => (self.idiom(depth), 32),
+            16 if self.random.bool() => self.half_or_double(depth),
             11 => (self.vector(depth), 64),
             _ => return self.leaf(width),
         };

@@ -3,7 +3,9 @@
 //! They look like unoptimised compiler output: variables on the stack, and nested selections, switches, loops and
 //! irreducible cycles, with jumps out of several at once. Each thread ends by storing its variables.
 
+mod cooperation;
 mod expressions;
+mod floats;
 mod loops;
 mod memory;
 mod statements;
@@ -43,11 +45,18 @@ struct Generator {
     names: u32,
     /// Of the `for` loops around the current statement.
     counters: Vec<Counter>,
+    has_collectives: bool,
 }
 
 pub fn generate(seed: u64) -> Generated {
+    generate_with(seed, true)
+}
+
+/// Warp operations and votes are in NVIDIA's words, which LLVM has only for that target.
+pub fn generate_with(seed: u64, has_collectives: bool) -> Generated {
     let (slots, code, names, counters) = Default::default();
-    let mut generator = Generator { random: fastrand::Rng::with_seed(seed), slots, code, names, counters };
+    let mut generator =
+        Generator { random: fastrand::Rng::with_seed(seed), slots, code, names, counters, has_collectives };
     generator.kernel();
     let table: Vec<_> = (0..8).map(|_| format!("i32 {}", generator.random.i32(..))).collect();
     let hint = |(number, hint)| format!("!{number} = distinct !{{!{number}, !{{{hint}}}}}\n");
@@ -70,7 +79,7 @@ pub fn generate(seed: u64) -> Generated {
         r#"{{"grid": [{BLOCKS}], "block": [{THREADS}], "args": [{{"name": "n", "type": "i32", "value": {}}},
         {{"name": "wide", "type": "i64", "value": {}}}, {{"name": "in", "type": "i32", "data": {input:?}}},
         {{"name": "out", "type": "i64", "len": {}}}, {{"name": "bytes", "type": "u8", "len": {threads}}},
-        {{"name": "totals", "type": "i32", "len": 8}}, {{"name": "scratch", "type": "i32", "len": {rows}, "fill": "iota"}},
+        {{"name": "totals", "type": "i32", "len": 16}}, {{"name": "scratch", "type": "i32", "len": {rows}, "fill": "iota"}},
         {{"name": "own", "type": "i32", "len": {rows}, "fill": "iota"}}]}}"#,
         random.i32(0..100),
         random.i64(..),

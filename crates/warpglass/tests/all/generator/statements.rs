@@ -42,6 +42,9 @@ impl Generator {
                 0 => self.side_effect(),
                 1 | 2 if scope.depth > 0 => self.jump(scope),
                 3 | 4 if scope.is_together => self.exchange(),
+                5 if scope.is_together && self.has_collectives && self.random.u32(..4) == 0 => self.block_vote(),
+                5 if scope.is_together && self.has_collectives => self.warp_operation(),
+                6 if self.random.u32(..3) == 0 => self.unusual_atomic(),
                 8 | 9 => self.write_memory(),
                 10..=12 => self.selection(scope),
                 13 | 14 => self.repetition(scope),
@@ -104,9 +107,8 @@ impl Generator {
             "call void @llvm.nvvm.barrier0()\n  store i32 {value}, ptr %mine\n  call void @llvm.nvvm.barrier0()"
         ));
         let place = self.element("i32", "%shared", THREADS, 1);
-        let (theirs, old) = (self.value(format!("load i32, ptr {place}")), self.value("load i32, ptr %v0"));
-        let sum = self.value(format!("add i32 {theirs}, {old}"));
-        self.line(format!("store i32 {sum}, ptr %v0"));
+        let theirs = self.value(format!("load i32, ptr {place}"));
+        self.mix_into_first_variable(&theirs);
     }
 
     fn jump(&mut self, scope: &Scope) {

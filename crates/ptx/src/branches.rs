@@ -1,0 +1,65 @@
+//! Tidies the branches that are left once the copies on their edges have gone.
+
+use crate::code::{Instruction, Label, Operand};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// How far a chain of jumps is followed. It may be a cycle.
+const HOPS: usize = 8;
+
+pub fn tidy(code: &mut Vec<Instruction>) {
+    thread_jumps(code);
+    drop_unreached(code);
+    fall_through(code);
+    drop_unreached(code);
+}
+
+fn thread_jumps(code: &mut [Instruction]) {
+    let (mut onwards, mut next) = (FxHashMap::<Label, Label>::default(), None);
+    for instruction in code.iter().rev() {
+        match instruction.label().filter(|_| instruction.is_label()) {
+            Some(label) => next = Some(*onwards.entry(label).or_insert(next.unwrap_or(label))),
+            None => next = instruction.target().filter(|_| instruction.guard.is_none()),
+        }
+    }
+    for instruction in code {
+        let last = std::iter::successors(instruction.target(), |label| onwards.get(label).copied()).take(HOPS).last();
+        last.into_iter().for_each(|label| instruction.operands[0] = Operand::Label(label));
+    }
+}
+
+/// Drops the labels that nothing names, and then what follows a jump without one.
+fn drop_unreached(code: &mut Vec<Instruction>) {
+    let (targets, mut is_reached): (FxHashSet<_>, _) = (code.iter().filter_map(Instruction::target).collect(), true);
+    code.retain(|instruction| {
+        let is_kept = if instruction.is_label() {
+            instruction.label().is_some_and(|it| targets.contains(&it))
+        } else {
+            is_reached
+        };
+        if is_kept {
+            is_reached = !instruction.is_jump() || instruction.guard.is_some();
+        }
+        is_kept
+    });
+}
+
+/// `bra next; next:` needs no jump, and `@p bra next; bra far; next:` only one.
+fn fall_through(code: &mut Vec<Instruction>) {
+    let mut kept: Vec<Instruction> = Vec::with_capacity(code.len());
+    for instruction in code.drain(..) {
+        let label = instruction.label().filter(|_| instruction.is_label());
+        while label.is_some() && kept.last().is_some_and(|last| last.target() == label) {
+            kept.pop();
+        }
+        if let [.., first, second] = &mut kept[..]
+            && let (Some((predicate, when)), None, Some(far)) = (first.guard, second.guard, second.target())
+            && label.is_some()
+            && first.target() == label
+        {
+            (first.guard, first.operands[0]) = (Some((predicate, !when)), Operand::Label(far));
+            kept.pop();
+        }
+        kept.push(instruction);
+    }
+    *code = kept;
+}
