@@ -3,6 +3,7 @@
 //! A kernel finds a struct, array or vector in constant memory. A function takes and gives scalars of 32 or 64 bits, and
 //! all else through its caller's stack.
 
+use crate::long_integers::is_long;
 use crate::{Abilities, rewrite_each};
 use rustc_hash::{FxHashMap, FxHashSet};
 use warpglass_analysis::Uses;
@@ -34,7 +35,7 @@ pub(crate) fn lower(module: &mut Module, target: &Abilities) -> Result<bool> {
 }
 
 fn is_compound(module: &Module, ty: Type) -> bool {
-    module.types.member_count(ty).is_some()
+    module.types.member_count(ty).is_some() || is_long(module, ty)
 }
 
 /// Has the instructions from before the parameters changed use what `arrivals` made of them.

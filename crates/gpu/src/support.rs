@@ -1,5 +1,6 @@
 //! The one place that says what the back ends take. Whatever passes here, the rest of the lowering can handle.
 
+use crate::long_integers::{is_splittable, touches_long};
 use crate::{Abilities, is_cuda_service};
 use warpglass_ir::text::{describe_global, describe_type};
 use warpglass_ir::*;
@@ -10,7 +11,7 @@ const SCALARS: u64 = 1024;
 /// How many scalars a value holds, if we can compute with all of them.
 fn scalar_count(types: &Types, ty: Type) -> Option<u64> {
     let count = match types[ty] {
-        TypeData::Void | TypeData::Label | TypeData::Int(..=64) => 1,
+        TypeData::Void | TypeData::Label | TypeData::Int(..=128) => 1,
         TypeData::Float(kind) if kind.bits() <= 64 => 1,
         TypeData::Ptr(AddressSpace(0 | 1 | 3..=5)) => 1,
         TypeData::Array { element, .. } | TypeData::Vector { element, .. } => {
@@ -58,7 +59,7 @@ pub(crate) fn check(module: &Module, id: GlobalId, body: &Body, target: &Abiliti
 fn check_type(module: &Module, ty: Type, span: Span) -> Result<()> {
     scalar_count(&module.types, ty).map(drop).ok_or_else(|| {
         Diagnostic::unsupported(span, format!("a value of type `{}`", describe_type(module, ty))).with_help(format!(
-            "the back ends take numbers of up to 64 bits, pointers, and vectors and aggregates of up to {SCALARS} of those"
+            "the back ends take integers of up to 128 bits, floats of up to 64, pointers, and vectors and aggregates of up to {SCALARS} of those"
         ))
     })
 }
@@ -93,6 +94,9 @@ fn check_constant(module: &Module, constant: Const, span: Span) -> Result<()> {
 fn check_operation(module: &Module, body: &Body, inst: Inst, target: &Abilities) -> std::result::Result<(), String> {
     let data = &body[inst];
     let atomic_type = match data.op {
+        op if touches_long(module, body, data) && !is_splittable(module, data) => {
+            return Err(format!("this `{}` with an integer of over 64 bits", op.mnemonic()));
+        }
         Op::Call(_) => return check_call(module, body, data, target),
         Op::Alloca { .. }
             if body.block_of(inst) != body.entry()
@@ -114,7 +118,7 @@ fn check_operation(module: &Module, body: &Body, inst: Inst, target: &Abilities)
     let size = module.types.store_size_of(atomic_type);
     match data.op.memory_access() {
         _ if size > 8 => Err(format!("an atomic access to `{}`", describe_type(module, atomic_type))),
-        Some((_, access)) if module.align_of_access(access, atomic_type).bytes() >= size => Ok(()),
+        Some((_, access)) if access.align.is_none_or(|align| align.bytes() >= size) => Ok(()),
         _ => Err("a misaligned atomic access".into()),
     }
 }

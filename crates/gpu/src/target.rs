@@ -121,6 +121,7 @@ pub trait Target {
             summary: "Computes with other types what the target cannot in half, bfloat or double",
             run: Run::Module(|module, remarks| soft::lower(module, remarks, &Self::ABILITIES)),
         },
+        &long_integers::SPLIT_I128,
         &LOWER_SWITCH,
         &Pass {
             name: "emulate-warps",

@@ -53,7 +53,10 @@ fn guard_meetings(module: &mut Module, body: &mut Body) {
     for inst in body.all_insts() {
         let Some(Warp(op)) = module.intrinsic(&body[inst]) else { continue };
         let above = std::iter::successors(Some(body.block_of(inst)), |&it| flow.dominators().parent(it));
-        let entries = above.map(|block| (block, op, body[inst].operands[1]));
+        // Each call has widened its mask by itself.
+        let mask = body[inst].operands[1];
+        let mask = body.definition(mask).filter(|it| it.op == Op::Cast(CastOp::ZExt)).map_or(mask, |it| it.operands[0]);
+        let entries = above.map(|block| (block, op, mask));
         order.extend(entries.take_while(|&entry| under.insert(entry)));
     }
     let (uniformity, mut guards) = (Uniformity::of_kernel(module, body, |_| false), Vec::new());
@@ -62,15 +65,13 @@ fn guard_meetings(module: &mut Module, body: &mut Body) {
         let branch = body.terminator(head);
         let Some((condition, [first, second])) = body[branch].fork() else { continue };
         let is_shared = arm == first && flow.cfg.predecessors(second).len() == 1 && under.contains(&(second, op, mask));
-        // The lanes that happen to be active are those of one arm.
-        let source = body.definition(mask).filter(|data| module.intrinsic(data) == Some(ActiveLanes));
-        if is_shared && source.is_none() && !uniformity.is_uniform(condition) {
+        if is_shared && !uniformity.is_uniform(condition) {
             guards.push((branch, condition, mask));
         }
     }
     for (branch, condition, mask) in guards {
         write(&mut Builder::before(module, body, branch), |code| {
-            let (mask, condition) = (code.term(mask), code.term(condition));
+            let (mask, condition) = (code.term(mask).resize(Type::I64), code.term(condition));
             let [first, second] =
                 [condition, !condition].map(|side| code.call(Warp(WarpOp::Ballot), Type::I64, &[mask, side]).ne(0));
             code.when(first & second, || _ = code.call(Intrinsic::Trap, Type::VOID, &[]));

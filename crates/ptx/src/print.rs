@@ -11,6 +11,8 @@ pub fn header(program: &Program<'_>, arch: Arch, out: &mut Listing) -> Result<()
         Arch::Sm80 => ("7.0", "sm_80"),
         Arch::Sm90 => ("7.8", "sm_90"),
     };
+    // Inline assembly may use anything that CUDA 12 came with.
+    let version = if has_assembly(program.module) { "8.0" } else { version };
     out.line(Span::NONE, format_args!(".version {version}"));
     out.line(Span::NONE, format_args!(".target {target}"));
     out.line(Span::NONE, ".address_size 64");
@@ -30,6 +32,12 @@ pub fn header(program: &Program<'_>, arch: Arch, out: &mut Listing) -> Result<()
         out.line(module[id].span, ");");
     }
     Ok(())
+}
+
+fn has_assembly(module: &Module) -> bool {
+    let is_assembly = |data: &InstData| data.op.call().is_some() && module.callee(data).is_none();
+    let mut bodies = module.globals().iter().filter_map(|&id| module[id].body());
+    bodies.any(|body| body.all_insts().any(|inst| is_assembly(&body[inst])))
 }
 
 /// All but the closing bracket.

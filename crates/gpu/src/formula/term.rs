@@ -192,6 +192,10 @@ impl<'a> Term<'a> {
         condition.select(self.like(instead), self)
     }
 
+    pub fn frozen(self) -> Term<'a> {
+        self.code.build(|builder| builder.value(Op::Freeze, builder.type_of(self.value), &[self.value]))
+    }
+
     pub fn negated_if(self, condition: Term<'a>) -> Term<'a> {
         self.unless(condition, -self)
     }
@@ -254,8 +258,7 @@ impl<'a> Term<'a> {
 
     /// As a signed `i32`, which is any number if it does not fit.
     pub fn to_int(self) -> Term<'a> {
-        let converted = self.cast(CastOp::FpToSi, Type::I32);
-        self.code.build(|builder| builder.value(Op::Freeze, Type::I32, &[converted.value]))
+        self.cast(CastOp::FpToSi, Type::I32).frozen()
     }
 }
 

@@ -27,10 +27,15 @@ pub(super) fn thread_known_edges(module: &mut Module, body: &mut Body, remarks: 
     }
     let (uses, mut slots, mut is_touched, mut changed) =
         (Uses::of(body), Vec::new(), SecondaryMap::<Block, bool>::new(), false);
+    let known = body.inst_capacity();
     for (block, mut edges) in plans {
         let end = body.terminator(block);
-        let is_used_up =
-            |&inst: &Inst| body[inst].op == Op::Phi || inst == end || uses.users(inst).iter().all(|&user| user == end);
+        // An earlier plan may have put a load here, of whose users `uses` knows nothing.
+        let is_used_up = |&inst: &Inst| {
+            body[inst].op == Op::Phi
+                || inst == end
+                || inst.index() < known && uses.users(inst).iter().all(|&user| user == end)
+        };
         edges.retain(|&(from, to)| !body.successors(from).any(|other| other == to) && !is_touched[from]);
         let is_ready = !is_touched[block] && body.successors(block).all(|to| !is_touched[to]);
         if edges.is_empty() || !is_ready || !body.insts(block).all(|inst| is_used_up(&inst)) {

@@ -82,7 +82,8 @@ impl Selector<'_> {
             operands.push(operand);
         }
         let label = self.id.index() << 20 | inst.index();
-        let pieces = pieces(&module.symbols[assembly.text], operands.len(), label);
+        let pieces =
+            pieces(&String::from_utf8_lossy(&text::unescape(&module.symbols[assembly.text])), operands.len(), label);
         self.verbatim(pieces.ok_or_else(|| unsupported("a `$` that names no operand"))?, &operands);
         for (result, register) in outputs {
             self.transfer(result, register)

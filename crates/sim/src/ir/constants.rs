@@ -7,16 +7,10 @@ use crate::memory::Usage;
 use crate::simt::function_address;
 use crate::{NEVER_CALLED, hsa};
 use warpglass_gpu::has_old_code_object;
+use warpglass_gpu::wide_bits;
 use warpglass_ir::arith::{self, Scalar};
 use warpglass_ir::text::describe_global;
 use warpglass_ir::*;
-
-/// The low 128 bits of an integer as LLVM writes it.
-fn wide_bits(text: &str) -> Option<u128> {
-    let (digits, radix) = text.strip_prefix("u0x").map_or((text.trim_start_matches('-'), 10), |digits| (digits, 16));
-    let add = |sum: u128, digit: char| Some(sum.wrapping_mul(radix.into()).wrapping_add(digit.to_digit(radix)?.into()));
-    digits.chars().try_fold(0, add).map(|bits| if text.starts_with('-') { bits.wrapping_neg() } else { bits })
-}
 
 impl Decoder<'_> {
     /// Adds the bits of each scalar, or `None` where it is undefined.

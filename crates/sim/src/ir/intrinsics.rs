@@ -92,6 +92,10 @@ impl Decoder<'_> {
         outputs: &[Slot],
         inputs: &[Slots],
     ) -> Result<()> {
+        use Intrinsic::{Abs, SMax, SMin, UMax, UMin};
+        if matches!(intrinsic, UMin | UMax | SMin | SMax | Abs) && self.is_wide(data.ty) {
+            return self.wide(data, outputs, inputs);
+        }
         let arguments = self.module.arguments(data);
         let types = [self.scalar(arguments[0])?, self.scalar(arguments[arguments.len().min(2) - 1])?];
         let (scalar, to) = (types[0], self.leaves(data.ty)?[0].0);

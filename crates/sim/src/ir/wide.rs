@@ -56,9 +56,10 @@ impl Decoder<'_> {
         self.module.types.int_bits(ty) > Some(64)
     }
 
-    /// Decodes a binary operator, a comparison or a cast.
+    /// Decodes a binary operator, a comparison, a cast, or a minimum, maximum or magnitude.
     pub fn wide(&mut self, data: &InstData, outputs: &[Slot], inputs: &[Slots]) -> Result<()> {
-        let (op, source, results) = (data.op, self.type_of(data.operands[0]), self.leaves(data.ty)?);
+        let (op, intrinsic, results) = (data.op, self.module.intrinsic(data), self.leaves(data.ty)?);
+        let source = if intrinsic.is_some() { data.ty } else { self.type_of(data.operands[0]) };
         let (from, to) =
             ((self.leaves(source)?[0].0, self.module.types.scalar_bits(source).unwrap_or(64)), results[0].0);
         let compute = move |[a, high_a, b, high_b]: [u64; 4]| {
@@ -71,7 +72,13 @@ impl Decoder<'_> {
                     arith::icmp(predicate, 8, (order as i8 + 1) as u64, 1).into()
                 }
                 Op::Cast(op) => cast(op, from, to, a),
-                _ => 0,
+                _ => match intrinsic {
+                    Some(Intrinsic::UMin) => a.min(b),
+                    Some(Intrinsic::UMax) => a.max(b),
+                    Some(Intrinsic::SMin) => signed(a, from.1).min(signed(b, from.1)) as u128,
+                    Some(Intrinsic::SMax) => signed(a, from.1).max(signed(b, from.1)) as u128,
+                    _ => signed(a, from.1).unsigned_abs(),
+                },
             }
         };
         let halves: [Slot; 4] =

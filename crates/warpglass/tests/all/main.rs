@@ -15,4 +15,5 @@ mod passes;
 mod reading;
 mod simulator;
 mod support;
+mod targets;
 mod vulkan;

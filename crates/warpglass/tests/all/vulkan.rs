@@ -95,7 +95,7 @@ fn place(memory: &mut Memory, entry: &Value, bytes: &[u8]) -> (usize, usize) {
 }
 
 /// The buffers, and the line of a trap if one was reached.
-fn run(request: &Request) -> (RunResult, Option<u32>) {
+pub fn run(request: &Request) -> (RunResult, Option<u32>) {
     let (output, untouched) =
         (warpglass::compile(request, Target::Spirv).unwrap(), Run::new(request, Engine::Ir).unwrap().finish());
     let [layout, launch]: [Value; 2] =
@@ -141,7 +141,7 @@ fn kernels_give_the_expected_buffers() {
     }
 }
 
-fn agrees_with_the_ir_engine(name: &str, source: &str, launch: &str, level: &str) {
+pub fn agrees_with_the_ir_engine(name: &str, source: &str, launch: &str, level: &str) {
     let wanted = warpglass::run(&request(source, Some(launch), &[]), Engine::Ir).unwrap();
     let (got, trap) = run(&request(source, Some(launch), &[level]));
     let findings: Vec<_> = wanted.findings.iter().map(|finding| (&finding.kind[..], finding.line)).collect();

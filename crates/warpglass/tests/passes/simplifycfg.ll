@@ -49,3 +49,34 @@ onward:
 done:
   ret i32 %result
 }
+define i32 @fires_on_two_cleanup_blocks_that_share_a_value(i1 %c, i1 %d, ptr %p) {
+entry:
+  br i1 %c, label %first, label %rest
+rest:
+  %value = load volatile i32, ptr %p
+  br label %first
+first:
+  %leaves = phi i1 [ true, %entry ], [ %d, %rest ]
+  %kept = phi i32 [ 7, %entry ], [ %value, %rest ]
+  br i1 %leaves, label %between, label %out
+between:
+  store volatile i32 1, ptr %p
+  br i1 %d, label %left, label %right
+left:
+  store volatile i32 2, ptr %p
+  br label %second
+right:
+  store volatile i32 3, ptr %p
+  br label %second
+second:
+  %changes = phi i1 [ true, %left ], [ false, %right ]
+  br i1 %changes, label %change, label %done
+change:
+  %other = load volatile i32, ptr %p
+  br label %done
+done:
+  %result = phi i32 [ %kept, %second ], [ %other, %change ]
+  ret i32 %result
+out:
+  ret i32 0
+}
