@@ -2,12 +2,27 @@
 
 use warpglass_ir::*;
 
+const STRETCH: usize = 512;
+
 /// Cuts the block at the builder's position. The builder stays at the end of the first half; this is the second.
 fn cut(builder: &mut Builder<'_>, name: &str) -> Block {
     let (head, name) = (builder.block(), builder.module.symbols.intern(name));
     let Position::Before(next) = builder.position else {
         unreachable!("control flow is built ahead of an instruction")
     };
+    let mut rest: Vec<_> = std::iter::successors(Some(next), |&inst| builder.body.next_inst(inst)).collect();
+    // Stack slots have to stay in the entry block.
+    for slot in rest.extract_if(.., |&mut inst| matches!(builder.body[inst].op, Op::Alloca { .. })).collect::<Vec<_>>()
+    {
+        builder.body.place_before(slot, builder.body.first_non_phi(head));
+    }
+    // A cut moves all that follows it, so a very long block is first broken up, from its end.
+    for &first in rest.iter().step_by(STRETCH).skip(1).rev() {
+        if !matches!(builder.body[first].op, Op::ExtractValue(_)) {
+            let stretch = builder.body.split_block(first, None);
+            Builder::at_end(builder.module, builder.body, head, builder.span).br(stretch);
+        }
+    }
     builder.position = Position::End(head);
     builder.body.split_block(next, Some(name))
 }

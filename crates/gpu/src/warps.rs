@@ -19,6 +19,10 @@ pub(crate) fn lower(
     remarks: &mut Remarks,
     target: &Abilities,
 ) -> Result<bool> {
+    let is_collective = |it: Intrinsic| it == LaneId || it != Barrier && it.is_convergent();
+    if !body.all_insts().any(|inst| module.intrinsic(&body[inst]).is_some_and(is_collective)) {
+        return Ok(false);
+    }
     let bounds = block_bounds(module, id);
     let threads = bounds.required.map(|shape| shape.iter().product()).or(bounds.most_threads).unwrap_or(1024);
     let width = module_warp_width(module);

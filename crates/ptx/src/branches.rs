@@ -6,10 +6,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// How far a chain of jumps is followed. It may be a cycle.
 const HOPS: usize = 8;
 
+/// Up to this many instructions take a predicate in place of a branch around them.
+const PREDICATED: usize = 3;
+
 pub fn tidy(code: &mut Vec<Instruction>) {
     thread_jumps(code);
     drop_unreached(code);
     fall_through(code);
+    drop_unreached(code);
+    predicate(code);
     drop_unreached(code);
 }
 
@@ -62,4 +67,27 @@ fn fall_through(code: &mut Vec<Instruction>) {
         kept.push(instruction);
     }
     *code = kept;
+}
+
+fn predicate(code: &mut Vec<Instruction>) {
+    let mut is_dropped = vec![false; code.len()];
+    for index in 0..code.len() {
+        let (Some(label), Some((predicate, when))) = (code[index].target(), code[index].guard) else { continue };
+        let is_simple = |it: &&Instruction| {
+            let is_collective = |opcode: &str| {
+                ["bar", "shfl", "vote", "match", "redux", "active"].iter().any(|it| opcode.starts_with(it))
+            };
+            it.parts.first().is_some_and(|opcode| !is_collective(opcode))
+                && it.guard.is_none()
+                && !it.is_jump()
+                && !it.operands.contains(&predicate)
+        };
+        let count = code[index + 1..].iter().take(PREDICATED).take_while(is_simple).count();
+        if code.get(index + 1 + count).is_some_and(|next| next.is_label() && next.label() == Some(label)) {
+            code[index + 1..][..count].iter_mut().for_each(|skipped| skipped.guard = Some((predicate, !when)));
+            is_dropped[index] = true;
+        }
+    }
+    let mut is_dropped = is_dropped.into_iter();
+    code.retain(|_| is_dropped.next() == Some(false));
 }

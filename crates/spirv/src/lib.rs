@@ -30,6 +30,7 @@ pub struct WebGpu;
 impl Target for WebGpu {
     const ABILITIES: Abilities = Abilities {
         name: "WebGPU",
+        has_instruction: |intrinsic, ty, flags| ty == Type::F32 && emit::maths_instruction(intrinsic, flags).is_some(),
         has_atomic: |op, ty, _| ty == Type::I32 && emit::atomic_opcode(op).is_some(),
         predicates_barriers: true,
         routines: true,

@@ -6,12 +6,12 @@ use warpglass_gpu::{halves, mul_high_by_halves, rewrite_each};
 use warpglass_ir::BinaryOp::*;
 use warpglass_ir::IntPredicate::{Eq, Ne, Ult};
 use warpglass_ir::*;
-use warpglass_opt::{Pass, Run, remove_dead_code};
+use warpglass_opt::{Pass, Remarks, Run, remove_dead_code};
 
 pub static SPLIT_I64: Pass = Pass {
     name: "split-i64",
     summary: "Computes with pairs of 32-bit words in place of 64-bit integers",
-    run: Run::Function(|module, _, body, _| run(module, body)),
+    run: Run::Function(|module, _, body, remarks| run(module, body, remarks)),
 };
 
 /// The low word and the high one.
@@ -22,7 +22,7 @@ struct Splitter {
     pairs: SecondaryMap<Inst, Option<Pair>>,
 }
 
-fn run(module: &mut Module, body: &mut Body) -> Result<bool> {
+fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> Result<bool> {
     let wanted = |module: &Module, body: &Body, data: &InstData| {
         data.ty == Type::I64
             || data.operands.iter().any(|&operand| module.type_of(body, operand) == Type::I64)
@@ -52,7 +52,16 @@ fn run(module: &mut Module, body: &mut Body) -> Result<bool> {
             }
         }
     }
-    Ok(remove_dead_code(module, body) | changed)
+    let changed = remove_dead_code(module, body) | changed;
+    for (inst, pair) in splitter.pairs.iter() {
+        let high = pair.and_then(|pair| pair[1].as_inst()).filter(|&high| body.parent(high).is_some());
+        if high.is_some() && matches!(body[inst].op, Op::Binary(_)) {
+            remarks.applied("emulated", body[inst].span, || {
+                "WebGPU has no 64-bit integers, so this takes a pair of words".into()
+            });
+        }
+    }
+    Ok(changed)
 }
 
 impl Splitter {

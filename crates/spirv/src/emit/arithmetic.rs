@@ -38,6 +38,19 @@ fn binary_opcode(op: BinaryOp, kind: Kind) -> Option<(Opcode, Kind)> {
     Some((opcode, kind))
 }
 
+/// The inverse square root is within 2 ULP. The others have looser or absolute bounds, and so need `afn`.
+pub fn maths_instruction(intrinsic: Intrinsic, flags: Flags) -> Option<Glsl> {
+    let Intrinsic::Math(function) = intrinsic else { return None };
+    Some(match (function.stem(), flags.contains(Flags::AFN)) {
+        ("rsqrt", _) => Glsl::InverseSqrt,
+        ("exp2", true) => Glsl::Exp2,
+        ("log2", true) => Glsl::Log2,
+        ("sin", true) => Glsl::Sin,
+        ("cos", true) => Glsl::Cos,
+        _ => return None,
+    })
+}
+
 impl Emitter<'_> {
     /// The operands as `kind`. If all are constant the first is hidden, so that WGSL does not evaluate the operation.
     fn operands(&mut self, values: &[Value], kind: Kind) -> SmallVec<[Word; 3]> {
@@ -221,7 +234,7 @@ impl Emitter<'_> {
             Ceil => (Glsl::Ceil, kind),
             FTrunc => (Glsl::Trunc, kind),
             RoundEven => (Glsl::RoundEven, kind),
-            _ => return None,
+            _ => (maths_instruction(intrinsic, Flags::AFN)?, kind),
         };
         let operands = self.operands(arguments, working);
         let mut result = self.out.glsl(function, working, &operands);

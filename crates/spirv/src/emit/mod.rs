@@ -9,6 +9,7 @@ mod memory;
 mod ordering;
 mod writer;
 
+pub use arithmetic::maths_instruction;
 pub use interface::VOTE;
 pub use memory::atomic_opcode;
 

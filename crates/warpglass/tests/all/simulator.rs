@@ -150,12 +150,12 @@ fn a_built_in_with_other_types_gets_an_answer() {
     }
 }
 
-/// These are kernels that our back ends do not take.
 #[test]
 fn kernels_run_as_ir_and_as_llc_compiles_them() {
     for file in ll_files("simulator/kernels") {
         let (source, launch) = (read(&file), read(file.with_file_name("launch.json")));
         compare(&file, "ir", warpglass::run(&request(&source, Some(&launch), &[]), Engine::Ir).unwrap());
+        compare(&file, "ptx", warpglass::run(&request(&source, Some(&launch), &["O2"]), Engine::Ptx).unwrap());
         let has_library_calls = source.contains("@__nv_") || source.contains("@__ocml_");
         let processors = match file.file_name().unwrap().to_str().unwrap() {
             "cuda.O2.ll" if !has_library_calls => NVIDIA,

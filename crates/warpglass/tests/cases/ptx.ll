@@ -50,3 +50,15 @@ define ptx_kernel void @k(i32 %x) {
   call void asm sideeffect "pmevent $4;", "r"(i32 %x)
   ret void
 }
+; warpglass compile --target ptx
+; a short arm takes a predicate
+define ptx_kernel void @k(ptr addrspace(1) %out, i32 %value) {
+entry:
+  %is_wanted = icmp sgt i32 %value, 0
+  br i1 %is_wanted, label %write, label %done
+write:
+  store i32 %value, ptr addrspace(1) %out
+  br label %done
+done:
+  ret void
+}
