@@ -38,7 +38,7 @@ fn has_call_in_assembly(module: &Module) -> bool {
     let calls = |data: &InstData| {
         let callee = data.op.call().and_then(|_| module.const_kind(data.operands[0]));
         let Some(ConstKind::InlineAsm(asm)) = callee else { return false };
-        module.symbols[asm.text].split(|it: char| !it.is_ascii_alphanumeric()).any(|word| word == "call")
+        text::unescape(&module.symbols[asm.text]).split(|it| !it.is_ascii_alphanumeric()).any(|word| word == b"call")
     };
     let mut bodies = module.globals().iter().filter_map(|&id| module[id].body());
     bodies.any(|body| body.all_insts().any(|inst| calls(&body[inst])))

@@ -79,6 +79,15 @@ fn round_to_odd(value: f64) -> f32 {
     f32::from_bits(towards_zero | 1)
 }
 
+/// Adds with the same aim.
+fn sum_to_odd(left: f64, right: f64) -> f64 {
+    let (sum, [large, small]) = (left + right, if left.abs() >= right.abs() { [left, right] } else { [right, left] });
+    match small - (sum - large) {
+        lost if lost.abs() > 0.0 => f64::from_bits((sum.to_bits() - u64::from((lost < 0.0) != (sum < 0.0))) | 1),
+        _ => sum,
+    }
+}
+
 /// `None` where LLVM defines no result: division by zero or with overflow, or a shift by the width or more.
 #[inline]
 pub fn binary(op: BinaryOp, ty: Scalar, left: u64, right: u64) -> Option<u64> {
@@ -212,8 +221,11 @@ pub fn intrinsic(intrinsic: Intrinsic, ty: Scalar, arguments: &[u64]) -> Option<
         }
         Intrinsic::Fma | Intrinsic::FMulAdd => {
             let [a, b, c] = [a, b, c].map(|bits| ty.decode(bits));
-            let is_single = ty == Scalar::Float(FloatKind::Float);
-            ty.encode(if is_single { libm::fmaf(a as f32, b as f32, c as f32).into() } else { libm::fma(a, b, c) })
+            ty.encode(match width {
+                16 => sum_to_odd(a * b, c),
+                32 => libm::fmaf(a as f32, b as f32, c as f32).into(),
+                _ => libm::fma(a, b, c),
+            })
         }
         _ => return None,
     })

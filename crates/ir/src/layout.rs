@@ -207,6 +207,12 @@ impl Types {
         })
     }
 
+    /// Makes a space's pointers like the generic ones, unless some type has them already.
+    pub fn forget_pointer_layout(&mut self, space: AddressSpace) -> bool {
+        let is_used = self.all().any(|ty| self[ty] == TypeData::Ptr(space));
+        !is_used && space != AddressSpace::GENERIC && self.data_layout.pointers.remove(&space.0).is_some()
+    }
+
     /// Lays out every type anew. Fails with a type that contains itself or nests beyond the limit.
     pub(crate) fn set_data_layout(&mut self, data_layout: DataLayout) -> Result<(), Type> {
         self.data_layout = data_layout;

@@ -1,268 +1,193 @@
 //! Float functions, by the names that C, OpenCL and the vendors' libraries share.
 
 use super::call::Call;
-use super::meaning::{Meaning, means, operator, same};
-use warpglass_ir::BinaryOp::{FAdd, FDiv, FMul, FRem, FSub};
+use super::error_functions;
+use super::rounding::Rounding;
+use super::terms::lanewise;
+use crate::formula::Term;
+use std::f64::consts::{FRAC_1_PI, SQRT_2};
 use warpglass_ir::Intrinsic::*;
 use warpglass_ir::*;
 
 /// Names lack the suffix of their type.
-pub(super) fn c_library(name: &str) -> Option<Meaning> {
-    let classes = |classes: u32| {
-        means("n=f", move |call| {
-            let (ty, classes) = (call.shaped(call.arguments[0], Type::I1), call.builder.i32(classes));
-            let holds = call.builder.intrinsic(IsFpClass, ty, &[call.arguments[0], classes]);
-            Some(truth(call, holds))
-        })
-    };
+pub(super) fn c_library<'a>(name: &str, call: &Call<'a>) -> Option<Term<'a>> {
+    let classes = |classes: u32| call.each("n=f", |[x]| truth(call, x.is_in_classes(classes)));
+    let to_integer = |rounding| call.each("n=f", |[x]| x.call(rounding, &[]).saturated_to(call.lane_type(), true));
     match name {
-        "fabs" => same("f=f", FAbs),
-        "copysign" => same("f=ff", CopySign),
-        "sqrt" => same("f=f", Sqrt),
-        "fma" => same("f=fff", Fma),
-        "fmin" => same("f=ff", MinNum),
-        "fmax" => same("f=ff", MaxNum),
-        "floor" => same("f=f", Floor),
-        "ceil" => same("f=f", Ceil),
-        "trunc" => same("f=f", FTrunc),
-        "rint" | "nearbyint" => same("f=f", RoundEven),
-        "ldexp" | "scalbn" => same("f=fn", Ldexp),
-        "fmod" => operator("f=ff", FRem),
+        "fabs" => call.same("f=f", FAbs),
+        "copysign" => call.same("f=ff", CopySign),
+        "sqrt" => call.same("f=f", Sqrt),
+        "fma" => call.same("f=fff", Fma),
+        "fmin" => call.same("f=ff", MinNum),
+        "fmax" => call.same("f=ff", MaxNum),
+        "floor" => call.same("f=f", Floor),
+        "ceil" => call.same("f=f", Ceil),
+        "trunc" => call.same("f=f", FTrunc),
+        "rint" | "nearbyint" | "roundeven" => call.same("f=f", RoundEven),
+        "ldexp" | "scalbn" | "scalbln" => call.same("f=fn", Ldexp),
+        "fmod" => call.each("f=ff", |[x, y]| x.binary(BinaryOp::FRem, y)),
         "isnan" => classes(0x003),
         "isinf" => classes(0x204),
         "isfinite" | "finite" => classes(0x1f8),
         "isnormal" => classes(0x108),
-        "signbit" => means("n=f", |call| {
-            let bits = as_integer(call, call.arguments[0]);
-            let is_negative = call.builder.icmp_imm(IntPredicate::Slt, bits, 0);
-            Some(truth(call, is_negative))
-        }),
-        "lrint" | "llrint" => to_integer(true, Some(RoundEven)),
-        "lround" | "llround" => to_integer(true, MathFunction::from_stem("round").map(Math)),
-        "sincos" | "sincospi" => {
-            let pair = if name == "sincos" { sine_and_cosine } else { sine_and_cosine_of_half_turns };
-            means("v=fpp", move |call| {
-                let (values, [_, first, second]) = (pair(call)?, call.take());
-                call.builder.store(values[0], first, Access::default());
-                call.builder.store(values[1], second, Access::default());
-                Some(values[0])
-            })
+        "signbit" => call.each("n=f", |[x]| truth(call, x.has_sign())),
+        "lrint" | "llrint" => to_integer(RoundEven),
+        "lround" | "llround" => to_integer(Math(MathFunction::from_stem("round")?)),
+        "ilogb" => exponent(call, i32::MIN),
+        "nextafter" => call.each("f=ff", |[x, y]| next_after(x, y)),
+        "nan" => call
+            .take::<0>("f=p")
+            .map(|_| call.code.constant(call.ty, call.code.undefined(call.lane_type()).format().nan())),
+        "sincos" | "sincospi" if call.ty == Type::VOID => {
+            let [x, first, second] = call.take("v=fpp")?;
+            let [sine, cosine] = two_results(name, call, &[x])?;
+            first.store(sine, Access::default());
+            second.store(cosine, Access::default());
+            call.ignore()
         }
-        "frexp" => with_pointer(fraction_and_exponent),
-        "modf" => with_pointer(fraction_and_whole),
+        "sincos" | "sincospi" | "frexp" | "modf" | "fract" | "lgamma_r" | "remquo" => {
+            call.take::<0>(if name == "remquo" { "f=ffp" } else { "f=fp" })?;
+            let (pointer, inputs) = call.arguments.split_last()?;
+            let [returned, stored] = two_results(name, call, inputs)?;
+            pointer.store(stored, Access::default());
+            Some(returned)
+        }
         _ => {
             let function = MathFunction::from_stem(name)?;
-            same(if function.arity() == 1 { "f=f" } else { "f=ff" }, Math(function))
+            call.same(if function.arity() == 1 { "f=f" } else { "f=ff" }, Math(function))
         }
     }
 }
 
-/// What the GPU libraries have beside those.
-pub(super) fn gpu_library(name: &str) -> Option<Meaning> {
-    match name {
-        "mad" | "fmuladd" => same("f=fff", FMulAdd),
-        "add" => operator("f=ff", FAdd),
-        "sub" => operator("f=ff", FSub),
-        "mul" => operator("f=ff", FMul),
-        "div" | "divide" | "fdivide" => operator("f=ff", FDiv),
-        "rcp" | "recip" => means("f=f", |call| {
-            let one = call.float(call.arguments[0], 1.0);
-            Some(call.builder.binary(FDiv, one, call.arguments[0]))
-        }),
-        "powr" => c_library("pow"),
-        "pown" | "powi" => means("f=fn", |call| {
-            // In double precision, so that a large exponent stays odd or even.
-            let double = call.shaped(call.arguments[0], Type::F64);
-            let (base, exponent) = (convert(call, call.arguments[0], double), call.arguments[1]);
-            let exponent = call.builder.cast(CastOp::SiToFp, exponent, double);
-            let power = call.math("pow", &[base, exponent])?;
-            Some(convert(call, power, call.ty))
-        }),
-        "saturate" => means("f=f", |call| Some(saturate(call, call.arguments[0]))),
-        _ => c_library(name),
-    }
-}
-
-/// LLVM's intrinsics that are not [`Intrinsic`]s of their own.
-pub(super) fn llvm(name: &str) -> Option<Meaning> {
-    let as_struct = |pair: Pair| {
-        means("*=f", move |call| {
-            let members = pair(call)?;
-            let ty = members.map(|member| call.builder.type_of(member));
-            let ty = call.builder.module.types.tuple(&ty);
-            Some(call.builder.aggregate(ty, &members))
+/// What the GPU libraries have beside those. Arithmetic may name its rounding, as in `add_rtz`.
+pub(super) fn gpu_library<'a>(name: &str, call: &Call<'a>) -> Option<Term<'a>> {
+    let (name, rounding) = Rounding::split(name);
+    let arithmetic = |name: &str, arity: usize| {
+        call.take::<0>(&"f=fff"[..2 + arity])?;
+        let rounding = rounding.unwrap_or(Rounding::Nearest);
+        lanewise(&call.arguments, &|inputs| {
+            let result = rounding.compute(name, inputs).expect("it has that many inputs");
+            if call.is_approximate { result.approximate() } else { result }
         })
     };
     match name {
-        "powi" | "lrint" | "llrint" | "lround" | "llround" => gpu_library(name),
-        "canonicalize" => means("f=f", |call| Some(call.arguments[0])),
-        "frexp" => as_struct(fraction_and_exponent),
-        "modf" => as_struct(fraction_and_whole),
-        "sincos" => as_struct(sine_and_cosine),
-        "sincospi" => as_struct(sine_and_cosine_of_half_turns),
-        "debugtrap" => same("v=", Trap),
-        _ => None,
+        "add" | "sub" | "mul" | "div" => arithmetic(name, 2),
+        "divide" | "fdivide" => arithmetic("div", 2),
+        "rcp" | "recip" => arithmetic("rcp", 1),
+        "sqrt" => arithmetic(name, 1),
+        "fma" => arithmetic(name, 3),
+        _ if rounding.is_some_and(|rounding| rounding != Rounding::Nearest) => None,
+        "mad" | "fmuladd" => call.same("f=fff", FMulAdd),
+        "saturate" => call.each("f=f", |[x]| x.saturate()),
+        "maxmag" => call.each("f=ff", |[x, y]| x.max(y).unless(x.abs().gt(y.abs()), x).unless(x.abs().lt(y.abs()), y)),
+        "minmag" => call.each("f=ff", |[x, y]| x.min(y).unless(x.abs().lt(y.abs()), x).unless(x.abs().gt(y.abs()), y)),
+        "powr" if call.is_approximate => c_library("pow", call),
+        "powr" => call.each("f=ff", |[x, y]| {
+            // As `exp(y * log(x))` has it, zero times infinity is no number.
+            let is_open = (x.eq(0.0) | !x.is_finite()) & y.eq(0.0) | x.eq(1.0) & !y.is_finite();
+            x.abs().math("pow", &[y]).unless(is_open | x.lt(0.0), f64::NAN)
+        }),
+        "pown" | "powi" => call.each("f=fn", |[x, n]| in_float(x, |x| whole_power(x, n))),
+        "rootn" => call.each("f=fn", |[x, n]| in_float(x, |x| root(x, n))),
+        "scalb" => call.each("f=ff", |[x, n]| x.call(Ldexp, &[n.saturated_to(Type::I32, true)]).unless(n.is_nan(), n)),
+        "tanpi" => call.each("f=f", |[x]| in_float(x, |x| x.math("sinpi", &[]) / x.math("cospi", &[]))),
+        "asinpi" | "acospi" | "atanpi" => call.each("f=f", |[x]| in_float(x, |x| x.math(&name[..4], &[]) * FRAC_1_PI)),
+        "atan2pi" => call.each("f=ff", |[y, x]| in_float(y, |y| y.math("atan2", &[x.convert(y.ty())]) * FRAC_1_PI)),
+        "erfinv" => call.each("f=f", |[y]| in_float(y, |y| error_functions::erfinv(y, 1.0 - y.abs()))),
+        "erfcinv" => call.each("f=f", |[y]| in_float(y, error_functions::erfcinv)),
+        "normcdfinv" | "ncdfinv" => {
+            call.each("f=f", |[y]| in_float(y, |y| 0.0 - error_functions::erfcinv(y + y) * SQRT_2))
+        }
+        "erfcx" => call.each("f=f", |[x]| in_float(x, error_functions::erfcx)),
+        "ncdf" => c_library("normcdf", call),
+        "norm3d" | "len3" => call.each("f=fff", |sides: [_; 3]| length(&sides)),
+        "norm4d" | "len4" => call.each("f=ffff", |sides: [_; 4]| length(&sides)),
+        "rnorm3d" | "rlen3" => call.each("f=fff", |sides: [_; 3]| 1.0 / length(&sides)),
+        "rnorm4d" | "rlen4" => call.each("f=ffff", |sides: [_; 4]| 1.0 / length(&sides)),
+        _ => c_library(name, call),
     }
-}
-
-/// Two results from the first argument.
-type Pair = fn(&mut Call<'_, '_>) -> Option<[Value; 2]>;
-
-/// Returns the first, and stores the second.
-pub(super) fn with_pointer(pair: Pair) -> Option<Meaning> {
-    means("f=fp", move |call| {
-        let [returned, stored] = pair(call)?;
-        call.builder.store(stored, call.arguments[1], Access::default());
-        Some(returned)
-    })
-}
-
-pub(super) fn sine_and_cosine(call: &mut Call<'_, '_>) -> Option<[Value; 2]> {
-    Some([call.math("sin", &call.take::<1>())?, call.math("cos", &call.take::<1>())?])
-}
-
-pub(super) fn sine_and_cosine_of_half_turns(call: &mut Call<'_, '_>) -> Option<[Value; 2]> {
-    Some([call.math("sinpi", &call.take::<1>())?, call.math("cospi", &call.take::<1>())?])
-}
-
-pub(super) fn fraction_and_exponent(call: &mut Call<'_, '_>) -> Option<[Value; 2]> {
-    let (exponent, ty) = (call.math("frexp.exponent", &call.take::<1>())?, call.shaped(call.arguments[0], Type::I32));
-    Some([call.math("frexp.fraction", &call.take::<1>())?, call.builder.cast(CastOp::FpToSi, exponent, ty)])
-}
-
-fn fraction_and_whole(call: &mut Call<'_, '_>) -> Option<[Value; 2]> {
-    let [value] = call.take();
-    let (whole, zero) = (call.apply(FTrunc, &[value]), call.float(value, 0.0));
-    // Infinity has no fraction either.
-    let (is_whole, rest) = (call.compare(FloatPredicate::Oeq, value, whole), call.builder.binary(FSub, value, whole));
-    let fraction = call.builder.select(is_whole, zero, rest);
-    Some([call.apply(CopySign, &[fraction, value]), whole])
-}
-
-/// What is not in range saturates, and NaN gives zero.
-pub(super) fn to_integer(signed: bool, rounding: Option<Intrinsic>) -> Option<Meaning> {
-    means("n=f", move |call| {
-        let rounded = rounding.map_or(call.arguments[0], |rounding| call.apply(rounding, &call.take::<1>()));
-        let has_same_lanes = call.shaped(rounded, call.builder.module.types.scalar(call.ty)) == call.ty;
-        has_same_lanes.then(|| call.builder.intrinsic(SaturatingToInt { signed }, call.ty, &[rounded]))
-    })
-}
-
-/// Between floats of different sizes.
-pub(super) fn convert(call: &mut Call<'_, '_>, value: Value, to: Type) -> Value {
-    match call.lane_bits(call.builder.type_of(value)).cmp(&call.lane_bits(to)) {
-        std::cmp::Ordering::Equal => value,
-        order => call.builder.cast(if order.is_lt() { CastOp::FpExt } else { CastOp::FpTrunc }, value, to),
-    }
-}
-
-pub(super) fn as_integer(call: &mut Call<'_, '_>, value: Value) -> Value {
-    let bits = call.lane_bits(call.builder.type_of(value));
-    let lane = call.builder.module.types.int(bits);
-    let ty = call.shaped(value, lane);
-    if ty == call.builder.type_of(value) { value } else { call.builder.cast(CastOp::Bitcast, value, ty) }
 }
 
 /// 1 for true, but all ones in a vector, as OpenCL has it.
-fn truth(call: &mut Call<'_, '_>, holds: Value) -> Value {
-    let ty = call.shaped(holds, call.builder.module.types.scalar(call.ty));
-    call.resize(holds, ty, call.builder.module.types.shape(ty).is_some())
+pub(super) fn truth<'a>(call: &Call<'a>, holds: Term<'a>) -> Term<'a> {
+    holds.extend(call.lane_type(), call.gives_vector())
 }
 
-pub(super) fn saturate(call: &mut Call<'_, '_>, value: Value) -> Value {
-    let (zero, one) = (call.float(value, 0.0), call.float(value, 1.0));
-    let positive = call.apply(MaxNum, &[value, zero]);
-    call.apply(MinNum, &[positive, one])
+/// `ilogb`, whose result for NaN depends on the library.
+pub(super) fn exponent<'a>(call: &Call<'a>, of_nan: i32) -> Option<Term<'a>> {
+    call.each("n=f", |[x]| x.math("logb", &[]).saturated_to(Type::I32, true).unless(x.is_nan(), of_nan))
 }
 
-/// Makes zero of a subnormal `float`, and leaves other types alone.
-pub(super) fn flush(call: &mut Call<'_, '_>, value: Value) -> Value {
-    if call.builder.type_of(value) != Type::F32 {
-        return value;
-    }
-    let (magnitude, smallest) = (call.apply(FAbs, &[value]), call.float(value, f32::MIN_POSITIVE.into()));
-    let (is_tiny, zero) = (call.compare(FloatPredicate::Olt, magnitude, smallest), call.float(value, 0.0));
-    let zero = call.apply(CopySign, &[zero, value]);
-    call.builder.select(is_tiny, zero, value)
+pub(super) fn length<'a>(sides: &[Term<'a>]) -> Term<'a> {
+    sides[1..].iter().fold(sides[0].abs(), |length, &side| length.math("hypot", &[side]))
 }
 
-/// OpenCL's common and geometric functions.
-pub(super) fn shading(name: &str) -> Option<Meaning> {
-    let scaled = |factor: f64| {
-        means("f=f", move |call| {
-            let factor = call.float(call.arguments[0], factor);
-            Some(call.builder.binary(FMul, call.arguments[0], factor))
-        })
-    };
-    match name {
-        "min" => same("f=ff", MinNum),
-        "max" => same("f=ff", MaxNum),
-        "degrees" => scaled(1f64.to_degrees()),
-        "radians" => scaled(1f64.to_radians()),
-        "clamp" => means("f=fff", |call| {
-            let raised = call.apply(MaxNum, &call.take::<2>());
-            Some(call.apply(MinNum, &[raised, call.arguments[2]]))
-        }),
-        "mix" => means("f=fff", |call| {
-            let [from, to, share] = call.take();
-            let distance = call.builder.binary(FSub, to, from);
-            Some(call.apply(FMulAdd, &[distance, share, from]))
-        }),
-        "step" => means("f=ff", |call| {
-            let is_past = call.compare(FloatPredicate::Uge, call.arguments[1], call.arguments[0]);
-            Some(call.builder.cast(CastOp::UiToFp, is_past, call.ty))
-        }),
-        "smoothstep" => means("f=fff", |call| {
-            let [start, end, value] = call.take();
-            let [done, whole] = [value, end].map(|point| call.builder.binary(FSub, point, start));
-            let share = call.builder.binary(FDiv, done, whole);
-            let (share, minus_two, three) = (saturate(call, share), call.float(share, -2.0), call.float(share, 3.0));
-            let (square, rest) =
-                (call.builder.binary(FMul, share, share), call.apply(FMulAdd, &[share, minus_two, three]));
-            Some(call.builder.binary(FMul, square, rest))
-        }),
-        "sign" => means("f=f", |call| {
-            let [value] = call.take();
-            let (zero, one) = (call.float(value, 0.0), call.float(value, 1.0));
-            let (is_nonzero, is_nan) =
-                (call.compare(FloatPredicate::One, value, zero), call.compare(FloatPredicate::Uno, value, zero));
-            let (unit, nothing) = (call.apply(CopySign, &[one, value]), call.builder.select(is_nan, zero, value));
-            Some(call.builder.select(is_nonzero, unit, nothing))
-        }),
-        "dot" => means("e=ff", |call| dot(call, call.take())),
-        "length" => means("e=f", |call| length(call, call.arguments[0])),
-        "distance" => means("e=ff", |call| {
-            let difference = call.builder.binary(FSub, call.arguments[0], call.arguments[1]);
-            length(call, difference)
-        }),
-        "normalize" => means("f=f", |call| {
-            let (length, lanes) = (length(call, call.arguments[0])?, call.lanes(call.arguments[0]));
-            let (zero, one) = (call.float(length, 0.0), call.float(length, 1.0));
-            let is_zero = call.compare(FloatPredicate::Oeq, length, zero);
-            let divisor = call.builder.select(is_zero, one, length);
-            let lanes: Vec<_> = lanes.into_iter().map(|lane| call.builder.binary(FDiv, lane, divisor)).collect();
-            Some(call.gather(call.ty, &lanes))
-        }),
-        "cross" => means("f=ff", |call| {
-            let [a, b] = call.take().map(|vector| call.lanes(vector));
-            let mut lanes = matches!(a.len(), 3 | 4).then(|| vec![call.float(a[0], 0.0); a.len()])?;
-            for (lane, (next, last)) in [(1, 2), (2, 0), (0, 1)].into_iter().enumerate() {
-                let [plus, minus] = [(next, last), (last, next)].map(|(i, j)| call.builder.binary(FMul, a[i], b[j]));
-                lanes[lane] = call.builder.binary(FSub, plus, minus);
+/// The distance to the whole number below, which is never rounded up to one.
+pub(super) fn fraction(x: Term<'_>) -> Term<'_> {
+    (x - x.call(Floor, &[])).math("minimum", &[x.like(x.format().one() - 1)])
+}
+
+pub(super) fn two_results<'a>(name: &str, call: &Call<'a>, inputs: &[Term<'a>]) -> Option<[Term<'a>; 2]> {
+    let result = |lanes: &[Term<'a>], is_first: bool| {
+        let (x, y) = (lanes[0], lanes[lanes.len() - 1]);
+        let signed_zero = || x.like(0.0).copy_sign(x);
+        let estimate =
+            |stem| Some(x.math(stem, &[])).map_or(x, |it| if call.is_approximate { it.approximate() } else { it });
+        match (name, is_first) {
+            ("sincos", _) => estimate(if is_first { "sin" } else { "cos" }),
+            ("sincospi", _) => estimate(if is_first { "sinpi" } else { "cospi" }),
+            ("frexp", true) => x.math("frexp.fraction", &[]),
+            ("frexp", false) => x.math("frexp.exponent", &[]).cast(CastOp::FpToSi, Type::I32),
+            ("modf", true) => (x - x.call(FTrunc, &[])).copy_sign(x).unless(x.abs().eq(f64::INFINITY), signed_zero()),
+            ("modf", false) => x.call(FTrunc, &[]),
+            ("fract", true) => fraction(x).unless(x.eq(0.0) | x.abs().eq(f64::INFINITY), signed_zero()),
+            ("fract", false) => x.call(Floor, &[]),
+            ("lgamma_r", true) => x.math("lgamma", &[]),
+            // Below zero, the gamma function has the sign of the sine.
+            ("lgamma_r", false) => {
+                let sine = x.math("sinpi", &[]);
+                call.word(0).unless(sine.lt(0.0), -1).unless(x.gt(0.0) | sine.gt(0.0), 1)
             }
-            Some(call.gather(call.ty, &lanes))
-        }),
-        _ => None,
+            (_, true) => x.math("remainder", &[y]),
+            (_, false) => low_bits_of_quotient(x, y),
+        }
+    };
+    Some([lanewise(inputs, &|lanes| result(lanes, true))?, lanewise(inputs, &|lanes| result(lanes, false))?])
+}
+
+/// Seven bits and the sign of the quotient that `remainder` rounds.
+fn low_bits_of_quotient<'a>(x: Term<'a>, y: Term<'a>) -> Term<'a> {
+    let (dividend, divisor) = (x.abs().binary(BinaryOp::FRem, y.abs() * 128.0), y.abs());
+    let quotient = dividend / divisor - dividend.math("remainder", &[divisor]) / divisor;
+    (quotient.rint().saturated_to(Type::I32, true) & 127).negated_if(x.has_sign() ^ y.has_sign())
+}
+
+fn next_after<'a>(x: Term<'a>, y: Term<'a>) -> Term<'a> {
+    let bits = x.bits();
+    let next = (x.lt(y) ^ x.has_sign()).select(bits + 1, bits - 1);
+    let next = next.unless(x.eq(0.0), y.bits() & x.format().sign() | 1).reinterpret(x.ty());
+    next.unless(x.eq(y) | y.is_nan(), y).unless(x.is_nan(), x)
+}
+
+/// The 16-bit types would lose too much in a formula of several steps.
+fn in_float<'a>(x: Term<'a>, compute: impl Fn(Term<'a>) -> Term<'a>) -> Term<'a> {
+    compute(if x.width() < 32 { x.convert(Type::F32) } else { x }).convert(x.ty())
+}
+
+fn whole_power<'a>(x: Term<'a>, n: Term<'a>) -> Term<'a> {
+    match n.as_constant() {
+        Some(n @ 1..=4) => (1..n).fold(x, |power, _| power * x),
+        // The sign comes from the integer, since a large one is even as a float.
+        _ => x.abs().math("pow", &[n.cast(CastOp::SiToFp, x.ty())]).negated_if(x.has_sign() & n.has_bit(0)),
     }
 }
 
-fn dot(call: &mut Call<'_, '_>, [left, right]: [Value; 2]) -> Option<Value> {
-    let products = call.builder.binary(FMul, left, right);
-    call.lanes(products).into_iter().reduce(|sum, lane| call.builder.binary(FAdd, sum, lane))
-}
-
-fn length(call: &mut Call<'_, '_>, vector: Value) -> Option<Value> {
-    let lanes = call.lanes(vector);
-    let first = call.apply(FAbs, &lanes[..1]);
-    lanes[1..].iter().try_fold(first, |length, &lane| call.math("hypot", &[length, lane]))
+fn root<'a>(x: Term<'a>, n: Term<'a>) -> Term<'a> {
+    let degree = n.cast(CastOp::SiToFp, x.ty());
+    let exponent = 1.0 / degree;
+    let rough = x.abs().math("pow", &[exponent]);
+    // What the exponent lost in rounding is multiplied by the logarithm.
+    let correction = rough * ((-degree).call(Fma, &[exponent, x.like(1.0)]) * exponent * x.abs().math("log", &[]));
+    let root = rough.unless(correction.is_finite(), rough + correction).negated_if(x.has_sign() & n.has_bit(0));
+    root.unless(n.eq(0) | x.lt(0.0) & !n.has_bit(0), f64::NAN)
 }

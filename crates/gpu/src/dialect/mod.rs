@@ -2,37 +2,57 @@
 
 mod amdgpu;
 mod call;
+mod error_functions;
 mod floats;
 mod hidden_arguments;
 mod integers;
-mod meaning;
+mod llvm;
 mod nvvm;
 mod opencl;
+mod ptx;
+mod rounding;
+mod terms;
+mod warps;
 
 pub use hidden_arguments::has_old_code_object;
 
+use crate::formula::{Term, write};
 use crate::{Scope, rewrite_each};
-use call::Call;
-use meaning::Meaning;
-use rustc_hash::FxHashMap;
+use call::{Call, Place};
 use warpglass_ir::*;
-use warpglass_opt::{Pass, Run, remove_dead_code_except, remove_unreachable_blocks};
+use warpglass_opt::{Pass, Remarks, Run, remove_dead_code_except, remove_unreachable_blocks};
 
 pub static GPU_DIALECT: Pass = Pass {
     name: "gpu-dialect",
-    summary: "Replaces the vendors' intrinsics by target-neutral ones",
-    run: Run::Module(|module, _| run(module)),
+    summary: "Replaces the vendors' intrinsics and inline PTX by target-neutral operations",
+    run: Run::Module(run),
 };
 
-fn run(module: &mut Module) -> Result<bool> {
+fn run(module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
+    let mut changed = widen_constant_pointers(module);
     require_known_flavour(module)?;
     let kernels = crate::kernels(module)?;
-    let meanings = module.globals().iter().filter_map(|&id| Some((id, meaning::of(module, id)?))).collect();
-    let (mut changed, warp_width) = (false, crate::warp_width(module, kernels[0]));
+    let warp_width = crate::warp_width(module, kernels[0]);
     for id in module.definitions() {
-        changed |= module.edit_body(id, |module, body| lower_body(module, body, &meanings, warp_width))?;
+        let returns_nothing = module.types.signature(module[id].value_type).is_some_and(|it| it.result == Type::VOID);
+        let place = Place { warp_width, is_kernel: module.is_kernel(id) && returns_nothing };
+        changed |= module.edit_body(id, |module, body| lower_body(module, body, place, remarks))?;
     }
     Ok(crate::keep_only(module, &kernels) | changed)
+}
+
+/// Triton's layout has short pointers to constant memory, which its kernels do not use.
+fn widen_constant_pointers(module: &mut Module) -> bool {
+    let is_short = module.types.data_layout().pointer_bits(AddressSpace::CONSTANT) < 64;
+    let Some(layout) =
+        module.data_layout.filter(|_| is_short && module.types.forget_pointer_layout(AddressSpace::CONSTANT))
+    else {
+        return false;
+    };
+    let layout =
+        module.symbols[layout].split('-').filter(|part| !part.starts_with("p4:")).collect::<Vec<_>>().join("-");
+    module.data_layout = Some(module.symbols.intern(&layout));
+    true
 }
 
 fn require_known_flavour(module: &Module) -> Result<()> {
@@ -48,15 +68,13 @@ fn require_known_flavour(module: &Module) -> Result<()> {
     Ok(())
 }
 
-fn lower_body(
-    module: &mut Module,
-    body: &mut Body,
-    meanings: &FxHashMap<GlobalId, Meaning>,
-    warp_width: u32,
-) -> Result<bool> {
+fn lower_body(module: &mut Module, body: &mut Body, place: Place, remarks: &mut Remarks) -> Result<bool> {
     let mut changed = remove_unreachable_blocks(module, body);
+    changed |= ptx::has_assembly(module, body) && ptx::read_assembly(module, body, place, remarks)?;
+    // Assembly that is left may start copies, and then the intrinsics that wait for them must not be dropped.
+    let keeps_copies = ptx::has_assembly(module, body);
     let wanted = |_: &Module, _: &Body, data: &InstData| {
-        matches!(data.op, Op::Call(_) | Op::Load(_) | Op::Debug { .. } | Op::Alloca { .. } | Op::AtomicRmw(..))
+        data.op.memory_access().is_some() || matches!(data.op, Op::Call(_) | Op::Debug { .. } | Op::Alloca { .. })
     };
     changed |= rewrite_each(module, body, wanted, |builder, inst, data| {
         Ok(match data.op {
@@ -80,15 +98,24 @@ fn lower_body(
                     Op::AtomicRmw(op, Access { ordering: Some(Ordering::Monotonic), scope, ..access });
                 None
             }
+            Op::Load(_) if opencl::is_event(builder.module, data.ty) => Some(builder.module.poison(data.ty)),
+            Op::Store(_) if opencl::is_event(builder.module, builder.type_of(data.operands[0])) => {
+                builder.body.remove(inst);
+                None
+            }
             Op::Load(_) => hidden_arguments::lower_load(builder, data),
-            _ => builder.module.callee(data).and_then(|callee| meanings.get(&callee)).and_then(|meaning| {
-                let (arguments, ty) = (builder.module.arguments(data).to_vec(), data.ty);
-                let value = meaning.build(Call { builder, arguments, ty, warp_width })?;
-                (ty == Type::VOID).then(|| builder.body.remove(inst));
-                (ty != Type::VOID).then_some(value)
-            }),
+            _ => {
+                let name = vendor_name(builder.module, data);
+                let name = name.filter(|name| !(keeps_copies && name.starts_with("llvm.nvvm.cp.async")));
+                name.and_then(|name| lower_call(builder, &name, data, place)).filter(|_| {
+                    (data.ty == Type::VOID).then(|| builder.body.remove(inst));
+                    data.ty != Type::VOID
+                })
+            }
         })
     })?;
+    remove_unreachable_blocks(module, body);
+    amdgpu::remove_unused_resources(module, body);
     for fence in body.snapshot(body.blocks()) {
         if is_implied_by_barrier(module, body, fence) {
             body.remove(fence);
@@ -97,6 +124,39 @@ fn lower_body(
     // The simulator runs this form, and should find a stray load or a division by zero even if nothing uses it.
     let may_fault = |op: Op| matches!(op, Op::Load(_)) || matches!(op, Op::Binary(op) if op.is_int_division());
     Ok(remove_dead_code_except(module, body, may_fault) | changed)
+}
+
+/// The callee's name, if it is only declared and is not neutral already.
+fn vendor_name(module: &Module, data: &InstData) -> Option<String> {
+    let id = module.callee(data)?;
+    let function = module[id].function().filter(|function| function.body.is_none() && function.intrinsic.is_none());
+    function.and(module.types.signature(module[id].value_type)).map(|_| module.name(id).to_owned())
+}
+
+fn lower_call(builder: &mut Builder<'_>, name: &str, data: &InstData, place: Place) -> Option<Value> {
+    let arguments = builder.module.arguments(data).to_vec();
+    write(builder, |code| {
+        let arguments = arguments.into_iter().map(|argument| code.term(argument)).collect();
+        let call = Call { code, arguments, ty: data.ty, place, is_approximate: data.flags.contains(Flags::AFN) };
+        Some(meaning(name, &call).filter(|result| call.ty == Type::VOID || result.ty() == call.ty)?.value)
+    })
+}
+
+fn meaning<'a>(name: &str, call: &Call<'a>) -> Option<Term<'a>> {
+    let prefixes = ["llvm.nvvm.", "__nv_", "llvm.amdgcn.", "__ockl_", "__ocml_", "llvm.", "_Z", "__to_"];
+    match prefixes.into_iter().find_map(|prefix| Some((prefix, name.strip_prefix(prefix)?))) {
+        Some(("llvm.nvvm.", rest)) => nvvm::intrinsic(rest, call),
+        Some(("__nv_", rest)) => nvvm::library(rest, call),
+        Some(("llvm.amdgcn.", rest)) => amdgpu::intrinsic(rest, call),
+        Some(("__ockl_", rest)) => amdgpu::kernel_library(rest, call),
+        Some(("__ocml_", rest)) => amdgpu::maths_library(rest, call),
+        Some(("llvm.", rest)) => llvm::intrinsic(rest, call),
+        Some(("_Z", rest)) => opencl::built_in(rest, call),
+        Some((_, rest)) => opencl::to_space(rest, call),
+        None if name == "__nvvm_reflect" => nvvm::reflect(call),
+        None if matches!(name, "abs" | "labs" | "llabs") => integers::library("abs", true, call),
+        None => floats::c_library(name, call).or_else(|| floats::c_library(name.strip_suffix('f')?, call)),
+    }
 }
 
 /// HIP's `__syncthreads()` is a barrier between two fences, and ours includes them.

@@ -264,7 +264,7 @@ impl<'a> Term<'a> {
 
 /// An atomic load or store has to state its alignment.
 fn natural(builder: &Builder<'_>, ty: Type, access: Access) -> Access {
-    Access { align: Some(Align::dividing(builder.module.types.store_size_of(ty))), ..access }
+    Access { align: access.align.or(Some(Align::dividing(builder.module.types.store_size_of(ty)))), ..access }
 }
 
 /// Pointers.

@@ -1,4 +1,5 @@
-//! Kernels that need a step of the shared lowering: OpenCL's address spaces, and calls through pointers.
+//! Kernels that need a step of the shared lowering: OpenCL's address spaces and built-ins, inline PTX, buffer resources,
+//! and calls through pointers.
 
 use crate::judges::judge;
 use crate::kernels::check;

@@ -3,6 +3,7 @@
 mod cases;
 mod command;
 mod damaged;
+mod dialects;
 mod formats;
 mod generated;
 mod generator;

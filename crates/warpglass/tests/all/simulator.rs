@@ -110,7 +110,7 @@ fn a_paused_run_shows_its_warps_and_memory() {
 fn built_in_functions_give_their_values() {
     let table = read(data("simulator/built-ins.txt"));
     let check = |(call, expected): (&str, &str)| {
-        let ty = call.split_once(" @").unwrap().0;
+        let ty = call.split_once(" @").or(call.split_once(" asm ")).unwrap().0;
         let element = [("float", "f32"), ("double", "f64"), ("i64", "i64"), ("i32", "i32")]
             .into_iter()
             .find(|it| ty.contains(it.0));
