@@ -1,24 +1,28 @@
 //! Removes instructions whose results nothing reads: unused halves, and values that their users folded in.
 
+use crate::isa::{READS_SCC, WRITES_SCC};
 use crate::mir::{Code, Units};
 
 pub fn remove(code: &mut Code) {
     let units = Units::new(&code.registers);
     let mut readers = vec![0u32; units.count()];
-    for instruction in code.blocks.iter().flat_map(|block| &block.instructions) {
+    for instruction in code.instructions() {
         units.of(instruction.inputs()).for_each(|unit| readers[unit] += 1);
     }
+    let mut is_kept = Vec::new();
     for block in code.blocks.iter_mut().rev() {
-        let mut next_is_live = false;
-        block.instructions.reverse();
-        block.instructions.retain(|instruction| {
-            let is_read = units.of(instruction.results()).any(|unit| readers[unit] > 0);
-            next_is_live = !instruction.is_pure || is_read || (instruction.feeds_next && next_is_live);
-            if !next_is_live {
+        let mut is_scc_live = false;
+        for instruction in block.instructions.iter().rev() {
+            let is_needed = !instruction.is_pure
+                || is_scc_live && instruction.op.is(WRITES_SCC)
+                || units.of(instruction.results()).any(|unit| readers[unit] > 0);
+            if is_needed {
+                is_scc_live = instruction.op.is(READS_SCC) || is_scc_live && !instruction.op.is(WRITES_SCC);
+            } else {
                 units.of(instruction.inputs()).for_each(|unit| readers[unit] -= 1);
             }
-            next_is_live
-        });
-        block.instructions.reverse();
+            is_kept.push(is_needed);
+        }
+        block.instructions.retain(|_| is_kept.pop() == Some(true));
     }
 }

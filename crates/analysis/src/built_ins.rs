@@ -10,7 +10,14 @@ pub(crate) enum BuiltIn {
     OfThread,
     /// A function of its arguments and the launch.
     OfArguments,
+    /// The product of the low 24 bits of each argument.
+    Multiply24 {
+        signed: bool,
+    },
 }
+
+/// How the names of AMD's arithmetic instructions go on after `llvm.amdgcn.`.
+const INSTRUCTIONS: [&str; 7] = ["rcp.", "rsq.", "sqrt.", "fdiv.fast", "fract.", "frexp.", "addrspacecast.nonnull"];
 
 pub(crate) fn built_in(module: &Module, data: &InstData) -> Option<BuiltIn> {
     let callee = module.callee(data).filter(|_| matches!(data.op, Op::Call(_)))?;
@@ -43,6 +50,10 @@ fn by_name(name: &str, is_numeric: bool) -> Option<BuiltIn> {
         "nctaid" | "num_groups" => Grid(GridDim),
         "laneid" | "global_id" | "mbcnt.lo" | "mbcnt.hi" => OfThread,
         "warpsize" | "wavefrontsize" | "implicitarg.ptr" | "dispatch.ptr" | "global_size" => OfArguments,
+        _ if INSTRUCTIONS.iter().any(|stem| query.starts_with(stem)) => OfArguments,
+        _ if query.starts_with("mul.u24") || query.starts_with("mul.i24") => {
+            Multiply24 { signed: query.contains(".i24") }
+        }
         _ => return None,
     })
 }

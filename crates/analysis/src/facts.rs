@@ -70,6 +70,12 @@ impl Query<'_> {
                 (Some(Intrinsic::Abs), _) if module.as_int(data.operands[2]) == Some(1) => {
                     any.within((0, any.max.into()))
                 }
+                (_, Some(BuiltIn::Multiply24 { signed })) if any.width >= 32 && data.operands.len() == 3 => {
+                    let extension = if signed { CastOp::SExt } else { CastOp::ZExt };
+                    let [left, right] = [operand(1)?, operand(2)?].map(|it| (it.width == 32).then_some(it));
+                    let factor = |whole: Known| whole.resized(CastOp::Trunc, 24).resized(extension, any.width);
+                    Known::binary(BinaryOp::Mul, Flags::empty(), factor(left?), factor(right?))
+                }
                 (_, Some(BuiltIn::Grid(query))) if any.width >= 32 => any.within(match query {
                     GridQuery::ThreadId => (0, i128::from(limits::BLOCK_THREADS) - 1),
                     GridQuery::BlockDim => (1, limits::BLOCK_THREADS.into()),

@@ -44,14 +44,15 @@ mod support;
 mod target;
 mod uniform_barriers;
 mod variables;
+mod warp_loops;
 mod warps;
 mod wide;
+mod widened_loads;
 
 pub use addresses::{LOWER_ADDRESSES, is_narrow, split_offset};
 pub use atomics::expand_atomics;
 pub use control::branch_around;
 pub use dialect::{GPU_DIALECT, has_old_code_object};
-pub use division::EXPAND_DIVISION;
 pub use fuse::FUSE;
 pub use kernels::{BlockBounds, GPU_KERNELS, block_bounds, is_spir, keep_only, kernels, module_warp_width, warp_width};
 pub use legalize_integers::LEGALIZE_INTEGERS;
@@ -65,7 +66,9 @@ pub use scope::Scope;
 pub use target::{Abilities, Target};
 pub use uniform_barriers::{Pointers, uniform_barriers};
 pub use variables::{Frame, is_dynamic_shared, variable_align, variables_of};
+pub use warp_loops::EXPAND_WARP_LOOPS;
 pub use wide::{EXPAND_WIDE, halves, join_halves, mul_high_by_halves};
+pub use widened_loads::mark_widened;
 
 use warpglass_opt::{Pass, SROA};
 

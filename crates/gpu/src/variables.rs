@@ -20,7 +20,7 @@ pub fn variable_align(module: &Module, id: GlobalId) -> u64 {
 }
 
 /// Objects laid out one after another in a block's or a thread's memory.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Frame {
     offsets: FxHashMap<Value, u32>,
     pub size: u32,
@@ -47,19 +47,29 @@ impl Frame {
 
     /// A block's shared variables. The dynamic region starts at `size`.
     pub fn shared(module: &Module, body: &Body, limit: u32) -> Result<Frame> {
-        let mut variables = variables_of(module, body);
-        variables.retain(|&id| module[id].space == AddressSpace::SHARED);
+        let mut frame = Frame::default();
+        frame.add_shared(module, variables_of(module, body), limit)?;
+        Ok(frame)
+    }
+
+    /// Appends those of the variables that are shared and not in the frame yet.
+    pub fn add_shared(
+        &mut self,
+        module: &Module,
+        variables: impl IntoIterator<Item = GlobalId>,
+        limit: u32,
+    ) -> Result<()> {
+        let mut variables: Vec<_> =
+            variables.into_iter().filter(|&id| module[id].space == AddressSpace::SHARED).collect();
         // The dynamic variables come last, and the first of them aligns the region for all.
         variables.sort_by_key(|&id| (is_dynamic_shared(module, id), std::cmp::Reverse(variable_align(module, id))));
-        let mut frame = Frame::default();
         for id in variables {
             let size = if is_dynamic_shared(module, id) { 0 } else { module.types.size_of(module[id].value_type) };
-            let Some(address) = module.known_address_of(id) else { continue };
-            frame
-                .add(address, size, variable_align(module, id), limit)
+            let Some(address) = module.known_address_of(id).filter(|&it| self.offset(it).is_none()) else { continue };
+            self.add(address, size, variable_align(module, id), limit)
                 .ok_or_else(|| Frame::overflow(module[id].span, "shared", limit))?;
         }
-        Ok(frame)
+        Ok(())
     }
 
     fn overflow(span: Span, kind: &str, limit: u32) -> Box<Diagnostic> {

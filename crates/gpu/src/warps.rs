@@ -52,7 +52,7 @@ fn is_warp_operation(module: &Module, _: &Body, data: &InstData) -> bool {
 
 /// Lanes can meet from the two arms of a branch, which the emulation runs one after the other. So where both arms have
 /// the same operation with the same mask, a warp that splits there traps.
-fn guard_meetings(module: &mut Module, body: &mut Body) {
+pub(crate) fn guard_meetings(module: &mut Module, body: &mut Body) {
     let (flow, mut under, mut order) = (body.flow(), FxHashSet::default(), Vec::new());
     for inst in body.all_insts() {
         let Some(Warp(op)) = module.intrinsic(&body[inst]) else { continue };

@@ -20,8 +20,8 @@ pub static EXPAND_WIDE: Pass = Pass {
 fn is_missing(module: &Module, body: &Body, data: &InstData) -> bool {
     match data.op {
         Op::Binary(op) => op.is_int_division() && data.ty == Type::I64,
-        Op::Cast(FpToUi | FpToSi) => data.ty == Type::I64,
-        Op::Cast(UiToFp | SiToFp) => module.type_of(body, data.operands[0]) == Type::I64,
+        Op::Cast(FpToUi | FpToSi) => data.ty == Type::I64 && module.type_of(body, data.operands[0]) == Type::F32,
+        Op::Cast(UiToFp | SiToFp) => data.ty == Type::F32 && module.type_of(body, data.operands[0]) == Type::I64,
         _ => false,
     }
 }

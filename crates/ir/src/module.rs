@@ -144,7 +144,8 @@ impl Module {
         self.declare(&name, signature, attributes)
     }
 
-    pub(crate) fn mangle(&self, ty: Type, name: &mut String) {
+    /// Appends a type as the name of an overloaded intrinsic spells it.
+    pub fn mangle(&self, ty: Type, name: &mut String) {
         if let Some((len, scalable)) = self.types.shape(ty) {
             name.push_str(&format!("{}v{len}", if scalable { "nx" } else { "" }));
         }

@@ -34,7 +34,7 @@ pub use edges::remove_unreachable_blocks;
 pub use infer_address_spaces::INFER_ADDRESS_SPACES;
 pub use inline::{Kept, inline_everything};
 pub use instcombine::{LATE_INSTCOMBINE, combine};
-pub use load_store_vectorizer::LOAD_STORE_VECTORIZER;
+pub use load_store_vectorizer::{LOAD_STORE_VECTORIZER, join_accesses};
 pub use lower_switch::LOWER_SWITCH;
 pub use mem2reg::promote;
 pub use pass::{Pass, Run};

@@ -11,15 +11,26 @@ use warpglass_ir::*;
 pub static LOAD_STORE_VECTORIZER: Pass = Pass {
     name: "load-store-vectorizer",
     summary: "Joins neighbouring loads and stores into vector ones",
-    run: Run::Function(|module, id, body, remarks| {
-        // One kind at a time, so that a load and a store never both move past each other.
-        let changed = [false, true].map(|stores| run(module, id, body, stores, remarks)).contains(&true);
-        if changed {
-            remove_dead_code(module, body);
-        }
-        Ok(changed)
-    }),
+    run: Run::Function(|module, id, body, remarks| Ok(join_accesses(module, id, body, remarks, |_, bytes| bytes))),
 };
+
+/// The alignment that an access of so many bytes needs.
+type Needed = fn(AddressSpace, u64) -> u64;
+
+pub fn join_accesses(
+    module: &mut Module,
+    id: GlobalId,
+    body: &mut Body,
+    remarks: &mut Remarks,
+    needed: Needed,
+) -> bool {
+    // One kind at a time, so that a load and a store never both move past each other.
+    let changed = [false, true].map(|stores| run(module, id, body, stores, remarks, needed)).contains(&true);
+    if changed {
+        remove_dead_code(module, body);
+    }
+    changed
+}
 
 /// The widest access that GPUs have.
 const BYTES: u64 = 16;
@@ -38,11 +49,19 @@ struct Joiner<'a> {
     accesses: &'a Accesses,
     remarks: &'a mut Remarks,
     stores: bool,
+    needed: Needed,
 }
 
-fn run(module: &mut Module, function: GlobalId, body: &mut Body, stores: bool, remarks: &mut Remarks) -> bool {
+fn run(
+    module: &mut Module,
+    function: GlobalId,
+    body: &mut Body,
+    stores: bool,
+    remarks: &mut Remarks,
+    needed: Needed,
+) -> bool {
     let (accesses, mut changed) = (&Accesses::new(module, function, body), false);
-    let mut joiner = Joiner { module, function, body, accesses, remarks, stores };
+    let mut joiner = Joiner { module, function, body, accesses, remarks, stores, needed };
     for &block in accesses.flow.cfg.order() {
         for (ty, mut group) in joiner.groups(block) {
             let size = joiner.module.types.size_of(ty);
@@ -114,7 +133,10 @@ impl Joiner<'_> {
     /// Joins as many of the first members as it can, and says how many it has dealt with.
     fn join_front(&mut self, run: &[Member], ty: Type, size: u64) -> usize {
         let (align, span) = (self.align_of(run[0]), self.body[run[0].inst].span);
-        let fits = |&lanes: &usize| lanes <= run.len() && lanes as u64 * size <= align.bytes().min(BYTES);
+        let pointer = self.body[run[0].inst].operands[usize::from(self.stores)];
+        let (space, needed) = (self.module.space_of(self.body, pointer).unwrap_or_default(), self.needed);
+        let is_possible = |bytes: u64| bytes <= BYTES && needed(space, bytes) <= align.bytes();
+        let fits = |&lanes: &usize| lanes <= run.len() && is_possible(lanes as u64 * size);
         let mut obstacle = None;
         for members in [4, 2].into_iter().filter(fits).map(|lanes| &run[..lanes]) {
             let by_position = members.iter().copied().map(|member| (self.accesses.position(member.inst), member));

@@ -2,7 +2,7 @@
 
 use crate::launch::Launch;
 use crate::pipeline::{Emitted, Pipeline, check_arch, chosen_passes, lowering};
-use crate::{Diagnostic, Failure, Listing, Remark, Request, Target, layout};
+use crate::{Diagnostic, Failure, Listing, Remark, Request, Resources, Target, layout};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +18,9 @@ pub struct Output {
     /// Warnings.
     pub diagnostics: Vec<Diagnostic>,
     pub remarks: Vec<Remark>,
+    /// For AMDGCN, what each kernel takes.
+    #[serde(default)]
+    pub resources: Vec<Resources>,
 }
 
 /// Checks that the source is valid LLVM IR, and gives any warnings.
@@ -37,6 +40,7 @@ pub fn optimize(request: &Request) -> Result<Output, Failure> {
         layout: None,
         remarks: pipeline.take_remarks(),
         diagnostics: pipeline.warnings,
+        resources: pipeline.resources,
     })
 }
 
@@ -50,7 +54,7 @@ pub fn compile(request: &Request, target: Target) -> Result<Output, Failure> {
     }
     pipeline.apply_all(&passes)?;
     pipeline.merge_aliases(target, launch.as_ref());
-    pipeline.apply_all(&lowering(target))?;
+    pipeline.apply_all(&lowering(request, target))?;
     let mut emitted = pipeline.emit(target, launch.as_ref())?;
     let (binary, kernels) = match &mut emitted {
         Emitted::Spirv(spirv) => {
@@ -63,5 +67,12 @@ pub fn compile(request: &Request, target: Target) -> Result<Output, Failure> {
     let listing = pipeline.listing(pipeline.text(target, emitted)?);
     let wgsl = (target == Target::Wgsl).then_some(&listing.text[..]);
     let layout = kernels.map(|kernels| layout::to_json(&kernels, wgsl, &pipeline.locator));
-    Ok(Output { listing, binary, layout, remarks: pipeline.take_remarks(), diagnostics: pipeline.warnings })
+    Ok(Output {
+        listing,
+        binary,
+        layout,
+        remarks: pipeline.take_remarks(),
+        diagnostics: pipeline.warnings,
+        resources: pipeline.resources,
+    })
 }

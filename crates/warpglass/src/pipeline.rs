@@ -2,7 +2,8 @@
 
 use crate::launch::Launch;
 use crate::report::Locator;
-use crate::{Failure, Input, Language, Listing, Remark, Request, Target};
+use crate::{Failure, Input, Language, Listing, Remark, Request, Resources, Target};
+use warpglass_amdgcn::Machine;
 use warpglass_gpu::{Target as _, source_name};
 use warpglass_ir::text::Strictness;
 use warpglass_ir::{self as ir, Diagnostic, GlobalId, Module, Span};
@@ -11,14 +12,19 @@ use warpglass_spirv::Spirv;
 
 pub(crate) type Passes = Vec<&'static Pass>;
 
+/// The passes that a request can name.
+pub(crate) fn named_passes() -> impl Iterator<Item = &'static Pass> {
+    warpglass_opt::PASSES.iter().copied().chain([&warpglass_amdgcn::CODEGEN_PREPARE])
+}
+
 /// The passes that the request names, or else `default`.
 pub(crate) fn chosen_passes(request: &Request, default: &[&'static Pass]) -> Result<Passes, Failure> {
     let Some(names) = &request.passes else { return Ok(default.to_vec()) };
     let find = |name: &str| match name.trim_start_matches('-') {
-        "" | "O0" => Ok(&[][..]),
-        "O2" => Ok(warpglass_opt::O2),
-        _ => warpglass_opt::PASSES.iter().find(|pass| pass.name == name).map(std::slice::from_ref).ok_or_else(|| {
-            let known: Vec<_> = warpglass_opt::PASSES.iter().map(|pass| pass.name).collect();
+        "" | "O0" => Ok(Vec::new()),
+        "O2" => Ok(warpglass_opt::O2.to_vec()),
+        _ => named_passes().find(|pass| pass.name == name).map(|pass| vec![pass]).ok_or_else(|| {
+            let known: Vec<_> = named_passes().map(|pass| pass.name).collect();
             Failure::in_options(format!("there is no pass `{name}`; there are O0, O2, {}", known.join(", ")))
         }),
     };
@@ -26,21 +32,26 @@ pub(crate) fn chosen_passes(request: &Request, default: &[&'static Pass]) -> Res
 }
 
 /// What a back end runs whatever the request says.
-pub(crate) fn lowering(target: Target) -> Passes {
+pub(crate) fn lowering(request: &Request, target: Target) -> Passes {
     match target {
         Target::Ptx => [warpglass_ptx::Ptx::LOWERING, warpglass_ptx::PASSES].concat(),
-        Target::Amdgcn => [warpglass_amdgcn::Gfx90a::LOWERING, warpglass_amdgcn::PASSES].concat(),
+        Target::Amdgcn => warpglass_amdgcn::lowering(amdgcn_options(request).arch),
         Target::Spirv | Target::Wgsl => [warpglass_spirv::WebGpu::LOWERING, warpglass_spirv::PASSES].concat(),
     }
+}
+
+fn amdgcn_options(request: &Request) -> warpglass_amdgcn::Options {
+    use warpglass_amdgcn::Arch::{Gfx90a, Gfx1100};
+    let arch = if request.arch.as_deref() == Some(Gfx1100.name()) { Gfx1100 } else { Gfx90a };
+    warpglass_amdgcn::Options { arch, max_registers: request.max_registers, measures_pressure: request.origins }
 }
 
 /// Refuses an architecture that the target, or without one every target, does not have.
 pub(crate) fn check_arch(request: &Request, target: Option<Target>) -> Result<(), Failure> {
     let known: &[&str] = match target {
         Some(Target::Ptx) => &["sm_80", "sm_90"],
-        Some(Target::Amdgcn) if request.language == Language::Amdgcn => &["gfx90a", "gfx1100"],
-        Some(Target::Amdgcn) => &["gfx90a"],
-        _ => &["sm_80", "sm_90", "gfx90a"],
+        Some(Target::Amdgcn) => &["gfx90a", "gfx1100"],
+        _ => &["sm_80", "sm_90", "gfx90a", "gfx1100"],
     };
     match request.arch.as_deref().filter(|arch| !known.contains(arch)) {
         Some(arch) => Err(Failure::in_options(format!(
@@ -68,17 +79,6 @@ pub(crate) fn choose_kernel(names: &[&str], wanted: Option<&str>, span: Span) ->
         .with_help(format!("the kernels are: {}", names[..names.len().min(20)].join(", "))))
 }
 
-/// AMDGCN does not bind the bytes of an aggregate.
-fn refuse_by_value(module: &Module) -> ir::Result<()> {
-    for id in module.definitions() {
-        let mut params = module[id].body().into_iter().flat_map(|body| body.params.iter().enumerate());
-        if let Some((_, param)) = params.find(|entry| module.passed_by_value(id, entry.0).is_some()) {
-            return Err(Diagnostic::unsupported(param.span, "a kernel parameter passed by value in memory"));
-        }
-    }
-    Ok(())
-}
-
 /// What a back end made.
 pub(crate) enum Emitted {
     Assembly(ir::Listing),
@@ -90,6 +90,8 @@ pub(crate) struct Pipeline<'a> {
     pub locator: Locator<'a>,
     pub module: Module,
     pub warnings: Vec<crate::Diagnostic>,
+    /// What the back end said of each kernel.
+    pub resources: Vec<Resources>,
     remarks: Remarks,
 }
 
@@ -116,7 +118,7 @@ impl<'a> Pipeline<'a> {
             ir::text::parse(&request.source, strictness).map_err(|errors| Failure { diagnostics: locate(errors) })?;
         let warnings = locate(parsed.warnings);
         let remarks = if request.remarks { Remarks::about(&request.source) } else { Remarks::default() };
-        Ok(Pipeline { request, locator, module: parsed.module, warnings, remarks })
+        Ok(Pipeline { request, locator, module: parsed.module, warnings, resources: Vec::new(), remarks })
     }
 
     pub fn verified(mut self) -> Result<Self, Failure> {
@@ -177,9 +179,6 @@ impl<'a> Pipeline<'a> {
 
     /// The module must have been through the target's [`lowering`].
     pub fn emit(&mut self, target: Target, launch: Option<&Launch>) -> Result<Emitted, Failure> {
-        if target == Target::Amdgcn {
-            self.locate(refuse_by_value(&self.module))?;
-        }
         let outcome = match target {
             Target::Ptx => {
                 let is_hopper = self.request.arch.as_deref() == Some("sm_90");
@@ -189,12 +188,29 @@ impl<'a> Pipeline<'a> {
                 )
                 .map(Emitted::Assembly)
             }
-            Target::Amdgcn => warpglass_amdgcn::emit(&self.module, &mut self.remarks).map(Emitted::Assembly),
+            Target::Amdgcn => {
+                return self
+                    .emit_amdgcn(|machine, remarks, _| machine.apply(warpglass_amdgcn::STAGES, remarks).map(drop));
+            }
             Target::Spirv | Target::Wgsl => {
                 return self.emit_spirv(launch).map(|spirv| Emitted::Spirv(Box::new(spirv)));
             }
         };
         self.locate(outcome)
+    }
+
+    /// `drive` takes the machine IR through all of its stages.
+    pub fn emit_amdgcn(
+        &mut self,
+        drive: impl FnOnce(&mut Machine<'_>, &mut Remarks, &Locator<'_>) -> ir::Result<()>,
+    ) -> Result<Emitted, Failure> {
+        let outcome = Machine::new(&self.module, amdgcn_options(self.request)).and_then(|mut machine| {
+            drive(&mut machine, &mut self.remarks, &self.locator)?;
+            machine.finish(&mut self.remarks)
+        });
+        let (listing, used) = self.locate(outcome)?;
+        self.resources = used.iter().map(|it| Resources::new(self.module.name(it.kernel), it, &self.locator)).collect();
+        Ok(Emitted::Assembly(listing))
     }
 
     pub fn emit_spirv(&mut self, launch: Option<&Launch>) -> Result<Spirv, Failure> {

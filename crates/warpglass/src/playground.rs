@@ -10,7 +10,7 @@ pub use crate::webgpu::{GpuJob, StorageBinding, prepare_gpu_job};
 pub use warpglass_sim::Register;
 
 use crate::launch::Launch;
-use crate::pipeline::{Pipeline, check_arch, chosen_passes, lowering};
+use crate::pipeline::{Pipeline, check_arch, chosen_passes, lowering, named_passes};
 use crate::{Failure, Language, Listing, Remark, Request, Target, assembly, signature};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,8 @@ pub struct Stage {
     pub summary: String,
     /// Whether the back end runs it, and not the request.
     pub is_lowering: bool,
+    /// Whether it works on machine IR, which is then what [`Exploration::ir`] shows.
+    pub is_machine: bool,
     /// `None` if an error came first.
     pub changed: Option<bool>,
 }
@@ -41,7 +43,7 @@ pub struct Exploration {
 
 /// The passes that a request can name, each with its summary.
 pub fn passes() -> impl Iterator<Item = (&'static str, &'static str)> {
-    warpglass_opt::PASSES.iter().map(|pass| (pass.name, pass.summary))
+    named_passes().map(|pass| (pass.name, pass.summary))
 }
 
 /// Compiles, and keeps the IR after `stage` passes; without one, after those of the request. `finished` hears of each
@@ -62,7 +64,7 @@ pub fn explore(
     }
     check_arch(request, Some(target))?;
     let chosen = chosen_passes(request, warpglass_opt::O2)?;
-    let passes = [chosen.clone(), lowering(target)].concat();
+    let passes = [chosen.clone(), lowering(request, target)].concat();
     let pipeline = Pipeline::unverified(request, warpglass_ir::text::Strictness::Lenient)?;
     finished("parse");
     let mut pipeline = pipeline.verified()?;
@@ -73,14 +75,18 @@ pub fn explore(
     if let Some((launch, kernel)) = launch.as_ref().zip(pipeline.kernel(launch.as_ref()).ok()) {
         launch.size_local_parameters(&mut pipeline.module, kernel);
     }
-    let describe = |(index, pass): (usize, &&warpglass_opt::Pass)| Stage {
-        name: pass.name.to_owned(),
-        summary: pass.summary.to_owned(),
+    let describe = |(index, (name, summary)): (usize, (&str, &str))| Stage {
+        name: name.to_owned(),
+        summary: summary.to_owned(),
         is_lowering: index >= chosen.len(),
+        is_machine: index >= passes.len(),
         changed: None,
     };
-    let mut stages: Vec<_> = passes.iter().enumerate().map(describe).collect();
-    let (shown_stage, mut ir, mut outcome) = (stage.unwrap_or(chosen.len()).min(passes.len()), None, Ok(()));
+    let machine_stages = if target == Target::Amdgcn { warpglass_amdgcn::STAGES } else { &[] };
+    let all =
+        passes.iter().map(|it| (it.name, it.summary)).chain(machine_stages.iter().map(|it| (it.name, it.summary)));
+    let mut stages: Vec<_> = all.enumerate().map(describe).collect();
+    let (shown_stage, mut ir, mut outcome) = (stage.unwrap_or(chosen.len()).min(stages.len()), None, Ok(()));
     let (launch, mut remarks) = (Launch::of(request).ok().flatten(), Vec::new());
     for (done, step) in passes.iter().zip(&mut stages).map(Some).chain([None]).enumerate() {
         if done == shown_stage {
@@ -101,9 +107,26 @@ pub fn explore(
             break;
         }
     }
-    let emitted = outcome.and_then(|()| pipeline.emit(target, launch.as_ref()));
+    let emitted = match outcome {
+        Ok(()) if target == Target::Amdgcn => pipeline.emit_amdgcn(|machine, made, locator| {
+            for (step, done) in machine_stages.chunks(1).zip(passes.len() + 1..) {
+                stages[done - 1].changed = Some(machine.apply(step, made)?);
+                remarks.extend(made.take().into_iter().map(|remark| (done, locator.remark(remark))));
+                finished(step[0].name);
+                if done == shown_stage {
+                    ir = Some(locator.listing(request, machine.listing()));
+                    finished("print");
+                }
+            }
+            Ok(())
+        }),
+        _ => outcome.and_then(|()| pipeline.emit(target, launch.as_ref())),
+    };
+    if ir.is_none() {
+        return explore(request, target, Some(stages.iter().take_while(|it| it.changed.is_some()).count()), finished);
+    }
     let output = emitted.and_then(|emitted| pipeline.text(target, emitted)).map(|listing| pipeline.listing(listing));
-    remarks.extend(pipeline.take_remarks().into_iter().map(|remark| (passes.len(), remark)));
+    remarks.extend(pipeline.take_remarks().into_iter().map(|remark| (stages.len(), remark)));
     remarks.sort_by_key(|(stage, remark)| (*stage, remark.line));
     finished("emit");
     Ok(Exploration {

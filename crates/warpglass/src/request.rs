@@ -34,8 +34,10 @@ pub struct Request {
     /// Pass names, among which `O0` and `O2` stand for those levels. `None` is `O2` to [`compile`](crate::compile),
     /// and no pass otherwise.
     pub passes: Option<Vec<String>>,
-    /// `sm_80` or `sm_90` for PTX, `gfx90a` for AMDGCN.
+    /// `sm_80` or `sm_90` for PTX, `gfx90a` or `gfx1100` for AMDGCN.
     pub arch: Option<String>,
+    /// For AMDGCN, a cap on each thread's vector registers. Less than 16 counts as 16.
+    pub max_registers: Option<u32>,
     /// The one kernel to compile or run, by its name in the IR or in the source.
     pub kernel: Option<String>,
     /// A launch file's JSON text.

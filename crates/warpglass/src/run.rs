@@ -116,7 +116,7 @@ impl<'a> Run<'a> {
             pipeline.apply(&warpglass_gpu::GPU_DIALECT)?;
             return start(Ok(sim::ir::load(&pipeline.module, kernel)), launch, Origins::default(), warnings);
         };
-        pipeline.apply_all(&lowering(target))?;
+        pipeline.apply_all(&lowering(request, target))?;
         let (atomics, emitted) = (atomic_places(&pipeline.module, kernel), pipeline.emit(target, None)?);
         let listing = pipeline.text(target, emitted)?;
         let origins = Origins::new(&listing);

@@ -46,7 +46,7 @@ pub fn prepare_gpu_job(request: &Request) -> Result<GpuJob, Failure> {
     pipeline.focus(Some(&mut launch))?;
     pipeline.apply_all(&passes)?;
     pipeline.merge_aliases(Target::Wgsl, Some(&launch));
-    pipeline.apply_all(&lowering(Target::Wgsl))?;
+    pipeline.apply_all(&lowering(request, Target::Wgsl))?;
     let mut spirv = pipeline.emit_spirv(Some(&launch))?;
     let (wgsl, layout) = (pipeline.locate(warpglass_spirv::to_wgsl(&spirv))?.text, spirv.kernels.swap_remove(0));
     let mut job = GpuJob {

@@ -1,134 +1,152 @@
-//! Register allocation: copies are coalesced where live ranges allow, and then each register takes the lowest aligned
-//! place that is free throughout its life.
+//! Register allocation: live ranges, coalescing, and then first fit for each bank, spilling what finds no place.
+//!
+//! Scalar registers go first, since they spill into the lanes of vector registers. Spilling is by priority, after Chow
+//! and Hennessy (1990) but without splitting. Each round keeps twice the headroom of the last, so there are few.
 
-mod liveness;
+mod assign;
+mod checker;
+mod coalesce;
+mod ranges;
+mod spill;
+mod timeline;
 
-use crate::mir::*;
-use liveness::{Ranges, add, overlap};
-use warpglass_ir::{SecondaryMap, Span};
+pub use spill::Spills;
 
-/// How many registers of each bank a kernel uses.
+use crate::abi::{Abi, Convention, FIRST_KEPT_SCALAR, STACK_POINTER};
+use crate::arch::Arch;
+use crate::isa::Kind;
+use crate::mir::{Bank, Code, Operand, VCC, slices};
+use assign::{Assigner, Supply};
+use ranges::Ranges;
+use timeline::RegisterSet;
+use warpglass_ir::{Diagnostic, EntityRef, Result, Span};
+
+/// Any one instruction's vector operands fit in this many registers.
+const WIDEST_INSTRUCTION: u32 = 10;
+
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Usage {
-    pub scalar: u16,
-    pub vector: u16,
+pub struct Allocation {
+    /// For each bank, one more than the highest register that is used, `vcc` aside.
+    pub used: [u32; 2],
+    pub spills: [Spills; 2],
+    pub is_done: bool,
 }
 
-/// Where a bank ran out.
-pub struct Shortage {
-    pub bank: Bank,
-    pub span: Span,
-}
-
-struct Allocator<'a> {
-    code: &'a mut Code,
-    units: Units,
-    ranges: Vec<Ranges>,
-    /// For a register that has become part of another: that one, and the offset within it.
-    merged: SecondaryMap<Reg, Option<(Reg, u8)>>,
-}
-
-pub fn allocate(code: &mut Code) -> Result<Usage, Shortage> {
-    let units = Units::new(&code.registers);
-    let ranges = liveness::live_ranges(code, &units);
-    let mut allocator = Allocator { code, units, ranges, merged: SecondaryMap::new() };
-    allocator.coalesce();
-    let usage = allocator.assign()?;
-    allocator.rewrite();
-    Ok(usage)
-}
-
-impl Allocator<'_> {
-    /// The same units, in the register that now holds them.
-    fn resolve(&self, mut slice: Slice) -> Slice {
-        while let Some((reg, offset)) = self.merged[slice.reg] {
-            slice = Slice { reg, first: slice.first + offset, ..slice };
-        }
-        slice
+impl Allocation {
+    /// The scalar registers that a function has to give back as it found them.
+    pub fn saved_scalars(&self, abi: &Abi) -> std::ops::Range<u32> {
+        if abi.is_kernel { 0..0 } else { FIRST_KEPT_SCALAR.into()..self.used[0].max(FIRST_KEPT_SCALAR.into()) }
     }
 
-    fn coalesce(&mut self) {
-        let instructions = self.code.blocks.iter().flat_map(|block| &block.instructions);
-        let copies = instructions
-            .filter(|it| it.unit == Unit::Copy)
-            .filter_map(|it| it.operands[0].slice().zip(it.operands[1].slice()));
-        // Later copies first: those are the ones at the ends of loops.
-        for (to, from) in copies.filter(|copy| copy.0.bank == copy.1.bank).rev().collect::<Vec<_>>() {
-            let (to, from) = (self.resolve(to), self.resolve(from));
-            let life = |slice: Slice| self.ranges[self.units.of_register(slice.reg).start].len();
-            // The shorter list of ranges is the one that moves.
-            let (small, large) = if life(to) < life(from) { (to, from) } else { (from, to) };
-            if to.reg != from.reg && !self.try_merge(small, large) {
-                self.try_merge(large, small);
-            }
-        }
+    /// How many vector registers hold spilled and saved scalar ones.
+    pub fn lane_registers(&self, abi: &Abi, arch: Arch) -> u32 {
+        (self.spills[0].words + self.saved_scalars(abi).len() as u32).div_ceil(arch.lanes())
     }
+}
 
-    /// Makes `inner`'s register part of `outer`'s, so that the two slices coincide.
-    fn try_merge(&mut self, inner: Slice, outer: Slice) -> bool {
-        let (data, outer_width) = (self.code.registers[inner.reg], self.code.registers[outer.reg].width);
-        let fits = |offset: &u8| {
-            offset.is_multiple_of(data.width) && offset + data.width <= outer_width && data.place.is_none()
+/// For each instruction, how many scalar and vector registers are live there.
+pub fn pressure(code: &Code) -> Vec<[u32; 2]> {
+    Ranges::new(code).pressure(code)
+}
+
+/// `pressure` is filled in from the coalesced code. Debug builds, and so all tests, check the outcome.
+pub fn allocate(
+    code: &mut Code,
+    arch: Arch,
+    abi: &Abi,
+    convention: &Convention,
+    pressure: Option<&mut Vec<(Span, [u32; 2])>>,
+) -> Result<Allocation> {
+    let original = cfg!(debug_assertions).then(|| code.clone());
+    coalesce::coalesce(code, &Ranges::new(code), arch);
+    let (mut allocation, mut ranges) = (Allocation::default(), Ranges::new(code));
+    if let Some(pressure) = pressure {
+        pressure.extend(code.instructions().map(|it| it.span).zip(ranges.pressure(code)));
+    }
+    for bank in Bank::ALL {
+        let mut supply = Supply {
+            limit: abi.limits[bank as usize] as usize,
+            first_kept: convention.first_kept(bank).into(),
+            reserved: RegisterSet::default(),
         };
-        let Some(offset) = outer.first.checked_sub(inner.first).filter(fits) else { return false };
-        let pairs = self.units.of_register(inner.reg).zip(self.units.of_register(outer.reg).skip(offset.into()));
-        if pairs.clone().any(|(inner, outer)| overlap(&self.ranges[inner], &self.ranges[outer])) {
-            return false;
-        }
-        for (inner, outer) in pairs {
-            let moved = std::mem::take(&mut self.ranges[inner]);
-            add(&mut self.ranges[outer], &moved);
-        }
-        self.merged[inner.reg] = Some((outer.reg, offset));
-        true
-    }
-
-    fn assign(&mut self) -> Result<Usage, Shortage> {
-        let start = |reg: Reg| self.units.of_register(reg).filter_map(|unit| Some(self.ranges[unit].first()?.0)).min();
-        let registers =
-            self.code.registers.iter().filter_map(|(reg, data)| Some((data.place.is_none(), start(reg)?, reg)));
-        let mut registers: Vec<_> = registers.collect();
-        registers.sort_unstable();
-        // When each physical register is busy.
-        let mut banks: [Vec<Ranges>; 2] = Default::default();
-        for (_, _, reg) in registers {
-            let RegData { bank, width, place } = self.code.registers[reg];
-            let (busy, lives, width) =
-                (&mut banks[bank as usize], &self.ranges[self.units.of_register(reg)], usize::from(width));
-            let is_free = |&first: &usize| busy.iter().skip(first).zip(lives).all(|(busy, life)| !overlap(busy, life));
-            let first =
-                place.map(usize::from).or_else(|| (0..=bank.size() - width).step_by(width.min(4)).find(is_free));
-            let first = first.ok_or_else(|| self.shortage(reg))?;
-            busy.resize(busy.len().max(first + width), Ranges::new());
-            for (busy, life) in busy[first..].iter_mut().zip(lives) {
-                add(busy, life);
+        match bank {
+            // The stack pointer and its spare will come after the rest.
+            Bank::Scalar if abi.is_kernel && !abi.makes_calls => supply.limit -= 2,
+            Bank::Scalar => supply.reserved = RegisterSet::of(STACK_POINTER.into()..FIRST_KEPT_SCALAR.into()),
+            Bank::Vector => {
+                let (left, kept) =
+                    (supply.limit as u32, if abi.is_kernel && !abi.makes_calls { 0 } else { supply.first_kept });
+                let left = left.checked_sub(allocation.lane_registers(abi, arch));
+                let left = left.filter(|&left| left >= WIDEST_INSTRUCTION.max(kept as u32));
+                supply.limit = left.ok_or_else(|| shortage(code, &ranges, Bank::Scalar))? as usize;
             }
-            self.code.registers[reg].place = Some(first as u16);
         }
-        Ok(Usage { scalar: banks[0].len() as u16, vector: banks[1].len() as u16 })
+        let places = assign_bank(code, &mut ranges, arch, bank, supply, &mut allocation.spills[bank as usize])?;
+        allocation.used[bank as usize] = rewrite(code, bank, &places);
     }
-
-    fn shortage(&self, reg: Reg) -> Shortage {
-        let mut instructions = self.code.blocks.iter().flat_map(|block| &block.instructions);
-        let writer = instructions
-            .find(|it| it.results().iter().filter_map(|it| it.slice()).any(|it| self.resolve(it).reg == reg));
-        Shortage { bank: self.code.registers[reg].bank, span: writer.map_or(Span::NONE, |writer| writer.span) }
+    let is_needless =
+        |kind: Kind, copy: Option<(Operand, Operand)>| kind == Kind::Undefined || copy.is_some_and(|it| it.0 == it.1);
+    code.blocks.iter_mut().for_each(|block| block.instructions.retain(|it| !is_needless(it.op.kind, it.as_copy())));
+    if let Some(original) = original {
+        let rules =
+            checker::Rules { arch, limits: abi.limits, first_kept: Bank::ALL.map(|bank| convention.first_kept(bank)) };
+        checker::check(&original, code, rules)?;
     }
+    Ok(Allocation { is_done: true, ..allocation })
+}
 
-    fn rewrite(&mut self) {
-        let mut blocks = std::mem::take(&mut self.code.blocks);
-        for block in &mut blocks {
-            block.instructions.retain_mut(|instruction| {
-                for operand in &mut instruction.operands {
-                    *operand = operand.slice().map_or(*operand, |slice| Operand::Reg(self.resolve(slice)));
-                }
-                if instruction.unit != Unit::Copy {
-                    return instruction.unit != Unit::Undefined;
-                }
-                instruction.unit = if instruction.operands[0].is_vector() { Unit::Vector } else { Unit::Scalar };
-                !self.code.places(instruction.results()).eq(self.code.places(instruction.inputs()))
-            });
+fn assign_bank(
+    code: &mut Code,
+    ranges: &mut Ranges,
+    arch: Arch,
+    bank: Bank,
+    supply: Supply,
+    spills: &mut Spills,
+) -> Result<Vec<Option<u8>>> {
+    let mut headroom = 2;
+    loop {
+        let (mut assigner, mut places) = (Assigner::new(code, ranges, arch, bank), vec![None; code.registers.len()]);
+        assigner.sort_for_packing();
+        if assigner.assign(supply, 0, &mut places).is_empty() {
+            return Ok(places);
         }
-        self.code.blocks = blocks;
+        assigner.sort_for_spilling();
+        if spills.registers > 0 && assigner.assign(supply, 0, &mut places).is_empty() {
+            return Ok(places);
+        }
+        let mut victims = assigner.assign(supply, headroom, &mut places);
+        if victims.is_empty() {
+            return Ok(places);
+        } else if victims.iter().any(|victim| code.registers[victim.reg].is_transient) {
+            return Err(shortage(code, ranges, bank));
+        }
+        spill::spill(code, &mut victims, spills);
+        (*ranges, headroom) = (Ranges::new(code), 2 * headroom);
     }
 }
+
+/// Points at where the most is live.
+fn shortage(code: &Code, ranges: &Ranges, bank: Bank) -> Box<Diagnostic> {
+    let peak = code.instructions().zip(ranges.pressure(code)).max_by_key(|entry| entry.1[bank as usize]);
+    let what = if bank == Bank::Scalar { "uniform values and conditions" } else { "values" };
+    let message = format!("more {what} are live here than the registers can hold, even with spilling");
+    Diagnostic::too_large(peak.map_or(Span::NONE, |entry| entry.0.span), message)
+        .with_help("a higher cap on registers, or a smaller bound on the block's size, leaves more")
+}
+
+/// Puts physical registers in the place of a bank's virtual ones, and gives one more than the highest.
+fn rewrite(code: &mut Code, bank: Bank, places: &[Option<u8>]) -> u32 {
+    let mut used = 0;
+    for instruction in code.blocks.iter_mut().flat_map(|block| &mut block.instructions) {
+        for operand in instruction.operands_mut() {
+            let Some(slice) = operand.slice().filter(|slice| slice.bank == bank) else { continue };
+            *operand = Operand::physical(bank, places[slice.reg.index()].unwrap_or(0) + slice.first, slice.width);
+            let numbered = slices(std::slice::from_ref(operand)).filter(|it| bank == Bank::Vector || it.first < VCC);
+            used = numbered.fold(used, |used, slice| used.max(slice.units().end as u32));
+        }
+    }
+    used
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,131 +1,196 @@
-//! Control flow. A uniform condition is a jump. A divergent one narrows `exec`, and the wave runs both arms in turn,
-//! jumping only over code that no lane wants.
+//! Control flow. A uniform condition is a jump. A divergent one is a pseudo-instruction that will narrow `exec`.
 //!
 //! A phi's predecessors write one register, which is copied to the phi's own at the top of its block. That makes the
 //! order of copies harmless, and allocation removes the ones that are not needed.
 
-use super::{Pair, Selector, ZERO};
-use crate::mir::{Bank, EXEC, Label, Operand, Unit};
+use super::{Selector, Words, widened};
+use crate::abi::words_of;
+use crate::isa::*;
+use crate::mir::{Bank, EXEC, Operand, ZERO};
 use warpglass_analysis::Node;
-use warpglass_ir::*;
+use warpglass_ir::{Block, Diagnostic, EntityRef, Inst, Result, Type, Value};
+
+/// Stands for the target of a forward branch until that has been reached.
+const LATER: Operand = Operand::Block(u32::MAX);
 
 impl Selector<'_> {
     pub(super) fn sequence(&mut self, nodes: &[Node]) -> Result<()> {
-        let mut previous = None;
+        let mut follows_block = false;
         for node in nodes {
-            match node {
+            match *node {
                 Node::Block(block) => {
-                    if let Some(from) = previous.filter(|&from| self.body[self.body.terminator(from)].op == Op::Br) {
-                        self.write_phis(from, *block, false);
+                    if follows_block {
+                        self.pass_on(block);
                     }
-                    self.block(*block)?;
+                    self.instructions(block)?;
                 }
-                Node::If { head, condition, then, otherwise, merge } => {
-                    self.selection(*head, *condition, [then, otherwise], *merge)?
+                Node::If { condition, ref then, ref otherwise, merge, .. } => {
+                    self.selection(condition, [then, otherwise], merge)?
                 }
-                Node::Loop { .. } => self.repetition(previous, node)?,
+                Node::Loop { header, condition, repeat_if, ref body, exit, .. } if follows_block => {
+                    self.repetition(header, body, (condition, repeat_if), exit)?
+                }
+                Node::Loop { .. } => return Err(Diagnostic::bug(self.span, "a loop has no block before it")),
             }
-            previous = if let Node::Block(block) = node { Some(*block) } else { None };
+            follows_block = matches!(node, Node::Block(_));
         }
         Ok(())
     }
 
-    fn branch(&mut self, opcode: &'static str, target: Label) {
-        self.control(opcode, &[Operand::Label(target)]);
-        let next = self.new_label();
-        self.start_block(next);
+    /// The phis of a block with one way in are their inputs.
+    fn pass_on(&mut self, block: Block) {
+        for phi in self.body.phis(block) {
+            self.values[phi.index()] = widened(self.pair(self.body[phi].operands[0]));
+        }
+    }
+
+    fn at_branch_of(&mut self, block: Block) {
+        self.span = self.body[self.body.terminator(block)].span;
+    }
+
+    /// Ends the current block, and gives its number.
+    fn branch(&mut self, op: Op, results: &[Operand], inputs: &[Operand]) -> usize {
+        self.emit(op, results, inputs);
+        self.code.blocks.len() - 1
     }
 
     /// Branches if a uniform condition has this value.
-    fn branch_if(&mut self, condition: Value, value: bool, target: Label) {
-        self.set_scc(condition);
-        self.branch(if value { "s_cbranch_scc1" } else { "s_cbranch_scc0" }, target);
+    fn branch_if(&mut self, condition: Value, sense: bool, target: Operand) -> usize {
+        let op = if self.set_scc(condition) == sense { S_CBRANCH_SCC1 } else { S_CBRANCH_SCC0 };
+        self.branch(op, &[], &[target])
     }
 
-    fn branch_span(&self, block: Block) -> Span {
-        self.body[self.body.terminator(block)].span
+    /// Starts a block, which the branch that ends `from` leads to.
+    fn land(&mut self, from: usize) -> usize {
+        let target = self.start_block();
+        let operand = self.code.blocks[from].instructions.last_mut().and_then(|it| it.operands_mut().last_mut());
+        operand.into_iter().for_each(|operand| *operand = Operand::Block(target as u32));
+        target
     }
 
-    fn selection(&mut self, head: Block, condition: Value, arms: [&[Node]; 2], merge: Block) -> Result<()> {
-        let is_uniform = self.uniformity.is_uniform(condition);
-        self.start_phis(merge);
+    /// A condition as a mask in registers, and the value that it has where the condition is `sense`.
+    fn mask_for(&mut self, condition: Value, sense: bool) -> (Operand, bool) {
+        let (condition, is_plain) = self.without_negations(condition);
+        (self.word(condition), sense == is_plain)
+    }
+
+    fn selection(&mut self, condition: Value, arms: [&[Node]; 2], merge: Block) -> Result<()> {
+        let (head, sense) = (self.block, !arms[0].is_empty());
+        let (first, second) = if sense { (arms[0], arms[1]) } else { (arms[1], arms[0]) };
+        let saved = (!self.is_uniform(condition)).then(|| self.new_mask());
+        // The wave may skip the first arm and still merge masks in the second.
+        for phi in
+            self.body.phis(merge).filter(|&phi| self.body[phi].ty == Type::I1 && saved.is_some() && !second.is_empty())
+        {
+            let input = self.phi_input(phi);
+            self.emit(UNDEFINED, &[input], &[]);
+        }
         self.write_phis(head, merge, false);
-        let (first_is_true, has_second) = (!arms[0].is_empty(), arms.iter().all(|arm| !arm.is_empty()));
-        let (second, end) = (self.new_label(), self.new_label());
-        self.span = self.branch_span(head);
-        let (mask, saved) = (self.word(condition), self.new_register(Bank::Scalar, 2));
-        let after_first = if has_second { second } else { end };
-        if is_uniform {
-            self.branch_if(condition, !first_is_true, after_first);
-        } else {
-            let opcode = if first_is_true { "s_and_saveexec_b64" } else { "s_andn1_saveexec_b64" };
-            self.emit(Unit::Scalar, opcode, &[saved], &[mask]).is_pure = false;
-            self.branch("s_cbranch_execz", after_first);
-        }
-        self.arm(arms[usize::from(!first_is_true)], merge, !is_uniform && !has_second)?;
-        if has_second {
-            self.span = self.branch_span(head);
-            if is_uniform {
-                self.control("s_branch", &[Operand::Label(end)]);
-                self.start_block(second);
-            } else {
-                self.start_block(second);
-                self.emit(Unit::Scalar, "s_andn2_b64", &[EXEC], &[saved, mask]);
-                self.branch("s_cbranch_execz", end);
+        self.at_branch_of(head);
+        let mut open = match saved {
+            None => self.branch_if(condition, !sense, LATER),
+            Some(saved) => {
+                let (mask, sense) = self.mask_for(condition, sense);
+                self.branch(if sense { IF } else { IF_NOT }, &[saved], &[mask, LATER])
             }
-            self.arm(arms[1], merge, !is_uniform)?;
-        }
-        self.start_block(end);
-        if !is_uniform {
-            self.span = self.branch_span(head);
-            self.emit(Unit::Scalar, "s_mov_b64", &[EXEC], &[saved]);
-        }
-        Ok(())
-    }
-
-    fn arm(&mut self, nodes: &[Node], merge: Block, keep_other_lanes: bool) -> Result<()> {
-        self.sequence(nodes)?;
-        if let Some(&Node::Block(last)) = nodes.last() {
-            self.write_phis(last, merge, keep_other_lanes);
-        }
-        Ok(())
-    }
-
-    fn repetition(&mut self, preheader: Option<Block>, node: &Node) -> Result<()> {
-        let (Some(preheader), &Node::Loop { header, latch, condition, repeat_if, ref body, exit }) = (preheader, node)
-        else {
-            return Err(Diagnostic::bug(self.span, "a loop has no block before it"));
         };
-        let is_uniform = self.uniformity.is_uniform(condition);
-        self.start_phis(header);
-        self.write_phis(preheader, header, false);
-        self.start_phis(exit);
-        self.span = self.branch_span(latch);
-        let (saved, top) = (self.scalar("s_mov_b64", 2, [EXEC]), self.new_label());
-        self.start_block(top);
-        self.sequence(body)?;
-        self.write_phis(latch, exit, !is_uniform);
-        self.write_phis(latch, header, false);
-        self.span = self.branch_span(latch);
-        if is_uniform {
-            self.branch_if(condition, repeat_if, top);
-        } else {
-            let mask = self.word(condition);
-            self.emit(Unit::Scalar, if repeat_if { "s_and_b64" } else { "s_andn2_b64" }, &[EXEC], &[EXEC, mask]);
-            self.branch("s_cbranch_execnz", top);
-            self.emit(Unit::Scalar, "s_mov_b64", &[EXEC], &[saved]);
+        let last_of_first = self.arm(first, merge, saved.is_some() && second.is_empty(), None)?;
+        if !second.is_empty() {
+            self.at_branch_of(head);
+            let (skipped, entry);
+            (skipped, entry) = match saved {
+                None => (self.branch(S_BRANCH, &[], &[LATER]), Some(open)),
+                Some(saved) => {
+                    let between = self.land(open);
+                    self.code.blocks[between].lanes_go_to = Some(between + 1);
+                    (self.branch(ELSE, &[], &[saved, LATER]), None)
+                }
+            };
+            self.arm(second, merge, saved.is_some(), entry)?;
+            open = skipped;
+        }
+        let end = self.land(open);
+        if let Some(saved) = saved {
+            self.code.blocks[last_of_first].lanes_go_to = Some(end);
+            self.at_branch_of(head);
+            self.emit(REJOIN, &[], &[saved]);
         }
         Ok(())
+    }
+
+    /// `entry` is the block that jumps to the arm, if none falls into it. Gives the arm's last block.
+    fn arm(&mut self, nodes: &[Node], merge: Block, keeps_other_lanes: bool, entry: Option<usize>) -> Result<usize> {
+        match entry {
+            Some(from) => self.land(from),
+            None => self.start_block(),
+        };
+        self.scoped(|this| {
+            if let Some(&Node::Block(first)) = nodes.first() {
+                this.pass_on(first);
+            }
+            this.sequence(nodes)?;
+            this.write_phis(this.block, merge, keeps_other_lanes);
+            Ok(this.code.blocks.len() - 1)
+        })
+    }
+
+    fn repetition(
+        &mut self,
+        header: Block,
+        nodes: &[Node],
+        (condition, sense): (Value, bool),
+        exit: Block,
+    ) -> Result<()> {
+        self.write_phis(self.block, header, false);
+        self.clobbers.note_loop(self.module, self.body, header);
+        let saved = (!self.is_uniform(condition)).then(|| self.salu(MASK_MOV, [EXEC]));
+        self.in_loop(|this| {
+            let top = Operand::Block(this.start_block() as u32);
+            this.sequence(nodes)?;
+            let latch = this.block;
+            for phi in this.body.phis(exit) {
+                this.span = this.body[phi].span;
+                let pair = this.pair(this.body[phi].operands[0]);
+                let is_mask = this.body[phi].ty == Type::I1;
+                let kept =
+                    pair.map(|word| if saved.is_some() { this.as_each_lane_leaves(word, is_mask) } else { word });
+                this.values[phi.index()] = widened(kept);
+            }
+            this.write_phis(latch, header, false);
+            this.at_branch_of(latch);
+            if saved.is_some() {
+                let (mask, sense) = this.mask_for(condition, sense);
+                this.branch(if sense { LOOP_WHILE } else { LOOP_UNTIL }, &[], &[mask, top]);
+            } else {
+                this.branch_if(condition, sense, top);
+            }
+            Ok::<_, Box<Diagnostic>>(())
+        })?;
+        self.start_block();
+        saved.into_iter().for_each(|saved| _ = self.emit(REJOIN, &[], &[saved]));
+        Ok(())
+    }
+
+    /// Lanes leave a divergent loop at different times, so a scalar has to be kept for each of them.
+    fn as_each_lane_leaves(&mut self, word: Operand, is_mask: bool) -> Operand {
+        if word.is_vector() || self.is_invariant(word) {
+            return word;
+        } else if !is_mask {
+            return self.in_bank(Bank::Vector, word);
+        }
+        let gathered = self.new_mask();
+        self.emit_ahead(UNDEFINED, gathered, &[]);
+        self.merge_mask(gathered, word);
+        gathered
     }
 
     fn register_for(&mut self, phi: Inst) -> Operand {
         let ty = self.body[phi].ty;
-        let is_mask = ty == Type::I1 && self.use_scalar_unit;
-        let is_scalar = is_mask || (ty != Type::F32 && self.uniformity.is_uniform(phi.into()));
-        self.new_register(
-            if is_scalar { Bank::Scalar } else { Bank::Vector },
-            1 + u8::from(is_mask || self.is_wide(ty)),
-        )
+        let is_scalar = self.module.types.float_kind(ty).is_none() && self.is_uniform(phi.into());
+        match ty {
+            Type::I1 => self.new_mask(),
+            _ => self.code.new_register(if is_scalar { Bank::Scalar } else { Bank::Vector }, words_of(self.module, ty)),
+        }
     }
 
     fn phi_input(&mut self, phi: Inst) -> Operand {
@@ -133,50 +198,49 @@ impl Selector<'_> {
         *self.phi_inputs[phi].insert(register)
     }
 
-    /// Begins the life of the phis' inputs here, for the paths that skip every write to them.
-    fn start_phis(&mut self, block: Block) {
-        for phi in self.body.phis(block) {
-            let input = self.phi_input(phi);
-            self.emit(Unit::Undefined, "", &[input], &[]);
-        }
-    }
-
-    /// A vector write leaves inactive lanes alone by itself. For a mask, `keep_other_lanes` asks for the same.
-    fn write_phis(&mut self, from: Block, to: Block, keep_other_lanes: bool) {
+    /// A vector write leaves inactive lanes alone by itself. For a mask, `keeps_other_lanes` asks for the same.
+    fn write_phis(&mut self, from: Block, to: Block, keeps_other_lanes: bool) {
         for phi in self.body.phis(to) {
             let Some(value) = self.body[phi].incoming_from(from) else { continue };
             self.span = self.body[phi].span;
-            let (input, source, ty) = (self.phi_input(phi), self.pair(value), self.body[phi].ty);
-            let source = self.at_rest(source, ty);
-            match source[0] {
-                _ if self.module.is_undefined(value) && (input.is_vector() || !keep_other_lanes) => {
-                    self.emit(Unit::Undefined, "", &[input], &[]);
-                }
-                _ if ty != Type::I1 || input.is_vector() || !keep_other_lanes => self.copy_value(input, source, ty),
-                ZERO => _ = self.emit(Unit::Scalar, "s_andn2_b64", &[input], &[input, EXEC]),
-                Operand::Imm(_) => _ = self.emit(Unit::Scalar, "s_or_b64", &[input], &[input, EXEC]),
-                mask => {
-                    let (ours, theirs) =
-                        (self.scalar("s_and_b64", 2, [mask, EXEC]), self.scalar("s_andn2_b64", 2, [input, EXEC]));
-                    self.emit(Unit::Scalar, "s_or_b64", &[input], &[theirs, ours]);
-                }
+            let (input, source, is_mask) = (self.phi_input(phi), self.pair(value), self.body[phi].ty == Type::I1);
+            let other = self.body[phi].incoming().find(|entry| entry.1 != from).map(|entry| entry.0);
+            match (self.module.is_undefined(value), is_mask && keeps_other_lanes) {
+                (true, true) => {}
+                (true, false) => _ = self.emit(UNDEFINED, &[input], &[]),
+                (_, true) if other.is_some_and(|other| self.module.is_undefined(other)) => self.copy(input, source[0]),
+                // The other lanes' bits are known, which saves reading them.
+                (_, true) => match other.and_then(|other| self.module.as_int(other)) {
+                    Some(0) => _ = self.emit(MASK_AND, &[input], &[source[0], EXEC]),
+                    Some(_) => _ = self.emit(MASK_OR_NOT, &[input], &[source[0], EXEC]),
+                    None => self.merge_mask(input, source[0]),
+                },
+                _ if is_mask => self.copy(input, source[0]),
+                _ => (0..input.width()).for_each(|at| self.copy(input.part(at, 1), source[usize::from(at)])),
             }
         }
     }
 
-    fn copy_value(&mut self, to: Operand, from: Pair, ty: Type) {
-        if self.is_wide(ty) {
-            to.halves().into_iter().zip(from).for_each(|(to, from)| self.copy(to, from));
-        } else {
-            self.copy(to, from[0]);
-        }
+    /// Writes the active lanes' bits.
+    fn merge_mask(&mut self, target: Operand, mask: Operand) {
+        match mask {
+            ZERO => self.emit(MASK_AND_NOT, &[target], &[target, EXEC]),
+            Operand::Imm(_) => self.emit(MASK_OR, &[target], &[target, EXEC]),
+            _ => {
+                let parts = [self.salu(MASK_AND_NOT, [target, EXEC]), self.salu(MASK_AND, [mask, EXEC])];
+                self.emit(MASK_OR, &[target], &parts)
+            }
+        };
     }
 
-    pub(super) fn phi(&mut self, phi: Inst) -> Option<Pair> {
-        let (ty, input, register) = (self.body[phi].ty, self.phi_inputs[phi]?, self.register_for(phi));
-        let as_pair = |operand: Operand| if self.is_wide(ty) { operand.halves() } else { [operand, ZERO] };
-        let (from, value) = (as_pair(input), as_pair(register));
-        self.copy_value(register, from, ty);
-        Some(value)
+    pub(super) fn phi(&mut self, phi: Inst) -> Words {
+        let Some(input) = self.phi_inputs[phi] else { return self.values[phi.index()] };
+        let (register, mut words) = (self.register_for(phi), [ZERO; 4]);
+        let step = if self.body[phi].ty == Type::I1 { register.width() } else { 1 };
+        for (word, at) in words.iter_mut().zip((0..register.width()).step_by(step.into())) {
+            *word = register.part(at, step);
+            self.copy(*word, input.part(at, step));
+        }
+        words
     }
 }

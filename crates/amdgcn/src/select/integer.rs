@@ -1,240 +1,183 @@
-//! Integer arithmetic, comparisons, selects and casts.
+//! 32-bit integer arithmetic.
 
-use super::emit::{Vop2, commutative};
-use super::{Pair, Selector, ZERO};
-use crate::mir::{Bank, EXEC, Operand, Unit, VCC};
-use warpglass_ir::BinaryOp::*;
-use warpglass_ir::*;
+use super::emit::are_scalar;
+use super::{Pair, Selector};
+use crate::isa::*;
+use crate::mir::{ONES, Operand, ZERO};
+use crate::native::Native;
+use warpglass_ir::BinaryOp::{self, *};
+use warpglass_ir::{Intrinsic, Type, Value, arith};
 
-/// The scalar opcode and the vector forms of a 32-bit operation.
-type Forms = (&'static str, Vop2);
+/// The scalar instruction and the vector one.
+pub(super) type Forms = [Op; 2];
 
-const fn long_only(opcode: &'static str) -> Vop2 {
-    Vop2 { short: None, exchanged: None, long: (opcode, false) }
-}
+pub(super) const MUL_HIGH: [Forms; 2] = [[S_MUL_HI_U, V_MUL_HI_U], [S_MUL_HI_I, V_MUL_HI_I]];
+const UMIN: Forms = [S_MIN_U, V_MIN_U];
 
-const MUL_HIGH: Forms = ("s_mul_hi_u32", long_only("v_mul_hi_u32"));
-const UMIN: Forms = ("s_min_u32", commutative!("v_min_u32"));
-
-fn forms(op: BinaryOp) -> Option<Forms> {
-    macro_rules! shift {
-        ($name:literal) => {
-            Vop2 { short: None, exchanged: Some(concat!($name, "_e32")), long: (concat!($name, "_e64"), true) }
-        };
-    }
-    Some(match op {
-        Add => ("s_add_i32", commutative!("v_add_u32")),
-        Sub => ("s_sub_i32", Vop2 { exchanged: Some("v_subrev_u32_e32"), ..commutative!("v_sub_u32") }),
-        Mul => ("s_mul_i32", long_only("v_mul_lo_u32")),
-        And => ("s_and_b32", commutative!("v_and_b32")),
-        Or => ("s_or_b32", commutative!("v_or_b32")),
-        Xor => ("s_xor_b32", commutative!("v_xor_b32")),
-        Shl => ("s_lshl_b32", shift!("v_lshlrev_b32")),
-        LShr => ("s_lshr_b32", shift!("v_lshrrev_b32")),
-        AShr => ("s_ashr_i32", shift!("v_ashrrev_i32")),
-        _ => return None,
-    })
-}
-
-/// An opcode for each [`IntPredicate`], in order.
-macro_rules! comparisons {
-    ($prefix:literal, $not_equal:literal, $suffix:literal) => {
-        comparisons!($prefix, $suffix; "eq_u", $not_equal, "gt_u", "ge_u", "lt_u", "le_u", "gt_i", "ge_i", "lt_i", "le_i")
-    };
-    ($prefix:literal, $suffix:literal; $($name:literal),*) => {
-        [$(concat!($prefix, $name, $suffix)),*]
-    };
-}
+/// An operation, one whose result it takes, and the vector instruction that does both.
+const COMBINED: [(BinaryOp, BinaryOp, Op); 7] = [
+    (Add, Shl, V_LSHL_ADD),
+    (Add, Add, V_ADD3),
+    (Add, Xor, V_XOR_ADD),
+    (Shl, Add, V_ADD_LSHL),
+    (Or, Shl, V_LSHL_OR),
+    (Or, And, V_AND_OR),
+    (Or, Or, V_OR3),
+];
 
 impl Selector<'_> {
-    fn apply(&mut self, (scalar, vector): Forms, left: Operand, right: Operand) -> Operand {
-        if self.are_scalar(&[left, right]) {
-            self.scalar(scalar, 1, [left, right])
-        } else {
-            self.vop2(vector, left, right)
-        }
+    pub(super) fn either<const N: usize>(&mut self, [scalar, vector]: Forms, sources: [Operand; N]) -> Operand {
+        if are_scalar(&sources) { self.salu(scalar, sources) } else { self.valu(vector, sources) }
     }
 
-    /// Halves are often zero, so those identities are worth catching here.
+    /// Halves are often constants, so those identities are worth catching here.
     pub(super) fn word_binary(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Option<Operand> {
-        Some(match (op, left, right) {
-            (Mul | And, ZERO, _) | (Mul | And, _, ZERO) => ZERO,
-            (Add | Or | Xor, ZERO, other) | (_, other, ZERO) | (And, other, Operand::Imm(-1)) => other,
-            _ => self.apply(forms(op)?, left, right),
-        })
-    }
-
-    pub(super) fn integer_binary(&mut self, op: BinaryOp, ty: Type, left: Value, right: Value) -> Option<Pair> {
-        let (left, right) = (self.pair(left), self.pair(right));
-        if ty == Type::I1 {
-            let opcode =
-                [(And, "s_and_b64"), (Or, "s_or_b64"), (Xor, "s_xor_b64")].into_iter().find(|it| it.0 == op)?.1;
-            return Some([self.scalar(opcode, 2, [left[0], right[0]]), ZERO]);
-        }
-        Some(match op {
-            _ if !self.is_wide(ty) => [self.word_binary(op, left[0], right[0])?, ZERO],
-            And | Or | Xor => [self.word_binary(op, left[0], right[0])?, self.word_binary(op, left[1], right[1])?],
-            Add | Sub => self.add_wide(op == Add, left, right),
-            Shl | LShr | AShr => self.shift_wide(op, left, right[0])?,
-            Mul => {
-                let mut high = self.apply(MUL_HIGH, left[0], right[0]);
-                for (first, second) in [(left[0], right[1]), (left[1], right[0])] {
-                    let cross = self.word_binary(Mul, first, second)?;
-                    high = self.word_binary(Add, high, cross)?;
-                }
-                [self.word_binary(Mul, left[0], right[0])?, high]
-            }
+        let forms = match op {
+            Add => [S_ADD, V_ADD],
+            Sub => [S_SUB, V_SUB],
+            Mul => [S_MUL, V_MUL_LO],
+            And => [S_AND, V_AND],
+            Or => [S_OR, V_OR],
+            Xor => [S_XOR, V_XOR],
+            Shl => [S_LSHL, V_LSHLREV],
+            LShr => [S_LSHR, V_LSHRREV],
+            AShr => [S_ASHR, V_ASHRREV],
             _ => return None,
+        };
+        Some(match (op, left, right) {
+            (_, Operand::Imm(left), Operand::Imm(right)) => {
+                let [left, right] = [left, right].map(|bits| u64::from(bits as u32));
+                Operand::Imm(arith::binary(op, arith::Scalar::Int(32), left, right).unwrap_or(0) as i32)
+            }
+            (Mul | And | Shl | LShr | AShr, ZERO, _) | (Mul | And, _, ZERO) => ZERO,
+            (Add | Or | Xor, ZERO, other) | (_, other, ZERO) | (And, other, ONES) | (Mul, other, Operand::Imm(1)) => {
+                other
+            }
+            _ if op.is_shift() && !are_scalar(&[left, right]) => self.valu(forms[1], [right, left]),
+            _ => self.either(forms, [left, right]),
         })
     }
 
-    fn add_wide(&mut self, is_addition: bool, mut left: Pair, mut right: Pair) -> Pair {
-        if self.are_scalar(&[left, right].concat()) {
-            let sources = [0, 1].map(|half| self.scalar_sources([left[half], right[half]]));
-            let [low, high] = self.new_register(Bank::Scalar, 2).halves();
-            let opcodes = if is_addition { ["s_add_u32", "s_addc_u32"] } else { ["s_sub_u32", "s_subb_u32"] };
-            self.emit(Unit::Scalar, opcodes[0], &[low], &sources[0]).feeds_next = true;
-            self.emit(Unit::Scalar, opcodes[1], &[high], &sources[1]);
-            return [low, high];
+    /// For the operations that [`Self::word_binary`] always has.
+    pub(super) fn with_constant(&mut self, op: BinaryOp, word: Operand, constant: i32) -> Operand {
+        self.word_binary(op, word, Operand::Imm(constant)).unwrap_or(word)
+    }
+
+    pub(super) fn integer_binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Operand> {
+        if let Some(result) = self.bit_field(op, left, right).or_else(|| self.combined(op, left, right)) {
+            return Some(result);
         }
-        for half in (0..2).filter(|_| is_addition) {
-            if !right[half].is_vector() && (left[half].is_vector() || right[half].is_inline()) {
-                std::mem::swap(&mut left[half], &mut right[half]);
+        let sources = [self.word(left), self.word(right)];
+        match self.narrow_product(op, [left, right]).filter(|_| !are_scalar(&sources)) {
+            Some(is_signed) => Some(self.valu(if is_signed { V_MUL_I24 } else { V_MUL_U24 }, sources)),
+            None => self.word_binary(op, sources[0], sources[1]),
+        }
+    }
+
+    /// For a product of 24-bit factors, whether they are signed. Those of addresses appear only after `prepare`.
+    fn narrow_product(&self, op: BinaryOp, factors: [Value; 2]) -> Option<bool> {
+        let fit = |&signed: &bool| factors.iter().all(|&it| self.known(it).is_some_and(|known| known.fits(24, signed)));
+        [false, true].into_iter().filter(|_| op == Mul).find(fit)
+    }
+
+    /// `(x >> offset) & mask` and `(x << spare) >> (spare + offset)`.
+    fn bit_field(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Operand> {
+        let outer = self.module.as_int(right).filter(|_| matches!(op, And | AShr))? as u32;
+        let [source, inner] = self.folded(left, if op == And { LShr } else { Shl })?;
+        let inner = self.module.as_int(inner).filter(|amount| (1..32).contains(amount))? as u32;
+        let (offset, width) = match op {
+            And if outer.checked_add(1)?.is_power_of_two() => (inner, outer.count_ones().min(32 - inner)),
+            AShr if (inner..32).contains(&outer) => (outer - inner, 32 - outer),
+            _ => return None,
+        };
+        if op == AShr && offset == 0 && self.is_loaded_with_sign(source) {
+            return Some(self.word(source));
+        }
+        let source = self.word(source);
+        Some(self.field(source, offset, width, op == AShr))
+    }
+
+    pub(super) fn field(&mut self, word: Operand, offset: u32, width: u32, is_signed: bool) -> Operand {
+        let [offset, width] = [offset as i32, width as i32];
+        match word {
+            _ if offset + width == 32 => self.with_constant(if is_signed { AShr } else { LShr }, word, offset),
+            _ if offset == 0 && !is_signed => self.with_constant(And, word, (1 << width) - 1),
+            _ if word.is_vector() => {
+                self.valu(if is_signed { V_BFE_I } else { V_BFE_U }, [word, Operand::Imm(offset), Operand::Imm(width)])
+            }
+            _ => self.salu(if is_signed { S_BFE_I } else { S_BFE_U }, [word, Operand::Imm(width << 16 | offset)]),
+        }
+    }
+
+    /// Two vector operations in one instruction, unless their constants would then need registers.
+    fn combined(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Operand> {
+        for (inner, other) in [(left, right), (right, left)].into_iter().take(1 + usize::from(op.is_commutative())) {
+            let Some(data) = self.foldable(inner).filter(|data| data.ty == Type::I32) else { continue };
+            let inputs = &data.operands[usize::from(data.op.call().is_some())..];
+            let both = match (data.op, Native::of(self.module, data)) {
+                (_, Some(Native::MulU24)) if op == Add => Some(V_MAD_U24),
+                (_, Some(Native::MulI24)) if op == Add => Some(V_MAD_I24),
+                (warpglass_ir::Op::Binary(Mul), _) if op == Add => self
+                    .narrow_product(Mul, [inputs[0], inputs[1]])
+                    .map(|signed| if signed { V_MAD_I24 } else { V_MAD_U24 }),
+                (warpglass_ir::Op::Binary(first), _) => {
+                    COMBINED.iter().find(|it| (it.0, it.1) == (op, first)).map(|it| it.2)
+                }
+                _ => None,
+            };
+            let Some(both) = both.filter(|_| self.word(inner).is_vector()) else { continue };
+            let sources = [inputs[0], inputs[1], other].map(|value| self.word(value));
+            let on_bus = sources.iter().filter(|it| !it.is_vector() && !it.is_inline()).count();
+            let literals = sources.iter().filter(|it| it.is_literal()).count();
+            if on_bus <= self.arch.pick(1, 2) && literals <= usize::from(self.arch.is_rdna() || self.is_in_loop()) {
+                return Some(self.valu(both, sources));
             }
         }
-        // The carry is the upper instruction's one scalar source.
-        let left = [left[0], self.long_sources(&left[1..], Some(VCC))[0]];
-        let right = right.map(|half| self.in_bank(Bank::Vector, half));
-        let [low, high] = self.new_register(Bank::Vector, 2).halves();
-        let opcodes = if is_addition {
-            ["v_add_co_u32_e32", "v_addc_co_u32_e32"]
-        } else {
-            ["v_sub_co_u32_e32", "v_subb_co_u32_e32"]
-        };
-        self.emit(Unit::Vector, opcodes[0], &[low, VCC], &[left[0], right[0]]).feeds_next = true;
-        self.emit(Unit::Vector, opcodes[1], &[high, VCC], &[left[1], right[1], VCC]);
-        [low, high]
+        None
     }
 
-    fn shift_wide(&mut self, op: BinaryOp, [low, high]: Pair, amount: Operand) -> Option<Pair> {
-        if let Operand::Imm(far @ 32..64) = amount {
-            let moved = self.word_binary(op, if op == Shl { low } else { high }, Operand::Imm(far - 32))?;
-            return Some(match op {
-                Shl => [ZERO, moved],
-                LShr => [moved, ZERO],
-                _ => [moved, self.word_binary(AShr, high, Operand::Imm(31))?],
-            });
-        }
-        let (scalar, vector) = match op {
-            Shl => ("s_lshl_b64", "v_lshlrev_b64"),
-            LShr => ("s_lshr_b64", "v_lshrrev_b64"),
-            _ => ("s_ashr_i64", "v_ashrrev_i64"),
-        };
-        let value = self.wide_source([low, high]);
-        let result = match self.are_scalar(&[value, amount]) {
-            true => self.scalar(scalar, 2, [value, amount]),
-            false => self.vop3(vector, (Bank::Vector, 2), &[amount, value]),
-        };
-        Some(result.halves())
-    }
-
-    /// Compares into `scc`, if the scalar unit can.
-    fn compare_scalars(&mut self, predicate: IntPredicate, left: Value, right: Value) -> bool {
-        let (is_wide, left, right) = (self.is_wide(self.type_of(left)), self.pair(left), self.pair(right));
-        if !self.are_scalar(&[left, right].concat()) || (is_wide && predicate > IntPredicate::Ne) {
-            return false;
-        }
-        let (opcodes, sources) = match is_wide {
-            true => (comparisons!("s_cmp_", "lg_u", "64"), [left, right].map(|pair| self.wide_source(pair))),
-            false => (comparisons!("s_cmp_", "lg_u", "32"), self.scalar_sources([left[0], right[0]])),
-        };
-        self.emit(Unit::Scalar, opcodes[predicate as usize], &[], &sources).feeds_next = true;
-        true
-    }
-
-    pub(super) fn icmp(&mut self, predicate: IntPredicate, left: Value, right: Value) -> Operand {
-        if self.compare_scalars(predicate, left, right) {
-            return self.scalar("s_cselect_b64", 2, [Operand::Imm(-1), ZERO]);
-        }
-        let (is_wide, pairs) = (self.is_wide(self.type_of(left)), [self.pair(left), self.pair(right)]);
-        let (opcodes, sources) = match is_wide {
-            true => (comparisons!("v_cmp_", "ne_u", "64_e64"), pairs.map(|pair| self.wide_source(pair))),
-            false => (comparisons!("v_cmp_", "ne_u", "32_e64"), pairs.map(|pair| pair[0])),
-        };
-        self.vop3(opcodes[predicate as usize], (Bank::Scalar, 2), &sources)
-    }
-
-    /// Puts a uniform condition in `scc` for the next instruction.
-    pub(super) fn set_scc(&mut self, condition: Value) {
-        let comparison = self.body.definition(condition).map(|data| (data.op, &data.operands[..]));
-        if !matches!(comparison, Some((Op::ICmp(predicate), &[left, right])) if self.compare_scalars(predicate, left, right))
-        {
-            let (mask, unused) = (self.word(condition), self.new_register(Bank::Scalar, 2));
-            self.emit(Unit::Scalar, "s_and_b64", &[unused], &[mask, EXEC]).feeds_next = true;
-        }
-    }
-
-    fn select_word(&mut self, condition: Value, if_true: Operand, if_false: Operand) -> Operand {
-        if if_true == if_false {
-            return if_true;
-        }
-        if !self.uniformity.is_uniform(condition) || !self.are_scalar(&[if_true, if_false]) {
-            let mask = self.word(condition);
-            return self.choose(mask, if_true, if_false);
-        }
-        let sources = self.scalar_sources([if_true, if_false]);
-        self.set_scc(condition);
-        self.scalar("s_cselect_b32", 1, sources)
-    }
-
-    pub(super) fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Pair {
-        let (if_true, if_false) = (self.pair(if_true), self.pair(if_false));
-        [0, 1].map(|half| self.select_word(condition, if_true[half], if_false[half]))
-    }
-
-    pub(super) fn cast(&mut self, op: CastOp, value: Value, to: Type) -> Option<Pair> {
-        use CastOp::*;
-        let (from, [low, high]) = (self.type_of(value), self.pair(value));
-        let is_loaded = self.body.definition(value).is_none_or(|data| matches!(data.op, Op::Load(_)));
-        Some(match (op, from) {
-            (ZExt, Type::I1) => [self.select_word(value, Operand::Imm(1), ZERO), ZERO],
-            (ZExt, Type::I8 | Type::I16) if !is_loaded => {
-                [self.word_binary(And, low, Operand::Imm(if from == Type::I8 { 0xff } else { 0xffff }))?, ZERO]
-            }
-            (SExt, Type::I32) => [low, self.word_binary(AShr, low, Operand::Imm(31))?],
-            (ZExt | Trunc | Bitcast | PtrToInt | PtrToAddr | IntToPtr, _) => {
-                [low, if self.is_wide(to) { high } else { ZERO }]
-            }
-            (AddrSpaceCast, _) if self.is_wide(from) && self.is_wide(to) => [low, high],
-            (AddrSpaceCast, _)
-                if self.module.types.address_space(from) == Some(AddressSpace::SHARED) && to == Type::PTR =>
-            {
-                [low, self.scalar("s_mov_b64", 2, [Operand::Named("src_shared_base")]).part(1, 1)]
-            }
-            _ => [self.float_cast(op, value)?, ZERO],
-        })
+    pub(super) fn multiply_24(&mut self, native: Native, left: Value, right: Value, ty: Type) -> Pair {
+        let (sources, is_signed) = ([self.word(left), self.word(right)], native == Native::MulI24);
+        let [low, high] = if is_signed { [V_MUL_I24, V_MUL_HI_I24] } else { [V_MUL_U24, V_MUL_HI_U24] };
+        [self.valu(low, sources), if ty == Type::I64 { self.valu(high, sources) } else { ZERO }]
     }
 
     pub(super) fn integer_intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[Value]) -> Option<Operand> {
-        let (first, last) = (self.word(arguments[0]), self.word(arguments[arguments.len() - 1]));
-        let is_scalar = self.are_scalar(&[first]);
-        let mut unary =
-            |scalar, vector| if is_scalar { self.scalar(scalar, 1, [first]) } else { self.vop1(vector, first) };
+        let [first, second, third] = [0, 1, 2].map(|index| self.word(arguments[index.min(arguments.len() - 1)]));
         Some(match intrinsic {
-            Intrinsic::BitReverse => unary("s_brev_b32", "v_bfrev_b32_e32"),
-            // For zero the instruction gives -1.
-            Intrinsic::Ctlz => {
-                let count = unary("s_flbit_i32_b32", "v_ffbh_u32_e32");
-                self.apply(UMIN, count, Operand::Imm(32))
+            Intrinsic::BitReverse => self.either([S_BREV, V_BREV], [first]),
+            // For zero the instructions give -1.
+            Intrinsic::Ctlz | Intrinsic::Cttz => {
+                let count =
+                    self.either(if intrinsic == Intrinsic::Ctlz { [S_CLZ, V_CLZ] } else { [S_CTZ, V_CTZ] }, [first]);
+                let is_zero_poison = arguments.len() == 2 && second == ONES;
+                if is_zero_poison { count } else { self.either(UMIN, [count, Operand::Imm(32)]) }
             }
-            Intrinsic::CtPop if is_scalar => self.scalar("s_bcnt1_i32_b32", 1, [first]),
-            Intrinsic::CtPop => self.vop3("v_bcnt_u32_b32", (Bank::Vector, 1), &[first, ZERO]),
-            Intrinsic::SMin => self.apply(("s_min_i32", commutative!("v_min_i32")), first, last),
-            Intrinsic::SMax => self.apply(("s_max_i32", commutative!("v_max_i32")), first, last),
-            Intrinsic::UMin => self.apply(UMIN, first, last),
-            Intrinsic::UMax => self.apply(("s_max_u32", commutative!("v_max_u32")), first, last),
-            Intrinsic::MulHigh => self.apply(MUL_HIGH, first, last),
+            Intrinsic::CtPop if first.is_vector() => self.valu(V_BCNT, [first, ZERO]),
+            Intrinsic::CtPop => self.salu(S_BCNT, [first]),
+            Intrinsic::SMin => self.either([S_MIN_I, V_MIN_I], [first, second]),
+            Intrinsic::SMax => self.either([S_MAX_I, V_MAX_I], [first, second]),
+            Intrinsic::UMin => self.either(UMIN, [first, second]),
+            Intrinsic::UMax => self.either([S_MAX_U, V_MAX_U], [first, second]),
+            Intrinsic::MulHigh => self.either(MUL_HIGH[0], [first, second]),
+            Intrinsic::ByteSwap => self.valu(V_PERM, [ZERO, first, Operand::Imm(0x0001_0203)]),
+            Intrinsic::FunnelRight => self.valu(V_ALIGNBIT, [first, second, third]),
+            Intrinsic::FunnelLeft => self.funnel_left(first, second, third),
             _ => return None,
         })
+    }
+
+    /// The instruction shifts right. Going by one bit first keeps an amount of zero from wrapping round.
+    fn funnel_left(&mut self, high: Operand, low: Operand, amount: Operand) -> Operand {
+        let sources = match amount {
+            Operand::Imm(bits) if bits % 32 == 0 => return high,
+            Operand::Imm(bits) => [high, low, Operand::Imm(32 - (bits & 31))],
+            _ => [
+                self.with_constant(LShr, high, 1),
+                self.valu(V_ALIGNBIT, [high, low, Operand::Imm(1)]),
+                self.with_constant(Xor, amount, -1),
+            ],
+        };
+        self.valu(V_ALIGNBIT, sources)
     }
 }

@@ -1,152 +1,249 @@
-//! Instruction selection, from structured IR.
+//! Instruction selection, from structured IR, in one walk forward.
 //!
 //! An operation runs on the scalar unit when it has a scalar form and none of its operands is in a vector register.
 //! Uniformity decides the rest: which bank a phi lives in, and whether a branch jumps or masks lanes.
 //!
-//! A 64-bit value is two operands, so that a half can be a constant or be dropped. An `i1` is a mask with a bit for
-//! each lane, in a pair of scalar registers; the bits of inactive lanes mean nothing.
+//! A value is an operand for each of its words, so that a word can be a constant or be dropped. The upper bits of a
+//! narrower value mean nothing. An `i1` is a mask with a bit for each lane, of which those of inactive lanes mean nothing.
+//! An instruction may fold in the one that made its operand; dead code then removes that one.
 
+mod calls;
+mod clobbers;
+mod conditions;
 mod control;
+mod convert;
 mod emit;
 mod float;
 mod inputs;
 mod integer;
 mod memory;
+mod ordering;
+mod vectors;
+mod warps;
+mod wide;
 
-pub use memory::atomic_opcodes;
+pub use memory::has_atomic;
 
-use crate::abi::Abi;
-use crate::mir::{self, Bank, Code, Operand};
-use warpglass_analysis::{Structure, Uniformity, Uses};
+use crate::abi::{Abi, Convention, words_of};
+use crate::arch::Arch;
+use crate::isa::S_TRAP;
+use crate::mir::{Code, Operand, ZERO};
+use crate::native::Native;
+use std::rc::Rc;
+use warpglass_analysis::{Facts, Known, Structure, Uniformity, Uses};
 use warpglass_gpu::is_narrow;
 use warpglass_ir::*;
 
 /// The low and the high half. A value of 32 bits or fewer has a high half of zero.
 type Pair = [Operand; 2];
-
-const ZERO: Operand = Operand::Imm(0);
+/// A vector has up to four.
+type Words = [Operand; 4];
 
 struct Selector<'a> {
     module: &'a Module,
     body: &'a Body,
+    arch: Arch,
     abi: &'a Abi,
+    convention: &'a Convention,
     uniformity: Uniformity,
-    uses: std::rc::Rc<Uses>,
-    use_scalar_unit: bool,
+    uses: Rc<Uses>,
+    facts: Rc<Facts>,
+    clobbers: clobbers::Clobbers,
     code: Code,
+    /// The block and the place that the next instructions come from.
+    block: Block,
     span: Span,
-    values: SecondaryMap<Inst, Option<Pair>>,
+    values: Vec<Words>,
     /// For each phi, the register that its predecessors write.
     phi_inputs: SecondaryMap<Inst, Option<Operand>>,
     inputs: inputs::Inputs,
+    copies: emit::Copies,
+    /// The condition that `scc` holds, and whether it holds it as it is and not negated.
+    scc: Option<(Value, bool)>,
 }
 
-pub fn kernel(module: &Module, body: &Body, abi: &Abi, use_scalar_unit: bool) -> Result<Code> {
+pub fn select(
+    module: &Module,
+    id: GlobalId,
+    body: &Body,
+    arch: Arch,
+    abi: &Abi,
+    convention: &Convention,
+) -> Result<Code> {
     let structure = Structure::new(body)?;
-    let uniformity = Uniformity::of_kernel(module, body, |_| !use_scalar_unit);
-    let (code, span, values, phi_inputs, inputs) = Default::default();
-    let uses = Uses::of(body);
-    let mut selector =
-        Selector { module, body, abi, uniformity, uses, use_scalar_unit, code, span, values, phi_inputs, inputs };
-    let entry = selector.new_label();
-    selector.start_block(entry);
+    let is_param = |operand: &Value| matches!(operand.kind(), ValueKind::Param(_));
+    let mut selector = Selector {
+        module,
+        body,
+        arch,
+        abi,
+        convention,
+        uniformity: Uniformity::of_kernel(module, body, |inst| {
+            !abi.is_kernel && body[inst].operands.iter().any(is_param)
+        }),
+        uses: Uses::of(body),
+        facts: Facts::of(body),
+        clobbers: clobbers::Clobbers::new(id, body, abi.is_kernel),
+        code: Code::default(),
+        block: body.entry(),
+        span: module[id].span,
+        values: vec![[ZERO; 4]; body.inst_capacity()],
+        phi_inputs: SecondaryMap::new(),
+        inputs: inputs::Inputs::default(),
+        copies: emit::Copies::default(),
+        scc: None,
+    };
+    selector.start_block();
     selector.prologue();
     selector.sequence(&structure.nodes)?;
-    selector.control("s_endpgm", &[]);
+    let end = &body[body.terminator(selector.block)];
+    selector.span = end.span;
+    selector.epilogue(end.operands.first().copied());
     Ok(selector.code)
 }
 
-impl Selector<'_> {
-    fn block(&mut self, block: Block) -> Result<()> {
-        for inst in self.body.insts(block) {
+/// The intrinsics that selection takes beyond those that every target has, by the type of their first argument.
+pub fn has_instruction(intrinsic: Intrinsic, ty: Type, flags: Flags) -> bool {
+    use Intrinsic::*;
+    match (intrinsic, ty) {
+        (Math(function), Type::F32) => match function.stem() {
+            "log2" | "sin" | "cos" => flags.contains(Flags::AFN),
+            stem => matches!(stem, "exp2" | "rsqrt"),
+        },
+        (FAbs | Sqrt | Fma | MinNum | MaxNum | Floor | Ceil | FTrunc | RoundEven, Type::F16) => true,
+        (CopySign | IsFpClass, Type::F16 | Type::F32 | Type::F64) | (Ldexp, Type::F32 | Type::F64) => true,
+        (Cttz | ByteSwap | FunnelLeft | FunnelRight, Type::I32) => true,
+        _ => false,
+    }
+}
+
+fn widened([low, high]: Pair) -> Words {
+    [low, high, ZERO, ZERO]
+}
+
+impl<'a> Selector<'a> {
+    fn instructions(&mut self, block: Block) -> Result<()> {
+        self.block = block;
+        for inst in self.body.insts(block).filter(|&inst| !self.body[inst].op.is_terminator()) {
             let data = &self.body[inst];
             self.span = data.span;
-            if !data.op.is_terminator() {
-                let unsupported =
-                    || Diagnostic::unsupported(data.span, format!("this form of `{}` in AMDGCN", data.op.mnemonic()));
-                let value = self.instruction(inst, data).ok_or_else(unsupported)?;
-                self.values[inst] = Some(self.at_rest(value, data.ty));
-            }
+            let words = match data.op {
+                Op::Phi => Some(self.phi(inst)),
+                Op::ExtractElement => self.extract_element(data),
+                op if op.memory_access().is_some() => self.access(inst, data),
+                _ if self.is_vector_type(data.ty) => self.vector_operation(data),
+                _ => self.scalar_operation(inst, data).map(widened),
+            };
+            let what = || format!("this form of `{}` on {}", data.op.mnemonic(), self.arch.name());
+            self.values[inst.index()] = words.ok_or_else(|| Diagnostic::unsupported(data.span, what()))?;
+            self.clobbers.note(self.module, self.body, data);
         }
         Ok(())
     }
 
-    fn instruction(&mut self, inst: Inst, data: &InstData) -> Option<Pair> {
-        let word = |operand: Operand| Some([operand, ZERO]);
-        match (data.op, &data.operands[..]) {
-            (Op::Phi, _) => self.phi(inst),
-            (Op::Freeze | Op::ExtractValue(_), &[value]) => Some(self.pair(value)),
-            (Op::Binary(op), &[left, right]) if op.is_float() => word(self.float_binary(op, data.flags, left, right)?),
-            (Op::Binary(op), &[left, right]) => self.integer_binary(op, data.ty, left, right),
-            (Op::Gep { source: Type::I8 }, &[base, offset]) => {
-                self.integer_binary(BinaryOp::Add, data.ty, base, offset)
+    fn scalar_operation(&mut self, inst: Inst, data: &InstData) -> Option<Pair> {
+        Some(match (data.op, &data.operands[..]) {
+            (Op::Freeze | Op::ExtractValue(_), &[value]) => self.pair(value),
+            (Op::Binary(op), &[left, right]) if op.is_float() => self.float_binary(op, data, left, right)?,
+            (Op::Binary(op), &[left, right]) if data.ty == Type::I1 => [self.logic(op, left, right)?, ZERO],
+            (Op::Binary(op), &[left, right]) if data.ty == Type::I64 => self.wide_binary(inst, op, left, right)?,
+            (Op::Binary(op), &[left, right]) => [self.integer_binary(op, left, right)?, ZERO],
+            (Op::Gep { source: Type::I8 }, &[base, offset]) if is_narrow(self.module, data.ty) => {
+                [self.integer_binary(BinaryOp::Add, base, offset)?, ZERO]
             }
-            (Op::FNeg, &[value]) => word(self.sign_bit_operation(BinaryOp::Xor, value, i32::MIN)?),
-            (Op::ICmp(predicate), &[left, right]) => word(self.icmp(predicate, left, right)),
-            (Op::FCmp(predicate), &[left, right]) => word(self.fcmp(predicate, left, right)),
+            (Op::Gep { source: Type::I8 }, &[base, offset]) => self.wide_sum(base, offset),
+            (Op::FNeg, &[value]) => self.with_sign_bit(BinaryOp::Xor, value)?,
+            (Op::ICmp(predicate), &[left, right]) => [self.icmp(predicate, left, right), ZERO],
+            (Op::FCmp(predicate), &[left, right]) => [self.fcmp(predicate, left, right)?, ZERO],
             (Op::Select, &[condition, if_true, if_false]) if data.ty != Type::I1 => {
-                Some(self.select(condition, if_true, if_false))
+                let (if_true, if_false) = (self.pair(if_true), self.pair(if_false));
+                [0, 1].map(|half| self.choose_by(condition, if_true[half], if_false[half]))
             }
-            (Op::Cast(op), &[value]) => self.cast(op, value, data.ty),
-            (Op::Alloca { .. }, _) => word(Operand::Imm(self.abi.private.offset(inst.into())? as i32)),
+            (Op::Cast(op), &[value]) => self.cast(op, value, data.ty)?,
+            (Op::Alloca { .. }, _) => [self.slot_address(inst)?, ZERO],
             (Op::Fence(access), _) => {
                 self.release(access, access.ordering);
                 self.acquire(access, access.ordering);
-                word(ZERO)
+                [ZERO; 2]
             }
-            (Op::Call(_), [_, arguments @ ..]) => word(self.intrinsic(self.module.intrinsic(data)?, arguments)?),
-            _ => self.access(inst, data),
-        }
+            (Op::Call(_), [_, arguments @ ..]) => match (self.module.intrinsic(data), Native::of(self.module, data)) {
+                (Some(intrinsic), _) => self.intrinsic(intrinsic, data, arguments)?,
+                (_, Some(native)) => self.native(native, data, arguments)?,
+                _ => self.call(self.module.callee(data)?, arguments, data.ty),
+            },
+            _ => return None,
+        })
     }
 
-    fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[Value]) -> Option<Operand> {
+    fn intrinsic(&mut self, intrinsic: Intrinsic, data: &InstData, arguments: &[Value]) -> Option<Pair> {
         match intrinsic {
-            Intrinsic::Grid(query, axis) => return Some(self.inputs.grid[query as usize][axis as usize]).flatten(),
-            Intrinsic::Trap => self.control("s_trap", &[Operand::Imm(2)]),
-            Intrinsic::Barrier => {
-                self.wait_for_memory();
-                self.control("s_barrier", &[]);
+            Intrinsic::Grid(query, axis) => return Some([self.inputs.grid[query as usize][axis as usize]?, ZERO]),
+            Intrinsic::LaneId | Intrinsic::ActiveLanes | Intrinsic::Warp(_) => {
+                return self.warp_operation(intrinsic, arguments);
             }
-            _ if self.type_of(*arguments.first()?) == Type::F32 => return self.float_intrinsic(intrinsic, arguments),
-            _ => return self.integer_intrinsic(intrinsic, arguments),
+            Intrinsic::Trap => _ = self.emit(S_TRAP, &[], &[Operand::Imm(2)]),
+            Intrinsic::Barrier => self.barrier(),
+            _ if self.type_of(*arguments.first()?) == Type::I32 => {
+                return Some([self.integer_intrinsic(intrinsic, arguments)?, ZERO]);
+            }
+            _ => return self.float_intrinsic(intrinsic, data, arguments),
         }
-        Some(ZERO)
+        Some([ZERO; 2])
+    }
+
+    fn native(&mut self, native: Native, data: &InstData, arguments: &[Value]) -> Option<Pair> {
+        match (native, arguments) {
+            (Native::MulU24 | Native::MulI24, &[left, right]) => Some(self.multiply_24(native, left, right, data.ty)),
+            (Native::NonNullCast, &[pointer]) => self.cast_pointer(pointer, data.ty, false),
+            _ => self.native_float(native, arguments),
+        }
     }
 
     fn type_of(&self, value: Value) -> Type {
         self.module.type_of(self.body, value)
     }
 
+    fn is_vector_type(&self, ty: Type) -> bool {
+        ty > Type::PTR && self.module.types.shape(ty).is_some()
+    }
+
     fn is_wide(&self, ty: Type) -> bool {
-        ty == Type::I64 || (self.module.types.address_space(ty).is_some() && !is_narrow(self.module, ty))
+        words_of(self.module, ty) == 2
     }
 
-    /// A value as it is kept between instructions. Where scalar registers are short, a mask is 0 or 1 in each lane.
-    fn at_rest(&mut self, value: Pair, ty: Type) -> Pair {
-        let is_mask = ty == Type::I1 && !value[0].is_vector();
-        if is_mask && !self.use_scalar_unit {
-            let flags = self.choose(value[0], Operand::Imm(1), ZERO);
-            return [self.in_bank(Bank::Vector, flags), ZERO];
-        }
-        value
+    fn is_uniform(&self, value: Value) -> bool {
+        self.uniformity.is_uniform(value) && (self.abi.is_kernel || !matches!(value.kind(), ValueKind::Param(_)))
     }
 
-    fn mask_of(&mut self, flags: Operand) -> Operand {
-        self.vop3("v_cmp_ne_u32_e64", (Bank::Scalar, 2), &[ZERO, flags])
+    fn known(&self, value: Value) -> Option<Known> {
+        self.facts.get(self.module, self.body, value)
+    }
+
+    fn definition(&self, value: Value) -> Option<&'a InstData> {
+        self.body.definition(value)
+    }
+
+    /// The definition of a value that has no other user and comes from this block, so that folding it in saves work.
+    fn foldable(&self, value: Value) -> Option<&'a InstData> {
+        let is_private = |&inst: &Inst| self.uses.users(inst).len() == 1 && self.body.parent(inst) == Some(self.block);
+        value.as_inst().filter(is_private).map(|inst| &self.body[inst])
+    }
+
+    /// The operands of a foldable `op`.
+    fn folded(&self, value: Value, op: BinaryOp) -> Option<[Value; 2]> {
+        self.foldable(value).filter(|data| data.op == Op::Binary(op)).map(|data| [data.operands[0], data.operands[1]])
     }
 
     /// Undefined values read as zero.
     fn pair(&mut self, value: Value) -> Pair {
         match (value.kind(), self.module.as_global(value)) {
-            (ValueKind::Inst(inst), _) => match self.values[inst].unwrap_or([ZERO; 2]) {
-                [flags, _] if self.body[inst].ty == Type::I1 && flags.is_vector() => [self.mask_of(flags), ZERO],
-                pair => pair,
-            },
+            (ValueKind::Inst(inst), _) => [self.values[inst.index()][0], self.values[inst.index()][1]],
             (ValueKind::Param(index), _) => self.inputs.arguments[index],
-            (_, Some(variable)) => match self.abi.shared.offset(value) {
-                Some(offset) => [Operand::Imm(offset as i32), ZERO],
-                None => self.address_of(variable),
-            },
+            (_, Some(variable)) if self.module[variable].space == AddressSpace::SHARED => {
+                let offset = self.abi.shared.offset(value).map(|offset| Operand::Imm(offset as i32));
+                [offset.or(self.inputs.dynamic_shared).unwrap_or(ZERO), ZERO]
+            }
+            (_, Some(variable)) => self.address_of(variable).halves(),
             _ => {
                 let bits = self.module.as_bits(value).unwrap_or(0);
                 let low = if self.type_of(value) == Type::I1 { -(bits as i32) } else { bits as i32 };
@@ -158,15 +255,5 @@ impl Selector<'_> {
     /// A 32-bit value, or a mask.
     fn word(&mut self, value: Value) -> Operand {
         self.pair(value)[0]
-    }
-
-    fn new_register(&mut self, bank: Bank, width: u8) -> Operand {
-        let reg = self.code.registers.push(mir::RegData { bank, width, place: None });
-        Operand::Reg(mir::Slice { reg, bank, first: 0, width })
-    }
-
-    /// Whether the scalar unit can work on these.
-    fn are_scalar(&self, operands: &[Operand]) -> bool {
-        self.use_scalar_unit && !operands.iter().any(|operand| operand.is_vector())
     }
 }

@@ -40,6 +40,13 @@ pub(super) fn intrinsic<'a>(name: &str, call: &Call<'a>) -> Option<Term<'a>> {
         ["vector", "reverse", ..] => {
             Some(vector(&call.take::<1>("t=t")?[0].lanes().into_iter().rev().collect::<Vec<_>>()))
         }
+        ["vector", "insert", ..] => {
+            let [whole, part, first] = call.take("*=**q")?;
+            let (mut lanes, inserted) = (whole.lanes(), part.lanes());
+            let replaced = lanes.get_mut(usize::try_from(first.as_constant()?).ok()?..)?.get_mut(..inserted.len())?;
+            (replaced.first()?.ty() == inserted[0].ty()).then(|| replaced.copy_from_slice(&inserted))?;
+            Some(vector(&lanes))
+        }
         ["masked", name @ ("load" | "store" | "gather" | "scatter"), ..] => masked(name, call),
         [name @ ("memcpy" | "memset"), "inline", ..] => {
             let (form, intrinsic) =

@@ -17,6 +17,7 @@ mod warps;
 pub use hidden_arguments::has_old_code_object;
 
 use crate::formula::{Term, write};
+use crate::widened_loads::narrow_again;
 use crate::{Scope, rewrite_each};
 use call::{Call, Place};
 use warpglass_ir::*;
@@ -103,7 +104,7 @@ fn lower_body(module: &mut Module, body: &mut Body, place: Place, remarks: &mut 
                 builder.body.remove(inst);
                 None
             }
-            Op::Load(_) => hidden_arguments::lower_load(builder, data),
+            Op::Load(_) => hidden_arguments::lower_load(builder, data).or_else(|| narrow_again(builder, data)),
             _ => {
                 let name = vendor_name(builder.module, data);
                 let name = name.filter(|name| !(keeps_copies && name.starts_with("llvm.nvvm.cp.async")));

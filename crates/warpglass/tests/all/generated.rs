@@ -6,7 +6,11 @@ use warpglass::playground::{explore, passes};
 use warpglass::{Buffer, Engine, Target};
 
 fn buffers(seed: u64, source: &str, launch: &str, passes: &[&str], engine: Engine) -> Vec<Buffer> {
-    let result = warpglass::run(&request(source, Some(launch), passes), engine);
+    buffers_of(seed, &request(source, Some(launch), passes), engine)
+}
+
+fn buffers_of(seed: u64, request: &warpglass::Request, engine: Engine) -> Vec<Buffer> {
+    let (result, passes) = (warpglass::run(request, engine), &request.passes);
     let result = result.unwrap_or_else(|failure| panic!("seed {seed}, {passes:?}, {engine}: {failure}"));
     assert_eq!(result.findings, [], "seed {seed}, {passes:?}, {engine}");
     result.buffers
@@ -54,7 +58,21 @@ fn as_ptx() {
     agrees_with_plain_ir(150, |seed, source, launch| buffers(seed, source, launch, &[level(seed)], Engine::Ptx));
 }
 
+/// Every third kernel has so few registers that it spills.
+fn as_amdgcn(arch: &str) {
+    agrees_with_plain_ir(150, |seed, source, launch| {
+        let mut request = request(source, Some(launch), &[level(seed)]);
+        (request.arch, request.max_registers) = (Some(arch.to_owned()), seed.is_multiple_of(3).then_some(16));
+        buffers_of(seed, &request, Engine::Amdgcn)
+    });
+}
+
 #[test]
-fn as_amdgcn() {
-    agrees_with_plain_ir(150, |seed, source, launch| buffers(seed, source, launch, &[level(seed)], Engine::Amdgcn));
+fn as_gfx90a() {
+    as_amdgcn("gfx90a");
+}
+
+#[test]
+fn as_gfx1100() {
+    as_amdgcn("gfx1100");
 }

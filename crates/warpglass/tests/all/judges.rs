@@ -45,10 +45,23 @@ fn ptxas_assembles_our_ptx() {
     accept_all(Target::Ptx, "out.ptx", &["ptxas -O0 -arch=sm_80 out.ptx -o out.o"]);
 }
 
+pub fn assemble_amdgcn(text: &str, arch: &str, what: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("out.s"), text).unwrap();
+    judge(folder.path(), &format!("llvm-mc -triple=amdgcn-amd-amdhsa -mcpu={arch} -filetype=obj out.s -o out.o"), what);
+    judge(folder.path(), "ld.lld -shared --no-undefined out.o -o out.hsaco", what);
+}
+
 #[test]
 fn llvm_assembles_and_links_our_amdgcn() {
-    let assemble = "llvm-mc -triple=amdgcn-amd-amdhsa -mcpu=gfx90a -filetype=obj out.s -o out.o";
-    accept_all(Target::Amdgcn, "out.s", &[assemble, "ld.lld -shared --no-undefined out.o -o out.hsaco"]);
+    for (name, mut request) in programs() {
+        for arch in crate::amdgcn::ARCHITECTURES {
+            request.arch = Some(arch.to_owned());
+            let output =
+                warpglass::compile(&request, Target::Amdgcn).unwrap_or_else(|failure| panic!("{name}: {failure}"));
+            assemble_amdgcn(&output.listing.text, arch, &name);
+        }
+    }
 }
 
 #[test]
@@ -87,7 +100,9 @@ fn llvm_accepts_the_ir_after_every_stage() {
         let request = request(&read(data("kernels").join(file)), None, &["O2"]);
         for target in [Target::Amdgcn, Target::Spirv] {
             let look = |stage: usize| explore(&request, target, Some(stage), &mut |_| {}).unwrap();
-            for (stage, done) in look(0).stages.into_iter().zip(1..).filter(|entry| entry.0.changed == Some(true)) {
+            for (stage, done) in
+                look(0).stages.into_iter().zip(1..).filter(|entry| entry.0.changed == Some(true) && !entry.0.is_machine)
+            {
                 as_llvm_prints_it(folder.path(), &look(done).ir.text, &format!("{file} after {}", stage.name));
             }
         }

@@ -1,5 +1,6 @@
 //! The tests of the library and the command, in one binary so that they are linked once.
 
+mod amdgcn;
 mod cases;
 mod command;
 mod damaged;
@@ -13,6 +14,7 @@ mod llc;
 mod lowering;
 mod maths;
 mod passes;
+mod prepare;
 mod reading;
 mod simulator;
 mod support;

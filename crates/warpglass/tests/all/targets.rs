@@ -1,5 +1,6 @@
 //! Small kernels for what the generator does not make. Each back end gives the IR engine's result, or says why not.
 
+use crate::amdgcn::{ARCHITECTURES, check};
 use crate::judges::judge;
 use crate::support::{data, entries, read, request};
 use crate::vulkan::{agrees_with_the_ir_engine, run};
@@ -41,6 +42,20 @@ fn as_ptx() {
         std::fs::write(folder.path().join("out.ptx"), output.listing.text).unwrap();
         judge(folder.path(), "ptxas -O0 -arch=sm_80 out.ptx -o out.o", what);
     });
+}
+
+#[test]
+fn as_amdgcn() {
+    for_each_kernel(Target::Amdgcn, "AMDGCN", |_, source, launch, level| {
+        ARCHITECTURES.into_iter().for_each(|arch| drop(check(source, launch, level, arch, None)));
+    });
+}
+
+#[test]
+fn a_wave_traps_where_its_lanes_would_meet_from_two_arms() {
+    let source = read(data("targets/meeting.ll")).replace("%id, 32", "%id, 16");
+    let request = request(&source, Some(r#"{"block": [64], "args": [{"type": "i32", "len": 64}]}"#), &["O2"]);
+    assert_eq!(warpglass::run(&request, Engine::Amdgcn).unwrap().findings[0].kind, "trap");
 }
 
 #[test]

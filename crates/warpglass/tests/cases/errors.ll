@@ -89,7 +89,7 @@ define ptx_kernel void @k() {
   fence syncscope("device") seq_cst
   ret void
 }
-; warpglass compile --target amdgcn --arch gfx1100
+; warpglass compile --target amdgcn --arch gfx900
 ; an architecture that we lack
 ; warpglass opt --passes mem2reg,loop-vectorize
 ; a pass that we lack

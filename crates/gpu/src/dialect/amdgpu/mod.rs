@@ -34,6 +34,10 @@ pub(super) fn intrinsic<'a>(name: &str, call: &Call<'a>) -> Option<Term<'a>> {
             let known = call.take::<1>("b=p")?[0].traced_space(call.place.is_kernel)?;
             Some(code.constant(Type::I1, u32::from(known == wanted)))
         }
+        ["addrspacecast", "nonnull", ..] => {
+            let [pointer] = call.take("p=p").filter(|[pointer]| pointer.ty() != call.ty)?;
+            Some(pointer.cast(CastOp::AddrSpaceCast, call.ty))
+        }
         ["raw", "ptr", "buffer", ref access @ ..] => buffers::access(access, call),
         _ => waves::intrinsic(&parts, call)
             .or_else(|| integer_instruction(&parts, call))

@@ -65,6 +65,9 @@ pub enum Command {
         launch: Launch,
         #[command(flatten)]
         outputs: Outputs,
+        /// For AMDGCN, print each kernel's registers, memory and occupancy, and the registers live at each line
+        #[arg(long)]
+        resources: bool,
         /// For spirv and wgsl, write what a host has to bind here, as JSON
         #[arg(long, value_name = "OUT.json")]
         layout: Option<PathBuf>,
@@ -143,9 +146,12 @@ impl Passes {
 pub struct Options {
     #[command(flatten)]
     pub passes: Passes,
-    /// sm_80 (the default) or sm_90 for PTX; gfx90a for AMDGCN
+    /// sm_80 (the default) or sm_90 for PTX; gfx90a (the default) or gfx1100 for AMDGCN
     #[arg(long)]
     pub arch: Option<String>,
+    /// For AMDGCN, a cap on each thread's vector registers; what does not fit is spilled
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(16..))]
+    pub max_registers: Option<u32>,
 }
 
 #[derive(Args)]

@@ -46,13 +46,17 @@ fn execute(command: Command) -> Result<(), Stop> {
             let job = Job::new(&input, None)?.with(options, None, outputs.remarks.is_some());
             job.write_output(&outputs, job.report(warpglass::optimize(&job.request))?)
         }
-        Command::Compile { input, target, options, launch, outputs, layout } => {
+        Command::Compile { input, target, options, launch, outputs, resources, layout } => {
             if layout.is_some() && !matches!(target, Target::Spirv | Target::Wgsl) {
                 eprintln!("error: only the targets spirv and wgsl have a `--layout`");
                 return Err(Stop::Reported(2));
             }
-            let job = Job::new(&input, launch.launch)?.with(options, launch.kernel, outputs.remarks.is_some());
+            let mut job = Job::new(&input, launch.launch)?.with(options, launch.kernel, outputs.remarks.is_some());
+            job.request.origins = resources;
             let output = job.report(warpglass::compile(&job.request, target))?;
+            for kernel in output.resources.iter().filter(|_| resources) {
+                eprint!("{}", render::resources(kernel, &job.request.source));
+            }
             if let Some((path, json)) = layout.zip(output.layout.as_ref()) {
                 files::write(Some(&path), json.as_bytes())?;
             }
@@ -151,7 +155,7 @@ impl Job {
     }
 
     fn with(mut self, options: Options, kernel: Option<String>, remarks: bool) -> Job {
-        self.request.passes = options.passes.names();
+        (self.request.passes, self.request.max_registers) = (options.passes.names(), options.max_registers);
         (self.request.arch, self.request.kernel, self.request.remarks) = (options.arch, kernel, remarks);
         self
     }

@@ -60,8 +60,7 @@ pub fn line_table(result: &RunResult, source: &str) -> String {
     let lines: Vec<&str> = source.lines().collect();
     let mut text = "\n line    issued  lanes  divergent   sectors    needed  conflicts  barriers\n".to_owned();
     for it in &result.lines {
-        let code = lines.get((it.line as usize).wrapping_sub(1)).map_or("", |line| line.trim());
-        let code: String = code.chars().map(|it| if it.is_control() { ' ' } else { it }).take(CODE_PREVIEW).collect();
+        let code = preview(&lines, it.line);
         let [divergent, touched, needed, conflicts, barriers] =
             [it.divergent_branches, it.sectors_touched, it.sectors_needed, it.bank_conflicts, it.barriers]
                 .map(|count| if count == 0 { String::new() } else { count.to_string() });
@@ -70,6 +69,22 @@ pub fn line_table(result: &RunResult, source: &str) -> String {
             text,
             "{line:5}{issued:10}{lanes:7.1}{divergent:>11}{touched:>10}{needed:>10}{conflicts:>11}{barriers:>10}  {code}"
         );
+    }
+    text
+}
+
+fn preview(lines: &[&str], line: u32) -> String {
+    let code = lines.get((line as usize).wrapping_sub(1)).map_or("", |line| line.trim());
+    code.chars().map(|it| if it.is_control() { ' ' } else { it }).take(CODE_PREVIEW).collect()
+}
+
+/// What a kernel takes, and the registers that are live at each of its lines.
+pub fn resources(kernel: &warpglass::Resources, source: &str) -> String {
+    let source = with_line_feeds(source);
+    let lines: Vec<&str> = source.lines().collect();
+    let mut text = format!("{}: {}\n line  scalar  vector\n", kernel.kernel.escape_debug(), kernel.summary);
+    for it in &kernel.pressure {
+        let _ = writeln!(text, "{:5}{:8}{:8}  {}", it.line, it.scalar, it.vector, preview(&lines, it.line));
     }
     text
 }
