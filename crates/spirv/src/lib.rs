@@ -10,6 +10,7 @@ mod layout;
 mod logical;
 mod pool;
 mod provenance;
+mod relax;
 mod reserved;
 mod resources;
 mod split;
@@ -43,6 +44,7 @@ pub const PASSES: &[&Pass] = &[
     &EXPAND_WIDE,
     &traps::REPORT_TRAPS,
     &logical::LOGICAL_POINTERS,
+    &relax::RELAX_ATOMICS,
     &pool::POOL_BUFFERS,
     &LEGALIZE_INTEGERS,
     &EXPAND_ATOMICS,

@@ -188,7 +188,7 @@ pub fn OutputPane(model: Model) -> impl IntoView {
         let machine = TARGETS.iter().find(|entry| entry.0 == model.target.get()).map_or("", |entry| entry.2);
         match model.milliseconds.get() {
             _ if model.is_stale.get() => String::new(),
-            _ if has_errors.get() => "Refused; see the error".to_owned(),
+            _ if has_errors.get() => "Refused".to_owned(),
             None if model.is_loaded.get() => machine.to_owned(),
             None => "Loading…".to_owned(),
             Some(milliseconds) => format!("{machine} · {milliseconds} ms"),

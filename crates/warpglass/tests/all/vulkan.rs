@@ -24,7 +24,7 @@ use vk_graph::pool::hash::HashPool;
 use warpglass::playground::Run;
 use warpglass::{Engine, Request, RunResult, Target};
 
-const EMULATIONS: [&str; 8] = [
+const EMULATIONS: [&str; 9] = [
     "aliased-buffer",
     "bound-variable",
     "chosen-array",
@@ -32,6 +32,7 @@ const EMULATIONS: [&str; 8] = [
     "made-up-address",
     "narrow-store",
     "pooled-buffers",
+    "relaxed-atomic",
     "reported-trap",
 ];
 
