@@ -39,6 +39,28 @@ test("a launch may use all that the adapter has, and is told when it needs more"
   await assert.rejects(run({ source, launch: { ...launch, grid: 70000 } }), /needs 70000 blocks along a side/);
 });
 
+test("branches nest as deeply as the browser takes, and one more is an error at its line", async () => {
+  const nest = (depth) => {
+    const levels = Array.from({ length: depth }, (_, level) => level);
+    const count = "atomicrmw fadd ptr %out, float 1.0 monotonic";
+    const test = (level) =>
+      `%c${level} = icmp ugt i32 %n, ${level} br i1 %c${level}, label %in${level}, label %out${level}`;
+    const opening = levels.map((level) => `${test(level)} in${level}:`);
+    const closing = levels.reverse().map((level) => `br label %out${level} out${level}: ${count}`);
+    return ["define ptx_kernel void @k(i32 %n, ptr %out) {", ...opening, count, ...closing, "ret void }"].join("\n");
+  };
+  const args = [
+    { type: "i32", value: 99 },
+    { name: "out", type: "f32", len: 1 },
+  ];
+  // The innermost addition is a loop.
+  assert.deepEqual((await run({ source: nest(59), launch: { args } })).buffers.out, [60]);
+  await assert.rejects(
+    run({ source: nest(61), launch: { args } }),
+    /input:62:\d+: error: on WebGPU control flow nests/,
+  );
+});
+
 /** Each of these spoils one run, as a driver might. They run in the page. */
 const MISHAPS = {
   "WebGPU could not run this: Error while parsing WGSL": () => {

@@ -81,7 +81,7 @@ pub struct Spirv {
     module: rspirv::dr::Module,
     /// The origin of each instruction in the functions, which end the module.
     origins: Vec<Span>,
-    /// About the first instruction that only Vulkan has.
+    /// About the first thing that only Vulkan can take.
     not_for_webgpu: Option<Box<Diagnostic>>,
     pub kernels: Vec<KernelLayout>,
 }

@@ -8,6 +8,9 @@ use rspirv::spirv::{LoopControl, MemorySemantics, Op as Opcode, Scope, Selection
 use warpglass_analysis::{Node, Structure};
 use warpglass_ir::*;
 
+/// Browsers take 62 levels, and a vote or a compare-exchange adds one of its own.
+const WEBGPU_DEPTH: u32 = 60;
+
 impl Emitter<'_> {
     pub(super) fn function(&mut self, structure: &Structure) -> Result<()> {
         self.sequence(&structure.nodes)?;
@@ -43,6 +46,17 @@ impl Emitter<'_> {
         Ok(())
     }
 
+    fn nested(&mut self, nodes: &[Node]) -> Result<()> {
+        if self.depth == WEBGPU_DEPTH {
+            let message = format!("on WebGPU control flow nests at most {WEBGPU_DEPTH} deep");
+            self.out.not_for_webgpu.get_or_insert(Diagnostic::too_large(self.out.span, message));
+        }
+        self.depth += 1;
+        self.sequence(nodes)?;
+        self.depth -= 1;
+        Ok(())
+    }
+
     /// What the phis of `to` take from `from`, which is the block that is open.
     fn phi_inputs(&mut self, from: Block, to: Block) -> Vec<Word> {
         let values: Vec<_> = self.body.phis(to).filter_map(|phi| self.body[phi].incoming_from(from)).collect();
@@ -70,7 +84,7 @@ impl Emitter<'_> {
         for (arm, start) in arms.into_iter().zip(starts) {
             let Some(&Node::Block(last)) = arm.last() else { continue };
             self.out.begin_block(start);
-            self.sequence(arm)?;
+            self.nested(arm)?;
             edges.push((self.phi_inputs(last, merge), self.out.label));
             self.out.perform(Opcode::Branch, &[end], None);
         }
@@ -92,7 +106,7 @@ impl Emitter<'_> {
         let places = self.phis(header, &[entry]);
         self.out.perform(Opcode::LoopMerge, &[end, continuing], Some(Operand::LoopControl(LoopControl::NONE)));
         self.jump_to(inside);
-        self.sequence(body)?;
+        self.nested(body)?;
         let (condition, carried, results) =
             (self.value(condition), self.phi_inputs(latch, header), self.phi_inputs(latch, exit));
         for ((block, index), value) in places.into_iter().zip(carried) {

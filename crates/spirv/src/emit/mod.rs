@@ -30,6 +30,8 @@ struct Emitter<'a> {
     interface: Interface,
     functions: &'a SecondaryMap<GlobalId, Option<Word>>,
     ids: SecondaryMap<Inst, Option<Word>>,
+    /// How many selections and loops are open.
+    depth: u32,
 }
 
 pub fn module(module: &Module, shape: Shape, remarks: &mut Remarks) -> Result<Spirv> {
@@ -50,8 +52,15 @@ pub fn module(module: &Module, shape: Shape, remarks: &mut Remarks) -> Result<Sp
             true => Interface::of_kernel(&context, function, shape, &mut out, remarks)?,
             false => Interface::of_function(&context, function, &params, &mut out, remarks)?,
         };
-        let mut emitter =
-            Emitter { module, body, out: &mut out, interface, functions: &functions, ids: SecondaryMap::new() };
+        let mut emitter = Emitter {
+            module,
+            body,
+            out: &mut out,
+            interface,
+            functions: &functions,
+            ids: SecondaryMap::new(),
+            depth: 0,
+        };
         emitter.function(&structure)?;
         kernels.extend(module.is_kernel(id).then_some(emitter.interface.layout));
         functions[id] = Some(function);
