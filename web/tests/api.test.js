@@ -8,8 +8,17 @@ import { data, root, start } from "./support.js";
 
 const page = await (await start({ webgpu: true }))();
 const call = (method, options) => page.evaluate(([name, given]) => warpglass[name](given), [method, options]);
-const cargoRun = (args, input) =>
-  execFileSync("cargo", ["run", "-q", "-p", "warpglass", ...args], { cwd: root, input, maxBuffer: 2 ** 30 }).toString();
+const execute = (program, args, input) =>
+  execFileSync(program, args, { cwd: root, input, maxBuffer: 2 ** 30 }).toString();
+
+// Built together, these share what `cargo test` has compiled. Alone, the command would get other features.
+const built = execute("cargo", "build -q -p warpglass --bins --examples --message-format=json".split(" "));
+const programs = built
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line))
+  .filter((it) => it.executable);
+const ours = (name, ...rest) => execute(programs.find(({ target }) => target.name === name).executable, ...rest);
 
 const kernels = join(root, "crates/warpglass/tests/kernels");
 for (const kernel of readdirSync(kernels).filter((name) => existsSync(join(kernels, name, "launch.json")))) {
@@ -18,7 +27,8 @@ for (const kernel of readdirSync(kernels).filter((name) => existsSync(join(kerne
     // Integers that a double cannot hold are compared as text.
     const { buffers, abs, rel } = JSON.parse(text.replace(/(?<=[[,])-?\d{16,}(?=[,\]])/g, '"$&"'));
     const floats = JSON.parse(launch).args.filter(({ type }) => type.startsWith("f"));
-    for (const file of ["cuda.raw.ll", "hip.O2.ll"]) {
+    const optimized = ["hip.O2.ll", "cuda.O2.ll"].find((file) => existsSync(join(kernels, kernel, file)));
+    for (const file of ["cuda.raw.ll", optimized]) {
       const result = await call("run", { source: data(`kernels/${kernel}/${file}`), launch, on: "webgpu" });
       for (const [name, wanted] of Object.entries(buffers)) {
         const isFloat = floats.some((argument) => argument.name === name);
@@ -35,7 +45,7 @@ for (const kernel of readdirSync(kernels).filter((name) => existsSync(join(kerne
 }
 
 test("generated kernels agree between WebGPU and the IR engine", async () => {
-  const lines = cargoRun(["--example", "generate", "0", process.env.WARPGLASS_SEEDS ?? "30"])
+  const lines = ours("generate", ["0", process.env.WARPGLASS_SEEDS ?? "30"])
     .trim()
     .split("\n");
   for (const { seed, source, launch } of lines.map((line) => JSON.parse(line))) {
@@ -50,7 +60,7 @@ test("compile gives the same bytes as the command", async () => {
   const source = data("kernels/histogram/hip.raw.ll");
   for (const target of ["ptx", "amdgcn", "spirv", "wgsl"]) {
     const { text, diagnostics, remarks } = await call("compile", { source, language: "ll", target });
-    assert.equal(text, cargoRun(["--", "compile", "-", "--target", target], source));
+    assert.equal(text, ours("warpglass", ["compile", "-", "--target", target], source));
     assert.deepEqual(diagnostics, []);
     assert.ok(remarks.some(({ pass, kind, line }) => pass === "inline" && kind === "applied" && line > 0));
   }
