@@ -1,0 +1,1 @@
+//! What becomes of a target region once it is a kernel.

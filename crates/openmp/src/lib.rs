@@ -1,0 +1,3 @@
+//! OpenMP, on the runtime interface that clang uses.
+
+pub mod device;
