@@ -18,7 +18,7 @@ fn run(request: &Request, engine: Engine, page: &DedicatedWorkerGlobalScope) -> 
             let _ = page.post_message(&to_message(&[run.progress()]));
         }
     }
-    Ok(run.finish())
+    run.finish()
 }
 
 fn answer(call: Call, page: &DedicatedWorkerGlobalScope) -> JsValue {

@@ -52,7 +52,7 @@ mod widened_loads;
 pub use addresses::{LOWER_ADDRESSES, is_narrow, split_offset};
 pub use atomics::expand_atomics;
 pub use control::branch_around;
-pub use dialect::{GPU_DIALECT, has_old_code_object};
+pub use dialect::{GPU_DIALECT, has_old_code_object, lower_library_calls};
 pub use fuse::FUSE;
 pub use kernels::{BlockBounds, GPU_KERNELS, block_bounds, is_spir, keep_only, kernels, module_warp_width, warp_width};
 pub use legalize_integers::LEGALIZE_INTEGERS;

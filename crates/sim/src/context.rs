@@ -7,7 +7,7 @@ use crate::race::Order;
 use crate::{Counts, Finding, FindingKind, Memory, Place, Site, lanes};
 use warpglass_ir::Span;
 
-const STDOUT_BYTES: usize = 1 << 20;
+pub const STDOUT_BYTES: usize = 1 << 20;
 
 pub struct Context {
     /// Of the warp that is running.

@@ -22,6 +22,18 @@ pub struct Counts {
     pub barriers: u64,
 }
 
+impl std::ops::AddAssign for Counts {
+    fn add_assign(&mut self, other: Counts) {
+        self.instructions += other.instructions;
+        self.active_lanes += other.active_lanes;
+        self.divergent_branches += other.divergent_branches;
+        self.sectors_touched += other.sectors_touched;
+        self.sectors_needed += other.sectors_needed;
+        self.bank_conflicts += other.bank_conflicts;
+        self.barriers += other.barriers;
+    }
+}
+
 impl Counts {
     /// Counts one access by a warp to global memory.
     pub(crate) fn add_sectors(&mut self, addresses: &[u64], mask: u64, size: u64) {

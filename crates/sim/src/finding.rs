@@ -21,6 +21,11 @@ pub enum FindingKind {
     /// An AMDGCN rule about wait counts, wait states or register counts is broken.
     Hazard,
     StepLimit,
+    UseAfterFree,
+    /// A host pointer is used on the device, or the reverse.
+    WrongMemory,
+    /// A function of the C library or of a runtime is called against its rules.
+    InvalidCall,
 }
 
 impl FindingKind {
@@ -37,12 +42,22 @@ impl FindingKind {
             FindingKind::Trap => "trap",
             FindingKind::Hazard => "hazard",
             FindingKind::StepLimit => "step-limit",
+            FindingKind::UseAfterFree => "use-after-free",
+            FindingKind::WrongMemory => "wrong-memory",
+            FindingKind::InvalidCall => "invalid-call",
         }
     }
 
     /// Whether the run goes on with a zero that the program never computed.
     fn makes_up_a_value(self) -> bool {
-        matches!(self, FindingKind::OutOfBounds | FindingKind::Misaligned | FindingKind::DivisionByZero)
+        use FindingKind::*;
+        matches!(self, OutOfBounds | Misaligned | DivisionByZero | UseAfterFree | WrongMemory)
+    }
+
+    /// Whether the launch that has it stops there.
+    pub(crate) fn ends_a_launch(self) -> bool {
+        use FindingKind::*;
+        matches!(self, Deadlock | Assertion | Trap | Hazard | StepLimit)
     }
 }
 
@@ -88,6 +103,16 @@ impl Findings {
         if !self.is_echo(finding.kind) {
             self.derailed_by = self.derailed_by.or(Some(finding.kind).filter(|kind| kind.makes_up_a_value()));
             self.all.push(finding);
+        }
+    }
+
+    /// Takes over a finding of a launch, with its count.
+    pub fn merge(&mut self, finding: Finding) {
+        let (kind, span, other) = (finding.kind, finding.span, finding.other);
+        if self.is_new(kind, span, other) {
+            self.add(finding);
+        } else if let Some(same) = self.all.iter_mut().find(|it| (it.kind, it.span, it.other) == (kind, span, other)) {
+            same.count += finding.count - 1;
         }
     }
 

@@ -69,13 +69,20 @@ pub struct Limits {
     pub per_launch: u64,
 }
 
+impl Limits {
+    /// A host thread's step is much less work than a warp's.
+    pub(crate) fn on_host(&self) -> u64 {
+        (self.per_launch / 2).saturating_mul(5)
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Limits { per_block: 20_000_000, per_launch: 400_000_000 }
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Outcome {
     /// The buffer arguments, in order, as the run left them.
     pub buffers: Vec<Vec<u8>>,

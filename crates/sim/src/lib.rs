@@ -3,6 +3,7 @@
 //! An engine reads its input once into a [`Kernel`]. A [`Simulation`] runs that kernel's blocks one after another, and a
 //! block's warps in turns. Warps reach memory and barriers through a context, which checks and counts as it serves them.
 //! The IR and PTX engines decode to the same machine, `simt`, whose threads are independent; AMDGCN has its own.
+//! [`host`] runs host code, and stops at each kernel that it launches.
 
 pub mod amdgcn;
 mod barrier;
@@ -12,6 +13,7 @@ mod definedness;
 mod engine;
 mod finding;
 mod format;
+pub mod host;
 mod hsa;
 pub mod ir;
 mod launch;

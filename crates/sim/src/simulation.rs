@@ -53,14 +53,7 @@ impl Simulation {
         let (mut memory, shape, span) = (Memory::default(), launch.shape, kernel.span());
         let buffer_count = launch.arguments.iter().filter(|it| matches!(it, Argument::Buffer { .. })).count();
         let arguments = bind(&*kernel, launch.arguments, &mut memory)?;
-        let Linked { warp_width, is_lockstep, shared, private, spans, register_bytes, start } =
-            kernel.link(shape, &arguments, &mut memory)?;
-        let threads = shape.threads_per_block().next_multiple_of(warp_width);
-        if (register_bytes + 2 * private.size()) * u64::from(threads) > BLOCK_BYTES {
-            let message = "the simulator has 512 MiB for the values and private memory of a block; use a smaller one";
-            return Err(Diagnostic::too_large(span, message));
-        }
-        memory.set_layouts(shared, private, warp_width);
+        let linked = kernel.link(shape, &arguments, &mut memory)?;
         for (name, bytes) in launch.globals {
             let contents = memory.variable(buffer_count, &name).and_then(|contents| contents.get_mut(..bytes.len()));
             let complaint = || {
@@ -71,6 +64,22 @@ impl Simulation {
             };
             contents.ok_or_else(|| Diagnostic::error("launch", span, complaint()))?.copy_from_slice(&bytes);
         }
+        Ok(Simulation { buffer_count, ..Simulation::linked(linked, memory, (shape, span), limits)? })
+    }
+
+    pub(crate) fn linked(
+        linked: Linked,
+        mut memory: Memory,
+        (shape, span): (Shape, Span),
+        limits: Limits,
+    ) -> Result<Simulation> {
+        let Linked { warp_width, is_lockstep, shared, private, spans, register_bytes, start } = linked;
+        let threads = shape.threads_per_block().next_multiple_of(warp_width);
+        if (register_bytes + 2 * private.size()) * u64::from(threads) > BLOCK_BYTES {
+            let message = "the simulator has 512 MiB for the values and private memory of a block; use a smaller one";
+            return Err(Diagnostic::too_large(span, message));
+        }
+        memory.set_layouts(shared, private, warp_width);
         let context = Context {
             place: Place { shape, block_id: [0; 3], warp: 0, first_thread: 0, mask: 0 },
             memory,
@@ -83,7 +92,7 @@ impl Simulation {
             stdout: Vec::new(),
             is_stdout_cut: false,
         };
-        let (blocks_started, warps, turn, turn_end, block_end) = Default::default();
+        let (buffer_count, blocks_started, warps, turn, turn_end, block_end) = Default::default();
         let mut simulation = Simulation {
             context,
             start,
@@ -143,19 +152,27 @@ impl Simulation {
 
     /// What the launch has done so far.
     pub fn finish(self) -> Outcome {
-        let Context { memory, counts, spans, findings, stdout, is_stdout_cut, .. } = self.context;
+        let count = self.buffer_count;
+        let (outcome, mut memory, _) = self.dismantle();
+        Outcome { buffers: memory.release().take(count).map(|it| it.1.into_contents()).collect(), ..outcome }
+    }
+
+    /// The same without the buffers, but with all memory and the steps that were taken.
+    pub(crate) fn dismantle(self) -> (Outcome, Memory, u64) {
+        let Context { memory, counts, spans, findings, stdout, is_stdout_cut, steps, .. } = self.context;
         let caveats = [
             (memory.is_history_full(), "the race check ran out of its 1 GiB, and left some memory unchecked"),
             (findings.is_cut_short, "only the first 100 findings are listed"),
             (is_stdout_cut, "only the first 1 MiB of the kernel's output is kept"),
         ];
-        Outcome {
-            buffers: memory.into_contents().take(self.buffer_count).collect(),
+        let outcome = Outcome {
+            buffers: Vec::new(),
             counts: spans.into_iter().zip(counts).filter(|entry| entry.1 != Counts::default()).collect(),
             findings: findings.all,
             stdout: String::from_utf8_lossy(&stdout).into_owned(),
             caveats: caveats.into_iter().filter_map(|(applies, caveat)| applies.then_some(caveat)).collect(),
-        }
+        };
+        (outcome, memory, steps)
     }
 
     fn start_block(&mut self) {

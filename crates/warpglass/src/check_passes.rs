@@ -21,8 +21,12 @@ pub fn check_passes(request: &Request, engine: Engine) -> Result<CheckedRun, Fai
         run(&Request { passes, ..request.clone() }, engine)
     };
     let mut pipeline = Pipeline::new(request)?;
-    let kernel = pipeline.focus(Some(&mut Launch::required(request)?))?;
-    let line = pipeline.locator.line(pipeline.module[kernel].span);
+    let mut launch = Launch::or_main(Launch::of(request)?, &pipeline)?;
+    let entry = match launch.function {
+        Some(_) => pipeline.locate(launch.host_function(&pipeline.module))?,
+        None => pipeline.focus(Some(&mut launch))?,
+    };
+    let line = pipeline.locator.line(pipeline.module[entry].span);
     let mut result = run_after(0)?;
     for (done, pass) in passes.iter().enumerate() {
         if !result.findings.is_empty() {

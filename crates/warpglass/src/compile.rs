@@ -47,7 +47,7 @@ pub fn optimize(request: &Request) -> Result<Output, Failure> {
 /// Compiles every kernel, or the one that the request or its launch is about.
 pub fn compile(request: &Request, target: Target) -> Result<Output, Failure> {
     check_arch(request, Some(target))?;
-    let (passes, mut launch) = (chosen_passes(request, warpglass_opt::O2)?, Launch::of(request)?);
+    let (passes, mut launch) = (chosen_passes(request, warpglass_opt::O2)?, Launch::of_kernel(request)?);
     let mut pipeline = Pipeline::new(request)?;
     if request.kernel.is_some() || launch.is_some() {
         pipeline.focus(launch.as_mut())?;

@@ -71,7 +71,7 @@ pub fn explore(
     finished("verify");
     let kernels = warpglass_gpu::kernels(&pipeline.module).unwrap_or_default();
     let kernels = kernels.into_iter().map(|id| signature::describe(&pipeline.module, id)).collect();
-    let launch = Launch::of(request).ok().flatten();
+    let launch = Launch::of_kernel(request).ok().flatten();
     if let Some((launch, kernel)) = launch.as_ref().zip(pipeline.kernel(launch.as_ref()).ok()) {
         launch.size_local_parameters(&mut pipeline.module, kernel);
     }
@@ -87,7 +87,7 @@ pub fn explore(
         passes.iter().map(|it| (it.name, it.summary)).chain(machine_stages.iter().map(|it| (it.name, it.summary)));
     let mut stages: Vec<_> = all.enumerate().map(describe).collect();
     let (shown_stage, mut ir, mut outcome) = (stage.unwrap_or(chosen.len()).min(stages.len()), None, Ok(()));
-    let (launch, mut remarks) = (Launch::of(request).ok().flatten(), Vec::new());
+    let (launch, mut remarks) = (Launch::of_kernel(request).ok().flatten(), Vec::new());
     for (done, step) in passes.iter().zip(&mut stages).map(Some).chain([None]).enumerate() {
         if done == shown_stage {
             ir = Some(pipeline.print());

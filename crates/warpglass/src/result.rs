@@ -34,6 +34,16 @@ pub struct Finding {
     pub count: u64,
 }
 
+/// Something that host code did with the device.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// `launch` or `copy`.
+    pub kind: String,
+    pub line: u32,
+    pub message: String,
+}
+
 macro_rules! with_counts {
     ($($(#[$doc:meta])* pub struct $name:ident { $($own:tt)* })*) => {$(
         $(#[$doc])*
@@ -89,6 +99,11 @@ pub struct RunResult {
     pub lines: Vec<LineStats>,
     pub findings: Vec<Finding>,
     pub stdout: String,
+    /// These three come from host code, and are in the JSON unless they are empty or 0.
+    pub stderr: String,
+    pub exit_status: i32,
+    /// The first thousand.
+    pub events: Vec<Event>,
     /// How long the kernel took on WebGPU, where the device can tell. It is not part of the JSON.
     pub gpu_milliseconds: Option<f64>,
     /// About the source. They are not part of the JSON.
@@ -118,10 +133,28 @@ impl RunResult {
             stats: Stats,
             findings: &'a [Finding],
             stdout: &'a str,
+            #[serde(skip_serializing_if = "str::is_empty")]
+            stderr: &'a str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            exit_status: Option<i32>,
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            events: &'a [Event],
             lines: &'a [LineStats],
         }
 
-        let &RunResult { ref buffers, launches, stats, ref findings, ref stdout, ref lines, .. } = self;
-        serde_json::to_string(&Json { buffers, launches, stats, findings, stdout, lines }).unwrap_or_default()
+        let &RunResult {
+            ref buffers,
+            launches,
+            stats,
+            ref findings,
+            ref stdout,
+            ref stderr,
+            ref events,
+            ref lines,
+            ..
+        } = self;
+        let exit_status = Some(self.exit_status).filter(|&status| status != 0);
+        serde_json::to_string(&Json { buffers, launches, stats, findings, stdout, stderr, exit_status, events, lines })
+            .unwrap_or_default()
     }
 }

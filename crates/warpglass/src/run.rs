@@ -1,15 +1,17 @@
 //! Running a launch in the simulator.
 
+use crate::executable::{Executable, Origins};
 use crate::launch::Launch;
-use crate::pipeline::{Pipeline, check_arch, chosen_passes, lowering};
+use crate::pipeline::{Pipeline, check_arch, chosen_passes};
+use crate::program::Program;
 use crate::report::Locator;
-use crate::{Engine, Failure, Finding, Input, Language, LineStats, Request, RunResult, Target, assembly};
+use crate::{Engine, Event, Failure, Finding, Input, Language, LineStats, Request, RunResult, Target, assembly};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
-use warpglass_ir::{self as ir, LineIndex, Span};
+use std::collections::BTreeMap;
+use warpglass_ir::{self as ir, Span};
 use warpglass_sim::{self as sim, Limits, Register, Simulation};
 
-/// Runs the request's launch. Assembly runs on its own engine, whatever `engine` says.
+/// Runs the request's launch, or without one `main`. Assembly runs on its own engine, whatever `engine` says.
 ///
 /// A fault of the kernel is no failure: the result has findings, and the buffers as the run left them.
 pub fn run(request: &Request, engine: Engine) -> Result<RunResult, Failure> {
@@ -18,21 +20,26 @@ pub fn run(request: &Request, engine: Engine) -> Result<RunResult, Failure> {
 
 pub(crate) fn run_within(request: &Request, engine: Engine, limits: Limits) -> Result<RunResult, Failure> {
     let mut run = Run::within(request, engine, limits)?;
-    run.advance(u64::MAX);
-    Ok(run.finish())
+    while run.advance(u64::MAX) {}
+    run.finish()
 }
 
 /// A launch that goes a few instructions at a time. Where it is paused makes no difference to what it does.
 pub struct Run<'a> {
-    simulation: Simulation,
+    pub(crate) work: Work<'a>,
     result: RunResult,
     locator: Locator<'a>,
-    origins: Origins,
+}
+
+pub(crate) enum Work<'a> {
+    Kernel(Box<Simulation>, Origins),
+    Program(Box<Program<'a>>),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Progress {
     pub blocks_done: u64,
+    /// 0 while host code runs.
     pub blocks: u64,
     pub instructions: u64,
 }
@@ -40,6 +47,9 @@ pub struct Progress {
 impl std::fmt::Display for Progress {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (block, millions) = (self.blocks_done + 1, self.instructions as f64 / 1e6);
+        if self.blocks == 0 {
+            return write!(formatter, "on the host, {millions:.1} million instructions");
+        }
         write!(formatter, "block {block} of {}, {millions:.1} million instructions", self.blocks)
     }
 }
@@ -58,32 +68,6 @@ pub struct WarpState {
     pub registers: Vec<Register>,
 }
 
-/// Leads from the text that runs back to the source: where each of its lines starts, and what it was made from.
-#[derive(Default)]
-struct Origins(Vec<(u32, Span)>);
-
-impl Origins {
-    fn new(listing: &ir::Listing) -> Origins {
-        let lines = LineIndex::new(&listing.text);
-        Origins((1..).zip(&listing.origins).map(|(line, &origin)| (lines.offset(line, 1) as u32, origin)).collect())
-    }
-
-    fn of(&self, span: Span) -> Span {
-        self.0[..self.0.partition_point(|line| line.0 <= span.start)].last().map_or(span, |line| line.1)
-    }
-
-    fn moved(&self, error: ir::Diagnostic) -> Box<ir::Diagnostic> {
-        let labels = if self.0.is_empty() { error.labels } else { Vec::new() };
-        Box::new(ir::Diagnostic { span: self.of(error.span), labels, ..error })
-    }
-}
-
-/// Where the source has atomic or volatile accesses.
-fn atomic_places(module: &ir::Module, kernel: ir::GlobalId) -> BTreeSet<u32> {
-    let all = module[kernel].body().into_iter().flat_map(|body| body.all_insts().map(move |inst| &body[inst]));
-    all.filter(|data| data.op.memory_access().is_some_and(|it| !it.1.is_plain())).map(|data| data.span.start).collect()
-}
-
 impl<'a> Run<'a> {
     pub fn new(request: &'a Request, engine: Engine) -> Result<Run<'a>, Failure> {
         Run::within(request, engine, Limits::default())
@@ -96,65 +80,91 @@ impl<'a> Run<'a> {
             (Language::Ll, Engine::Ir) => None,
         };
         check_arch(request, target)?;
-        let (passes, mut launch) = (chosen_passes(request, &[])?, Launch::required(request)?);
-        let start = |kernel: ir::Result<Box<dyn sim::Kernel + '_>>, launch: Launch, origins: Origins, warnings| {
-            let (locator, result) = (Locator::new(Input::Source, &request.source), launch.untouched_result());
-            match kernel.and_then(|kernel| Simulation::new(kernel, launch.for_simulator(), limits)) {
-                Ok(simulation) => Ok(Run { simulation, result: RunResult { warnings, ..result }, locator, origins }),
-                Err(error) => Err(locator.fail(origins.moved(*error))),
-            }
+        let (passes, launch) = (chosen_passes(request, &[])?, Launch::of(request)?);
+        let locator = Locator::new(Input::Source, &request.source);
+        let start = |kernel: ir::Result<Box<dyn sim::Kernel + '_>>, launch: Launch| {
+            Simulation::new(kernel?, launch.for_simulator(), limits).map(Box::new)
         };
-        if request.language != Language::Ll {
+        if matches!(request.language, Language::Ptx | Language::Amdgcn) {
+            let launch = Launch::of_kernel(request)?.ok_or_else(Launch::missing)?;
             let kernel = assembly::load(request, request.kernel.as_deref().or(launch.kernel.as_deref()));
-            return start(kernel, launch, Origins::default(), Vec::new());
+            let (result, simulation) = (launch.untouched_result(), start(kernel, launch));
+            let work = Work::Kernel(simulation.map_err(|error| locator.fail(error))?, Origins::default());
+            return Ok(Run { work, result, locator });
         }
         let mut pipeline = Pipeline::new(request)?;
+        let mut launch = Launch::or_main(launch, &pipeline)?;
+        let result = RunResult { warnings: std::mem::take(&mut pipeline.warnings), ..launch.untouched_result() };
+        if launch.function.is_some() {
+            let work = Work::Program(Box::new(Program::new(pipeline, launch, &passes, target, limits)?));
+            return Ok(Run { work, result, locator });
+        }
         let kernel = pipeline.focus(Some(&mut launch))?;
         pipeline.apply_all(&passes)?;
-        let warnings = std::mem::take(&mut pipeline.warnings);
-        let Some(target) = target else {
-            pipeline.apply(&warpglass_gpu::GPU_DIALECT)?;
-            return start(Ok(sim::ir::load(&pipeline.module, kernel)), launch, Origins::default(), warnings);
-        };
-        pipeline.apply_all(&lowering(request, target))?;
-        let (atomics, emitted) = (atomic_places(&pipeline.module, kernel), pipeline.emit(target, None)?);
-        let listing = pipeline.text(target, emitted)?;
-        let origins = Origins::new(&listing);
-        let kernel = match target {
-            Target::Ptx => sim::ptx::load(&listing.text, &|_| Ok(0)),
-            _ => sim::amdgcn::load(&listing.text, &|_| Ok(0), Some(&|span| atomics.contains(&origins.of(span).start))),
-        };
-        start(kernel, launch, origins, warnings)
+        let executable = Executable::new(&mut pipeline, kernel, target)?;
+        let simulation =
+            start(executable.load(), launch).map_err(|error| locator.fail(executable.origins.moved(*error)))?;
+        Ok(Run { work: Work::Kernel(simulation, executable.origins), result, locator })
+    }
+
+    /// The launch of a kernel that is under way.
+    fn simulation(&self) -> Option<(&Simulation, &Origins)> {
+        match &self.work {
+            Work::Kernel(simulation, origins) => Some((simulation, origins)),
+            Work::Program(program) => program.running().map(|(simulation, kernel)| (simulation, &kernel.origins)),
+        }
     }
 
     /// Issues up to so many instructions, and says whether the launch has more.
     pub fn advance(&mut self, instructions: u64) -> bool {
-        self.simulation.advance(instructions)
+        match &mut self.work {
+            Work::Kernel(simulation, _) => simulation.advance(instructions),
+            Work::Program(program) => program.advance(instructions),
+        }
     }
 
     pub fn progress(&self) -> Progress {
-        let [blocks_done, blocks, instructions] = self.simulation.progress();
+        let [blocks_done, blocks, instructions] = match (self.simulation(), &self.work) {
+            (None, Work::Program(program)) => [0, 0, program.host.steps()],
+            (simulation, _) => simulation.map_or([0; 3], |it| it.0.progress()),
+        };
         Progress { blocks_done, blocks, instructions }
     }
 
     pub fn warps(&self) -> Vec<WarpState> {
+        let Some((simulation, origins)) = self.simulation() else { return Vec::new() };
         let locate = |view: sim::WarpView| {
             let sim::WarpView { block_id, first_thread, is_next, is_waiting, span, active_lanes, registers } = view;
-            let line = self.locator.line(self.origins.of(span));
+            let line = self.locator.line(origins.of(span));
             WarpState { block_id, first_thread, is_next, is_waiting, line, active_lanes, registers }
         };
-        self.simulation.warps().into_iter().map(locate).collect()
+        simulation.warps().into_iter().map(locate).collect()
     }
 
     /// The bytes of a buffer, or of a global or shared variable, with `None` for those that are undefined.
     pub fn memory(&self, name: &str) -> Option<Vec<Option<u8>>> {
-        self.simulation.memory(name)
+        self.simulation()?.0.memory(name)
     }
 
-    /// What the launch has done so far.
-    pub fn finish(self) -> RunResult {
-        let (outcome, mut result) = (self.simulation.finish(), self.result);
-        let line = |span: Span| self.locator.line(self.origins.of(span));
+    /// What the launch has done so far. It fails if host code has come to something that cannot be run.
+    pub fn finish(self) -> Result<RunResult, Failure> {
+        let mut result = self.result;
+        let (outcome, origins) = match self.work {
+            Work::Kernel(simulation, origins) => (simulation.finish(), origins),
+            Work::Program(program) => {
+                let host = program.finish()?;
+                (result.launches, result.stats.threads) = (host.launches, host.threads);
+                (result.stderr, result.exit_status) = (host.stderr, host.exit_status);
+                let locate = |sim::host::Event { is_launch, span, description }| Event {
+                    kind: if is_launch { "launch" } else { "copy" }.to_owned(),
+                    line: self.locator.line(span),
+                    message: description,
+                };
+                result.events = host.events.into_iter().map(locate).collect();
+                (host.outcome, Origins::default())
+            }
+        };
+        let line = |span: Span| self.locator.line(origins.of(span));
         result.buffers.iter_mut().zip(outcome.buffers).for_each(|(buffer, bytes)| buffer.bytes = bytes);
         let mut lines = BTreeMap::new();
         for (span, counts) in outcome.counts {
@@ -177,6 +187,6 @@ impl<'a> Run<'a> {
             ..*ir::Diagnostic::error("simulator-limit", Span::NONE, caveat)
         };
         result.warnings.extend(outcome.caveats.into_iter().map(|caveat| self.locator.diagnostic(warn(caveat))));
-        result
+        Ok(result)
     }
 }

@@ -41,7 +41,7 @@ pub struct GpuJob {
 }
 
 pub fn prepare_gpu_job(request: &Request) -> Result<GpuJob, Failure> {
-    let (passes, mut launch) = (chosen_passes(request, &[])?, Launch::required(request)?);
+    let (passes, mut launch) = (chosen_passes(request, &[])?, Launch::of_kernel(request)?.ok_or_else(Launch::missing)?);
     let mut pipeline = Pipeline::new(request)?;
     pipeline.focus(Some(&mut launch))?;
     pipeline.apply_all(&passes)?;

@@ -42,6 +42,29 @@ fn run(module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
     Ok(crate::keep_only(module, &kernels) | changed)
 }
 
+/// For host code: replaces calls to the maths library, and LLVM's rarer intrinsics, by the operations of the neutral form.
+pub fn lower_library_calls(module: &mut Module, function: GlobalId) -> Result<()> {
+    require_known_flavour(module)?;
+    module.edit_body(function, |module, body| {
+        remove_unreachable_blocks(module, body);
+        rewrite_each(
+            module,
+            body,
+            |_, _, data| matches!(data.op, Op::Call(_)),
+            |builder, inst, data| {
+                let name = vendor_name(builder.module, data);
+                let result =
+                    name.and_then(|name| lower_call(builder, &name, data, Place { warp_width: 32, is_kernel: false }));
+                if result.is_some() && data.ty == Type::VOID {
+                    builder.body.remove(inst);
+                }
+                Ok(result.filter(|_| data.ty != Type::VOID))
+            },
+        )
+        .map(drop)
+    })
+}
+
 /// Triton's layout has short pointers to constant memory, which its kernels do not use.
 fn widen_constant_pointers(module: &mut Module) -> bool {
     let is_short = module.types.data_layout().pointer_bits(AddressSpace::CONSTANT) < 64;

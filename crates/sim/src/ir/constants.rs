@@ -68,6 +68,9 @@ impl Decoder<'_> {
         let (size, element) = (module.types.size_of(global.value_type), element_size(&module.types, global.value_type));
         let align = global.align.map_or(module.types.align_of(global.value_type), Align::bytes);
         let address = match (global.variable(), global.space, global.is_declaration()) {
+            _ if self.is_host => {
+                return Err(self.unsupported(format!("using `{}` in host code", describe_global(module, id))));
+            }
             (None, ..) if global.body().is_some() => {
                 self.functions.push(id);
                 function_address(self.functions.len() - 1)

@@ -15,6 +15,8 @@ pub struct Decoder<'a> {
     pub memory: &'a mut Memory,
     pub shape: Shape,
     pub is_spir: bool,
+    /// Then `addresses` is complete from the start.
+    pub is_host: bool,
     pub program: Program,
     pub shared: Segment,
     pub dynamic_shared: Option<u64>,
@@ -41,27 +43,9 @@ pub fn kernel(
     memory: &mut Memory,
 ) -> Result<Linked> {
     let is_amd = module.triple().starts_with("amdg") || module.convention(id) == "amdgpu_kernel";
-    let (shared, dynamic_shared, addresses, unfilled, undefined, specials, function, locals, calls) =
-        Default::default();
-    let mut decoder = Decoder {
-        module,
-        body: &Body::default(),
-        memory,
-        shape,
-        is_spir: warpglass_gpu::is_spir(module, id),
-        program: Program::new(warpglass_gpu::warp_width(module, id) as usize, !is_amd),
-        shared,
-        dynamic_shared,
-        addresses,
-        unfilled,
-        functions: vec![id],
-        undefined,
-        specials,
-        function,
-        locals,
-        span: module[id].span,
-        calls,
-    };
+    let (program, no_body) = (Program::new(warpglass_gpu::warp_width(module, id) as usize, !is_amd), Body::default());
+    let mut decoder = Decoder::new(module, (memory, &no_body), shape, program);
+    (decoder.is_spir, decoder.functions) = (warpglass_gpu::is_spir(module, id), vec![id]);
     decoder.shared.skip(GAP);
     while let Some(&next) = decoder.functions.get(decoder.program.functions.len()) {
         decoder.decode_function(next, decoder.program.functions.is_empty().then_some(arguments))?;
@@ -70,7 +54,32 @@ pub fn kernel(
     Ok(simt::link(decoder.program, decoder.shared, 0, &decoder.calls))
 }
 
-impl Decoder<'_> {
+impl<'a> Decoder<'a> {
+    pub fn new(module: &'a Module, (memory, body): (&'a mut Memory, &'a Body), shape: Shape, program: Program) -> Self {
+        let (shared, dynamic_shared, addresses, unfilled, functions, undefined, specials, function, locals, calls) =
+            Default::default();
+        Decoder {
+            module,
+            body,
+            memory,
+            shape,
+            is_spir: false,
+            is_host: false,
+            program,
+            shared,
+            dynamic_shared,
+            addresses,
+            unfilled,
+            functions,
+            undefined,
+            specials,
+            function,
+            locals,
+            span: Span::NONE,
+            calls,
+        }
+    }
+
     pub fn emit(&mut self, action: Action) {
         self.program.steps.push(Step { action, guard: None, counts: false, rank: 0, span: self.span });
     }
@@ -200,7 +209,7 @@ impl Decoder<'_> {
         Ok(())
     }
 
-    fn terminator(&mut self, inst: Inst, results: &[Slot]) -> Result<()> {
+    pub fn terminator(&mut self, inst: Inst, results: &[Slot]) -> Result<()> {
         let data = &self.body[inst];
         let from = self.body.block_of(inst);
         let mut edges = data.successors().map(|to| self.edge(from, to)).collect::<Result<Vec<_>>>()?.into_iter();
@@ -231,7 +240,7 @@ impl Decoder<'_> {
         Ok(())
     }
 
-    fn edge(&mut self, from: Block, to: Block) -> Result<Edge> {
+    pub fn edge(&mut self, from: Block, to: Block) -> Result<Edge> {
         let mut edge = Edge { copies: Vec::new(), step: to.index() };
         for (phi, value) in self.body.phis(to).filter_map(|phi| Some((phi, self.body[phi].incoming_from(from)?))) {
             edge.copies.extend(self.slots(phi.into())?.into_iter().zip(self.slots(value)?));

@@ -7,10 +7,14 @@ mod accesses;
 mod arithmetic;
 mod constants;
 mod decode;
+mod host;
 mod instructions;
 mod intrinsics;
 mod values;
 mod wide;
+
+pub(crate) use host::HostDecoder;
+pub(crate) use values::element_size;
 
 use crate::{Kernel, Linked, Memory, Parameter, ParameterKind, Shape};
 use warpglass_ir::*;

@@ -16,7 +16,7 @@ pub enum Verb {
 }
 
 impl Verb {
-    fn word(self) -> &'static str {
+    pub fn word(self) -> &'static str {
         ["reads", "writes", "updates"][self as usize]
     }
 }
@@ -82,7 +82,9 @@ impl Memory {
             Space::Shared => (SHARED, object.start, 0),
             Space::Private => (FIRST_PRIVATE + warp, self.private_offset(address - within), self.private.size()),
         };
-        if space == Space::Private {
+        if space == Space::Global && !access.is_copy {
+            self.globals[region - FIRST_GLOBAL].learn_element_size(access.size);
+        } else if space == Space::Private {
             self.regions[region].reach(offset + lane_stride * self.warp_width);
         }
         Some(Window {
@@ -129,6 +131,9 @@ impl Context {
     #[cold]
     fn report_bad_access(&mut self, access: &Access, lane: usize, pointer: u64) {
         let (space, address) = access.resolve(pointer);
+        if let Some((kind, what)) = self.memory.objection(address) {
+            return self.report(kind, (access.site, lane), None, &|_| format!("{} {what}", access.verb.word()));
+        }
         let is_inside = self.memory.nearest(space, address).is_some_and(|it| it.0.holds(it.1, access.size));
         let action = |context: &Context| {
             let target = match context.memory.nearest(space, address) {
@@ -210,11 +215,12 @@ impl Context {
         self.order.end_store();
     }
 
-    /// Undefined bits rest in shared and private memory, but in global memory they are the kernel's result.
+    /// Undefined bits rest in shared and private memory, and in what a host program allocates. In a launch's buffers
+    /// they are the kernel's result.
     #[cold]
     fn store_undefined(&mut self, located: &Located<'_>, lane: usize, offset: u64, shadow: Shadow) {
         let (region, at) = (located.regions[lane] as usize, located.offsets[lane] + offset as u32);
-        if region < FIRST_GLOBAL {
+        if self.memory.regions[region].follows_definedness() {
             let origins = &mut self.memory.regions[region].origins;
             for byte in (0..8).filter(|byte| shadow.bits >> (8 * byte) & 0xff != 0) {
                 _ = if let Some(origin) = shadow.origin {

@@ -41,13 +41,21 @@ pub struct Object {
     pub name: String,
     pub start: u64,
     pub size: u64,
+    /// 0 until an access shows it.
     pub element_size: u64,
 }
 
 impl Object {
+    #[inline]
+    pub fn learn_element_size(&mut self, access_size: u64) {
+        if self.element_size == 0 && access_size <= 8 {
+            self.element_size = access_size;
+        }
+    }
+
     pub fn name_element(&self, address: u64) -> String {
         let (name, offset) = (&self.name, address.wrapping_sub(self.start) as i64);
-        match self.element_size {
+        match self.element_size.max(1) {
             size if size == self.size && (0..size as i64).contains(&offset) => format!("`{name}`"),
             1 => format!("byte {offset} of `{name}`"),
             size => format!("`{name}[{}]`", offset.div_euclid(size as i64)),
@@ -64,8 +72,8 @@ impl Object {
         if self.holds(address, size) {
             return format!("byte {offset} of `{name}` as if it were aligned to {align}");
         }
-        let count = self.size / self.element_size;
-        match self.element_size {
+        let count = self.size / self.element_size.max(1);
+        match self.element_size.max(1) {
             _ if self.holds(address, 1) => {
                 format!("{size} bytes from byte {offset} of `{name}`, which has {}", self.size)
             }

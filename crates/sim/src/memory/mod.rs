@@ -5,14 +5,16 @@ mod layout;
 mod region;
 
 pub use access::{Access, Located, Verb};
-pub use layout::{SEGMENT_BYTES, Segment, Space};
+pub use layout::{Object, SEGMENT_BYTES, Segment, Space};
+pub use region::Region;
 
+use crate::FindingKind;
 use crate::race::{History, HistoryBudget};
-use layout::Object;
-use region::Region;
 use warpglass_gpu::source_name;
 
-const SPACING_BITS: u32 = 40;
+pub const SPACING_BITS: u32 = 40;
+/// Set in the addresses of host memory.
+pub const HOST: u64 = 1 << 62;
 
 /// Positions among the regions: shared memory, each warp's private memory, and then the global objects.
 const SHARED: usize = 0;
@@ -36,14 +38,18 @@ pub struct Memory {
     /// The deepest level of recursion that this block has reached.
     deepest: u64,
     budget: HistoryBudget,
+    /// The variables that a host program holds between launches, by the names that the kernel has for them.
+    pub residents: Vec<(String, u64)>,
+    /// Objects that the kernel may have pointers to, but must not use: their addresses, the fault, and what they are.
+    pub forbidden: Vec<(u64, FindingKind, String)>,
 }
 
 impl Default for Memory {
     fn default() -> Memory {
         let mut regions: Vec<Region> = std::iter::repeat_with(Region::default).take(FIRST_GLOBAL).collect();
         regions[SHARED].history = Some(History::default());
-        let (globals, shared, private, warp_width, deepest, budget) = Default::default();
-        Memory { regions, globals, shared, private, warp_width, deepest, budget }
+        let (globals, shared, private, warp_width, deepest, budget, residents, forbidden) = Default::default();
+        Memory { regions, globals, shared, private, warp_width, deepest, budget, residents, forbidden }
     }
 }
 
@@ -55,6 +61,9 @@ fn signed(address: u64) -> u64 {
 impl Memory {
     /// Adds an object to global memory, and gives its address.
     pub fn allocate(&mut self, name: &str, element_size: u64, bytes: Vec<u8>, usage: Usage) -> u64 {
+        if let Some(resident) = self.residents.iter().find(|resident| resident.0 == name) {
+            return resident.1;
+        }
         let (start, size) = ((self.globals.len() as u64 + 1) << SPACING_BITS, bytes.len() as u64);
         self.globals.push(Object {
             name: source_name(name).to_owned(),
@@ -64,6 +73,27 @@ impl Memory {
         });
         self.regions.push(Region::new(bytes, (usage == Usage::Data).then(History::default)));
         start
+    }
+
+    /// Adds an object that a host program has made, at the address that comes next.
+    pub fn adopt(&mut self, object: Object, mut region: Region, usage: Usage) {
+        region.history = (usage == Usage::Data).then(History::default);
+        self.globals.push(object);
+        self.regions.push(region);
+    }
+
+    /// The global objects, for a host program to take back.
+    pub fn release(&mut self) -> impl Iterator<Item = (Object, Region)> {
+        self.globals.drain(..).zip(self.regions.drain(FIRST_GLOBAL..)).map(|(object, mut region)| {
+            (region.history, region.origins) = Default::default();
+            (object, region)
+        })
+    }
+
+    /// Why an address is no use to a kernel, if that is known.
+    fn objection(&self, address: u64) -> Option<(FindingKind, String)> {
+        let known = self.forbidden.iter().find(|it| address.abs_diff(it.0) >> 34 == 0).map(|it| (it.1, it.2.clone()));
+        known.or((address >> 62 == HOST >> 62).then(|| (FindingKind::WrongMemory, "host memory".to_owned())))
     }
 
     /// The bytes from a global address to the end of its object, for setting it up.
@@ -140,9 +170,5 @@ impl Memory {
 
     pub fn is_history_full(&self) -> bool {
         self.budget.is_spent
-    }
-
-    pub fn into_contents(self) -> impl Iterator<Item = Vec<u8>> {
-        self.regions.into_iter().skip(FIRST_GLOBAL).map(Region::into_contents)
     }
 }

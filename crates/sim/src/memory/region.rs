@@ -10,7 +10,7 @@ const SLACK: usize = 8;
 #[derive(Default)]
 pub struct Region {
     bytes: Vec<u8>,
-    /// The undefined bits of each byte. Empty in global memory, which is always defined.
+    /// The undefined bits of each byte. Empty in a launch's buffers and in variables, which are always defined.
     undefined: Vec<u8>,
     /// For undefined bytes that were stored. The others have never been written.
     pub origins: FxHashMap<u32, Origin>,
@@ -63,6 +63,24 @@ impl Region {
     pub fn contents(&mut self) -> &mut [u8] {
         let size = self.bytes.len() - SLACK;
         &mut self.bytes[..size]
+    }
+
+    pub fn bytes(&self, offset: u32, size: u64) -> &[u8] {
+        &self.bytes[offset as usize..][..size as usize]
+    }
+
+    /// For the same bytes. Empty if all are defined.
+    pub fn undefined_bytes(&self, offset: u32, size: u64) -> &[u8] {
+        if self.follows_definedness() { &self.undefined[offset as usize..][..size as usize] } else { &[] }
+    }
+
+    /// `undefined` is for each byte, or empty.
+    pub fn set_bytes(&mut self, offset: u32, bytes: &[u8], undefined: &[u8]) {
+        self.bytes[offset as usize..][..bytes.len()].copy_from_slice(bytes);
+        if self.follows_definedness() {
+            let own = &mut self.undefined[offset as usize..][..bytes.len()];
+            if undefined.is_empty() { own.fill(0) } else { own.copy_from_slice(undefined) }
+        }
     }
 
     pub fn into_contents(mut self) -> Vec<u8> {

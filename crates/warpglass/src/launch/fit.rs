@@ -7,14 +7,46 @@ use warpglass_ir::text::describe_type;
 use warpglass_ir::*;
 use warpglass_opt::Remarks;
 
+/// The functions that a launch can name.
+pub(crate) fn host_functions(module: &Module) -> Vec<GlobalId> {
+    let kernels = warpglass_gpu::kernels(module).unwrap_or_default();
+    module.definitions().into_iter().filter(|id| !kernels.contains(id)).collect()
+}
+
 impl Launch {
+    /// The function that the launch names, if it fits. `main` needs no arguments.
+    pub fn host_function(&self, module: &Module) -> Result<GlobalId> {
+        let (all, wanted) = (host_functions(module), self.function.as_deref().unwrap_or_default());
+        let exact = all.iter().find(|&&id| module.name(id) == wanted);
+        let named: Vec<_> = all.iter().filter(|&&id| source_name(module.name(id)) == wanted).collect();
+        let Some(&function) = exact.or(named.first().copied().filter(|_| named.len() == 1)) else {
+            let names: Vec<_> = all.iter().take(20).map(|&id| module.name(id)).collect();
+            let message =
+                format!("there is no {}host function named `{wanted}`", if named.is_empty() { "" } else { "single " });
+            let error = Diagnostic::error("launch", all.first().map_or(Span::NONE, |&id| module[id].span), message);
+            return Err(if all.is_empty() {
+                error
+            } else {
+                error.with_help(format!("the functions are: {}", names.join(", ")))
+            });
+        };
+        if wanted != "main" || !self.arguments.is_empty() {
+            self.check_against(module, function)?;
+        }
+        match self.arguments.iter().any(|argument| argument.passing == Passing::Bytes) {
+            true => Err(Diagnostic::unsupported(module[function].span, "passing an aggregate to a host function")),
+            false => Ok(function),
+        }
+    }
+
     /// Bits that fit would still mean something else as another kind of number, so kinds have to match too.
     pub fn check_against(&self, module: &Module, kernel: GlobalId) -> Result<()> {
         let params = module[kernel].body().map_or(&[][..], |body| &body.params);
         let fail = |span: Span, message: String| Err(Diagnostic::error("launch", span, message));
         if params.len() != self.arguments.len() {
             let message = format!(
-                "the kernel has {} parameters, but the launch gives {} arguments",
+                "the {} has {} parameters, but the launch gives {} arguments",
+                if self.function.is_some() { "function" } else { "kernel" },
                 params.len(),
                 self.arguments.len()
             );

@@ -3,6 +3,7 @@
 mod contents;
 mod fit;
 
+use crate::pipeline::Pipeline;
 use crate::report::Locator;
 use crate::{Buffer, ElementType, Failure, Input, Request, RunResult, Stats};
 use serde::Deserialize;
@@ -39,6 +40,8 @@ pub(crate) struct Argument {
 #[derive(Clone, Debug)]
 pub(crate) struct Launch {
     pub kernel: Option<String>,
+    /// A host function, for which the shape means nothing.
+    pub function: Option<String>,
     pub shape: Shape,
     pub arguments: Vec<Argument>,
     pub globals: Vec<(String, Vec<u8>)>,
@@ -141,9 +144,11 @@ impl<'a> Reader<'a> {
             ));
         }
         let file: File<'a> = self.parse(text)?;
-        if let Some(part) = file.function {
-            return Err(Diagnostic::unsupported(self.span(part.get()), "launching a host function"));
+        let has_kernel_keys = file.kernel.is_some() || file.grid.or(file.block).or(file.shared_bytes).is_some();
+        if let Some(part) = file.function.filter(|_| has_kernel_keys) {
+            return Err(self.error(part, "a launch of a host function has no kernel, grid, block or shared bytes"));
         }
+        let function = file.function.map(|part| self.parse(part.get())).transpose()?;
         let (shape, mut arguments) = (self.shape(&file)?, Vec::<Argument>::new());
         for (index, &part) in file.args.iter().enumerate() {
             let name = format!("arg{index}");
@@ -155,7 +160,7 @@ impl<'a> Reader<'a> {
         }
         let fill = |part: &'a RawValue| self.argument(part, "").map(|it| (it.contents.name, it.contents.bytes));
         let globals = file.globals.into_iter().map(fill).collect::<Result<_>>()?;
-        Ok(Launch { kernel: file.kernel, shape, arguments, globals })
+        Ok(Launch { kernel: file.kernel, function, shape, arguments, globals })
     }
 }
 
@@ -175,10 +180,25 @@ impl Launch {
         request.launch.as_deref().map(read).transpose()
     }
 
-    pub fn required(request: &Request) -> std::result::Result<Launch, Failure> {
-        Launch::of(request)?.ok_or_else(|| {
-            Failure::in_options("running a kernel needs a launch, which gives its grid, block and arguments")
-        })
+    /// The same, unless it is of a host function.
+    pub fn of_kernel(request: &Request) -> std::result::Result<Option<Launch>, Failure> {
+        Ok(Launch::of(request)?.filter(|launch| launch.function.is_none()))
+    }
+
+    pub fn missing() -> Failure {
+        Failure::in_options("running a kernel needs a launch, which gives its grid, block and arguments")
+    }
+
+    pub fn or_main(launch: Option<Launch>, pipeline: &Pipeline<'_>) -> std::result::Result<Launch, Failure> {
+        let main = pipeline.module.find_global("main").filter(|&id| !pipeline.module.is_kernel(id));
+        let of_main = main.filter(|_| pipeline.request.kernel.is_none()).map(|_| Launch {
+            kernel: None,
+            function: Some("main".to_owned()),
+            shape: Shape { grid: [1; 3], block: [1; 3], dynamic_shared_bytes: 0 },
+            arguments: Vec::new(),
+            globals: Vec::new(),
+        });
+        launch.or(of_main).ok_or_else(Launch::missing)
     }
 
     pub fn has_aliases(&self) -> bool {
@@ -189,9 +209,21 @@ impl Launch {
     pub fn untouched_result(&self) -> RunResult {
         let buffers =
             self.arguments.iter().filter(|it| it.passing == Passing::Buffer).map(|it| it.contents.clone()).collect();
-        let (stats, (lines, findings, stdout, warnings)) =
+        let (stats, (lines, findings, stdout, stderr, events, warnings)) =
             (Stats { threads: self.shape.threads(), ..Stats::default() }, Default::default());
-        RunResult { buffers, launches: 1, stats, lines, findings, stdout, gpu_milliseconds: None, warnings }
+        RunResult {
+            buffers,
+            launches: 1,
+            stats,
+            lines,
+            findings,
+            stdout,
+            stderr,
+            exit_status: 0,
+            events,
+            gpu_milliseconds: None,
+            warnings,
+        }
     }
 
     pub fn for_simulator(self) -> sim::Launch {

@@ -8,6 +8,7 @@ mod dialects;
 mod formats;
 mod generated;
 mod generator;
+mod host;
 mod judges;
 mod kernels;
 mod llc;

@@ -72,7 +72,7 @@ fn pausing_changes_nothing() {
         for engine in [Engine::Ir, Engine::Ptx, Engine::Amdgcn].into_iter().take(if places == "all" { 3 } else { 1 }) {
             let (mut run, mut strides) = (Run::new(&request, engine).unwrap(), [1, 1, 7, 1, 300].into_iter().cycle());
             while run.advance(strides.next().unwrap()) {}
-            assert!(run.finish() == warpglass::run(&request, engine).unwrap(), "{name} on {engine}");
+            assert!(run.finish().unwrap() == warpglass::run(&request, engine).unwrap(), "{name} on {engine}");
         }
     }
 }

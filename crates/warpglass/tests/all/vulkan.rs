@@ -98,7 +98,7 @@ fn place(memory: &mut Memory, entry: &Value, bytes: &[u8]) -> (usize, usize) {
 /// The buffers, and the line of a trap if one was reached.
 pub fn run(request: &Request) -> (RunResult, Option<u32>) {
     let (output, untouched) =
-        (warpglass::compile(request, Target::Spirv).unwrap(), Run::new(request, Engine::Ir).unwrap().finish());
+        (warpglass::compile(request, Target::Spirv).unwrap(), Run::new(request, Engine::Ir).unwrap().finish().unwrap());
     let [layout, launch]: [Value; 2] =
         [&output.layout, &request.launch].map(|json| serde_json::from_str(json.as_ref().unwrap()).unwrap());
     let (kernel, mut result, mut places) = (&layout["kernels"][0], untouched, Vec::new());

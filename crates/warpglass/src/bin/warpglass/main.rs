@@ -66,7 +66,7 @@ fn execute(command: Command) -> Result<(), Stop> {
             let job = Job::new(&input, launch.launch)?.with(options, launch.kernel, false);
             let result = match check_passes {
                 true => announce(job.report(playground::check_passes(&job.request, on))?),
-                false => run_with_progress(job.report(Run::new(&job.request, on))?),
+                false => job.report(Run::new(&job.request, on).and_then(run_with_progress))?,
             };
             job.print(&result.warnings);
             let table = if lines { render::line_table(&result, &job.request.source) } else { String::new() };
@@ -74,10 +74,13 @@ fn execute(command: Command) -> Result<(), Stop> {
                 None,
                 if json { result.to_json() + "\n" } else { render::summary(&result) + &table }.as_bytes(),
             )?;
+            if !json {
+                eprint!("{}", render::errors_and_status(&result));
+            }
             for finding in &result.findings {
                 eprintln!("{}", render::finding(finding, (&job.source_name, &job.request.source)));
             }
-            if result.findings.is_empty() { Ok(()) } else { Err(Stop::Reported(1)) }
+            if result.findings.is_empty() && result.exit_status == 0 { Ok(()) } else { Err(Stop::Reported(1)) }
         }
         Command::Analyze { input, passes } => {
             let mut job = Job::new(&input, None)?;
@@ -106,7 +109,7 @@ fn announce(CheckedRun { result, harmless_passes }: CheckedRun) -> RunResult {
 }
 
 /// On a terminal, a long run says how far it has come.
-fn run_with_progress(mut run: Run<'_>) -> RunResult {
+fn run_with_progress(mut run: Run<'_>) -> Result<RunResult, Failure> {
     const INSTRUCTIONS: u64 = 100_000;
     const PATIENCE: Duration = Duration::from_millis(300);
     let (is_terminal, mut last_word, mut width) = (std::io::stderr().is_terminal(), Instant::now(), 0);

@@ -114,10 +114,20 @@ fn average(sum: u64, count: u64) -> f64 {
     sum as f64 / count.max(1) as f64
 }
 
-pub fn summary(result: &RunResult) -> String {
-    // What a kernel prints must not steer the terminal.
-    let mut text = result.stdout.replace(|it: char| it.is_control() && !it.is_whitespace(), "\u{fffd}");
+/// What a program prints must not steer the terminal.
+fn harmless(printed: &str) -> String {
+    let mut text = printed.replace(|it: char| it.is_control() && !it.is_whitespace(), "\u{fffd}");
     text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
+    text
+}
+
+pub fn errors_and_status(result: &RunResult) -> String {
+    let status = (result.exit_status != 0).then(|| format!("the program exits with status {}\n", result.exit_status));
+    harmless(&result.stderr) + &status.unwrap_or_default()
+}
+
+pub fn summary(result: &RunResult) -> String {
+    let mut text = harmless(&result.stdout);
     for buffer in &result.buffers {
         let shown: Vec<_> = buffer.elements().take(PREVIEW).map(|element| element.to_string()).collect();
         let (len, name) = (buffer.elements().len(), buffer.name.escape_debug());
@@ -128,6 +138,9 @@ pub fn summary(result: &RunResult) -> String {
             shown.join(", "),
             if len > PREVIEW { ", …" } else { "" }
         );
+    }
+    if result.launches == 0 {
+        return text;
     }
     let Stats {
         threads,

@@ -1,0 +1,136 @@
+//! The device, as a host program sees it: kernels that can be launched, and memory that is lent to each launch.
+
+use super::access::Reach;
+use super::calls::{Reply, Served};
+use super::heap::{Role, Side};
+use super::machine::{Halting, Machine};
+use crate::memory::{Object, Usage};
+use crate::{FindingKind, Memory, Parameter, Shape};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+use warpglass_gpu::{BlockBounds, source_name};
+use warpglass_ir::{GlobalId, Module, Span};
+
+const MOST_EVENTS: usize = 1000;
+/// What setting up a launch counts towards the host's limit.
+const LAUNCH_STEPS: u64 = 10_000;
+
+pub struct KernelFacts {
+    pub id: GlobalId,
+    pub name: String,
+    pub parameters: Vec<Parameter>,
+    pub bounds: BlockBounds,
+}
+
+impl KernelFacts {
+    pub fn of(module: &Module, id: GlobalId) -> KernelFacts {
+        let (name, parameters) = (source_name(module.name(id)).to_owned(), crate::ir::load(module, id).parameters());
+        KernelFacts { id, name, parameters, bounds: warpglass_gpu::block_bounds(module, id) }
+    }
+}
+
+/// A launch that a host program waits for.
+#[derive(Clone, Debug)]
+pub struct KernelCall {
+    pub kernel: GlobalId,
+    pub shape: Shape,
+    /// The bytes of each, with a pointer as its address.
+    pub arguments: Vec<Vec<u8>>,
+    pub span: Span,
+}
+
+/// A launch, or a copy to, from or within the device.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub is_launch: bool,
+    pub span: Span,
+    pub description: String,
+}
+
+#[derive(Default)]
+pub struct Device {
+    /// By their addresses.
+    pub kernels: FxHashMap<u64, Rc<KernelFacts>>,
+    /// The variables that kernels use, with their addresses on the device.
+    pub residents: Vec<(GlobalId, u64)>,
+    /// From a host variable to the device's copy of it.
+    pub twins: FxHashMap<u64, u64>,
+    pub pending: Option<KernelCall>,
+    pub events: Vec<Event>,
+    /// The steps of all launches so far.
+    pub steps: u64,
+}
+
+impl Machine {
+    fn record(&mut self, is_launch: bool, description: impl FnOnce(&Machine) -> String) {
+        if self.device.events.len() < MOST_EVENTS {
+            self.device.events.push(Event { is_launch, span: self.span(), description: description(self) });
+        }
+    }
+
+    /// Stops the program until the launch has been served.
+    pub fn launch(
+        &mut self,
+        (kernel, shape): (&KernelFacts, Shape),
+        arguments: Vec<Vec<u8>>,
+        then: impl FnOnce(&mut Machine, u64) -> Served + 'static,
+    ) -> Served {
+        let sizes = |sizes: [u32; 3]| {
+            let used = sizes.iter().rposition(|&size| size != 1).unwrap_or(0);
+            sizes[..=used].iter().map(u32::to_string).collect::<Vec<_>>().join("×")
+        };
+        self.record(true, |_| {
+            format!("`{}` with a grid of {} and blocks of {}", kernel.name, sizes(shape.grid), sizes(shape.block))
+        });
+        self.device.pending = Some(KernelCall { kernel: kernel.id, shape, arguments, span: self.span() });
+        self.steps += LAUNCH_STEPS + 16 * self.heap.blocks[0].len() as u64;
+        Ok(Reply::Yield(Box::new(then)))
+    }
+
+    /// A copy that can reach both sides.
+    pub fn transfer(&mut self, to: u64, from: u64, size: u64) -> Halting<()> {
+        self.copy(to, from, size, Reach::BothSides)?;
+        let end = |machine: &Machine, address: u64| {
+            let block = machine.heap.nearest(address);
+            let side = if block.is_some_and(|it| it.side == Side::Device) { "device" } else { "host" };
+            format!("`{}` on the {side}", block.map_or("", |it| &it.name))
+        };
+        self.record(false, |machine| format!("{size} bytes from {} to {}", end(machine, from), end(machine, to)));
+        Ok(())
+    }
+
+    /// The device's address for one in a variable that both sides have.
+    pub fn twin_of(&self, address: u64) -> Option<u64> {
+        let start = self.heap.live(address)?.start;
+        Some(self.device.twins.get(&start)?.wrapping_add(address.wrapping_sub(start)))
+    }
+
+    /// Moves the device's blocks into the memory of a launch.
+    pub fn lend_memory(&mut self, call: &KernelCall) -> Memory {
+        let mut memory = Memory::default();
+        for block in &mut self.heap.blocks[0] {
+            let (mut object, usage) =
+                (block.object(), if block.role == Role::Constant { Usage::Constant } else { Usage::Data });
+            if block.freed_at.is_some() {
+                memory.forbidden.push((
+                    block.start,
+                    FindingKind::UseAfterFree,
+                    format!("`{}`, which has been freed", block.name),
+                ));
+                object = Object { size: 0, ..object };
+            }
+            memory.adopt(object, std::mem::take(&mut block.region), usage);
+        }
+        let words = call.arguments.iter().flat_map(|bytes| bytes.as_chunks().0).map(|&word| u64::from_le_bytes(word));
+        let hosts = words.filter_map(|word| self.heap.live(word)).filter(|block| block.side == Side::Host);
+        let describe = |name: &str| format!("`{name}`, which is host memory");
+        memory.forbidden.extend(hosts.map(|block| (block.start, FindingKind::WrongMemory, describe(&block.name))));
+        memory
+    }
+
+    pub fn reclaim_memory(&mut self, memory: &mut Memory) {
+        for (block, (object, region)) in self.heap.blocks[0].iter_mut().zip(memory.release()) {
+            (block.region, block.element_size) = (region, object.element_size);
+        }
+    }
+}

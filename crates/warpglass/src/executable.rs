@@ -1,0 +1,71 @@
+//! A kernel in the form that one of the simulator's engines takes.
+
+use crate::pipeline::{Pipeline, lowering};
+use crate::{Failure, Target};
+use std::collections::BTreeSet;
+use warpglass_ir::{self as ir, GlobalId, LineIndex, Module, Span};
+use warpglass_sim as sim;
+
+/// Leads from the text that runs back to the source: where each of its lines starts, and what it was made from.
+#[derive(Default)]
+pub(crate) struct Origins(Vec<(u32, Span)>);
+
+impl Origins {
+    fn new(listing: &ir::Listing) -> Origins {
+        let lines = LineIndex::new(&listing.text);
+        Origins((1..).zip(&listing.origins).map(|(line, &origin)| (lines.offset(line, 1) as u32, origin)).collect())
+    }
+
+    pub fn of(&self, span: Span) -> Span {
+        self.0[..self.0.partition_point(|line| line.0 <= span.start)].last().map_or(span, |line| line.1)
+    }
+
+    pub fn moved(&self, error: ir::Diagnostic) -> Box<ir::Diagnostic> {
+        let labels = if self.0.is_empty() { error.labels } else { Vec::new() };
+        Box::new(ir::Diagnostic { span: self.of(error.span), labels, ..error })
+    }
+}
+
+enum Form {
+    Ir(Box<Module>, GlobalId),
+    Ptx(String),
+    /// With the places where the source has atomic or volatile accesses.
+    Amdgcn(String, BTreeSet<u32>),
+}
+
+pub(crate) struct Executable {
+    form: Form,
+    pub origins: Origins,
+}
+
+fn atomic_places(module: &Module, kernel: GlobalId) -> BTreeSet<u32> {
+    let all = module[kernel].body().into_iter().flat_map(|body| body.all_insts().map(move |inst| &body[inst]));
+    all.filter(|data| data.op.memory_access().is_some_and(|it| !it.1.is_plain())).map(|data| data.span.start).collect()
+}
+
+impl Executable {
+    /// Uses up the pipeline's module, which has no other kernel. Without a target it stays IR.
+    pub fn new(pipeline: &mut Pipeline<'_>, kernel: GlobalId, target: Option<Target>) -> Result<Executable, Failure> {
+        let Some(target) = target else {
+            pipeline.apply(&warpglass_gpu::GPU_DIALECT)?;
+            let form = Form::Ir(Box::new(std::mem::take(&mut pipeline.module)), kernel);
+            return Ok(Executable { form, origins: Origins::default() });
+        };
+        pipeline.apply_all(&lowering(pipeline.request, target))?;
+        let (atomics, emitted) = (atomic_places(&pipeline.module, kernel), pipeline.emit(target, None)?);
+        let listing = pipeline.text(target, emitted)?;
+        let origins = Origins::new(&listing);
+        let form = if target == Target::Ptx { Form::Ptx(listing.text) } else { Form::Amdgcn(listing.text, atomics) };
+        Ok(Executable { form, origins })
+    }
+
+    pub fn load(&self) -> ir::Result<Box<dyn sim::Kernel + '_>> {
+        match &self.form {
+            Form::Ir(module, kernel) => Ok(sim::ir::load(module, *kernel)),
+            Form::Ptx(text) => sim::ptx::load(text, &|_| Ok(0)),
+            Form::Amdgcn(text, atomics) => {
+                sim::amdgcn::load(text, &|_| Ok(0), Some(&|span| atomics.contains(&self.origins.of(span).start)))
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Host programs, as clang compiles them, against what they print when they run natively.
+
+use crate::judges::judge;
+use crate::support::{data, entries, read, request};
+use std::path::Path;
+use std::process::Command;
+use warpglass::Engine;
+use warpglass::playground::Run;
+
+/// A program's first line may give clang further options, as in `// clang: -fopenmp`.
+fn clang(file: &Path, folder: &Path, options: &str) -> String {
+    let source = read(file);
+    let own = source.lines().find_map(|line| line.strip_prefix("// clang:")).unwrap_or_default();
+    std::fs::write(folder.join("program.c"), &source).unwrap();
+    judge(folder, &format!("clang program.c -w -fno-discard-value-names {options}{own}"), &file.display().to_string())
+}
+
+#[test]
+fn host_programs_print_what_they_do_natively() {
+    let folder = tempfile::tempdir().unwrap();
+    for file in entries(&data("host")).into_iter().filter(|file| file.is_file()) {
+        clang(&file, folder.path(), "-lm -o program");
+        let native = Command::new(folder.path().join("program")).env("OMP_CANCELLATION", "true").output().unwrap();
+        let [stdout, stderr] = [native.stdout, native.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        for (level, passes) in [("-O0", "O0"), ("-O0 -Xclang -disable-O0-optnone", "O2"), ("-O2", "O0"), ("-O1", "O2")]
+        {
+            let ir = clang(&file, folder.path(), &format!("{level} --target=x86_64-pc-linux-gnu -S -emit-llvm -o -"));
+            let what = format!("{} at {level}, and then {passes}", file.display());
+            let result =
+                warpglass::run(&request(&ir, None, &[passes]), Engine::Ir).unwrap_or_else(|it| panic!("{what}: {it}"));
+            assert_eq!(result.findings, [], "{what}");
+            assert_eq!((&result.stdout, &result.stderr), (&stdout, &stderr), "{what}");
+            assert_eq!(Some(result.exit_status), native.status.code(), "{what}");
+        }
+    }
+}
+
+#[test]
+fn pausing_a_host_program_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    for file in entries(&data("host")).into_iter().filter(|file| file.is_file()) {
+        let request =
+            request(&clang(&file, folder.path(), "--target=x86_64-pc-linux-gnu -S -emit-llvm -o -"), None, &[]);
+        let (mut run, mut strides) = (Run::new(&request, Engine::Ir).unwrap(), [1, 1, 7, 1, 300].into_iter().cycle());
+        while run.advance(strides.next().unwrap()) {}
+        assert!(run.finish() == warpglass::run(&request, Engine::Ir), "{}", file.display());
+    }
+}
