@@ -8,7 +8,11 @@ pub(crate) fn component(text: &str) -> Option<(&str, &str)> {
 
 /// The name in the source of a function or a static variable, which C++ will have mangled.
 pub fn source_name(name: &str) -> &str {
-    let Some(mangled) = name.strip_prefix("_Z") else { return name };
+    let Some(mangled) = name.strip_prefix("_Z") else {
+        // Our own front end writes `space::name<4, float>`.
+        let plain = name.split_once('<').filter(|_| name.ends_with('>')).map_or(name, |it| it.0);
+        return plain.rsplit_once("::").map_or(plain, |it| it.1);
+    };
     if mangled.starts_with('Z') {
         let ends_name = |(at, _): (usize, &str)| {
             component(&mangled[at + 1..]).filter(|it| it.1.is_empty() || it.1.starts_with('_'))

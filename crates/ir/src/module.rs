@@ -89,6 +89,11 @@ impl Module {
         }
     }
 
+    /// Changes the order that they are printed in.
+    pub fn sort_globals_by_key<K: Ord>(&mut self, key: impl Fn(&Global) -> K) {
+        self.order.sort_by_key(|&id| key(&self.globals[id]));
+    }
+
     fn names_any(&self, constant: Const, is_wanted: &dyn Fn(GlobalId) -> bool) -> bool {
         match &self.constants[constant].kind {
             &ConstKind::Global(id) => is_wanted(id),
@@ -174,6 +179,20 @@ impl Module {
         let others = self.metadata[all].iter().copied().filter(|pair| pair.0 != kind);
         let pairs: Vec<_> = others.chain(node.map(|node| (kind, node))).collect();
         self.metadata.attach(&pairs)
+    }
+
+    /// The attachments of a loop's back edge, with one more property in their `!llvm.loop`.
+    pub fn with_loop_property(&mut self, all: Attachments, name: &str, values: &[MdOperand]) -> Attachments {
+        let field = |value: MdOperand| MdField { name: None, value };
+        let key = MdOperand::String(self.symbols.intern(name));
+        let fields = [&[key], values].concat().into_iter().map(field).collect();
+        let property = self.metadata.nodes.push(MdNode { fields, ..MdNode::default() });
+        let mut fields = vec![field(MdOperand::Node(self.metadata.nodes.next_key()))];
+        fields
+            .extend(self.attachment(all, "llvm.loop").iter().flat_map(|&old| self.metadata[old].fields.iter().skip(1)));
+        fields.push(field(MdOperand::Node(property)));
+        let node = self.metadata.nodes.push(MdNode { distinct: true, fields, ..MdNode::default() });
+        self.with_attachment(all, "llvm.loop", Some(node))
     }
 
     /// The nodes that `!name = !{…}` lists.

@@ -155,6 +155,14 @@ impl Types {
         ty
     }
 
+    /// The name must be free.
+    pub fn define_struct(&mut self, name: Symbol, body: StructBody) -> Type {
+        let ty = self.table.intern(TypeData::Named { name, numbered: false });
+        self.named.insert(ty, Some(body));
+        self.layouts.push(self.compute_layout(ty));
+        ty
+    }
+
     pub(crate) fn find(&self, data: &TypeData) -> Option<Type> {
         self.table.find(data)
     }

@@ -4,6 +4,7 @@ use crate::launch::Launch;
 use crate::report::Locator;
 use crate::{Failure, Input, Language, Listing, Remark, Request, Resources, Target};
 use warpglass_amdgcn::Machine;
+use warpglass_c::{Dialect, Step};
 use warpglass_gpu::{Target as _, source_name};
 use warpglass_ir::text::Strictness;
 use warpglass_ir::{self as ir, Diagnostic, GlobalId, Module, Span};
@@ -66,14 +67,14 @@ pub(crate) fn check_arch(request: &Request, target: Option<Target>) -> Result<()
 pub(crate) fn choose_kernel(names: &[&str], wanted: Option<&str>, span: Span) -> ir::Result<usize> {
     let matching =
         |fits: &dyn Fn(&str) -> bool| (0..names.len()).filter(|&index| fits(names[index])).collect::<Vec<_>>();
-    let exact = matching(&|name| wanted.is_none_or(|wanted| wanted == name));
+    let exact = matching(&|name| wanted.is_none_or(|wanted| wanted.replace(' ', "") == name.replace(' ', "")));
     let found = if exact.is_empty() { matching(&|name| wanted == Some(source_name(name))) } else { exact };
     let message = match (&found[..], wanted) {
         (&[only], _) => return Ok(only),
         ([], None) => "there is no kernel".to_owned(),
         ([], Some(wanted)) => format!("there is no kernel named `{wanted}`"),
         (_, None) => "there are several kernels, so one has to be named".to_owned(),
-        (_, Some(wanted)) => format!("several kernels are named `{wanted}` in the source; use the mangled name"),
+        (_, Some(wanted)) => format!("several kernels are named `{wanted}` in the source; use the full name"),
     };
     Err(Diagnostic::error("kernel-name", span, message)
         .with_help(format!("the kernels are: {}", names[..names.len().min(20)].join(", "))))
@@ -90,6 +91,8 @@ pub(crate) struct Pipeline<'a> {
     pub locator: Locator<'a>,
     pub module: Module,
     pub warnings: Vec<crate::Diagnostic>,
+    /// What C's front end did for OpenMP.
+    pub steps: Vec<Step>,
     /// What the back end said of each kernel.
     pub resources: Vec<Resources>,
     remarks: Remarks,
@@ -107,18 +110,35 @@ impl<'a> Pipeline<'a> {
     }
 
     pub fn unverified(request: &'a Request, strictness: Strictness) -> Result<Self, Failure> {
-        if request.language != Language::Ll {
-            return Err(Failure::in_options(
-                "assembly can only be run in the simulator; everything else needs LLVM IR",
-            ));
-        }
+        Pipeline::read(request, strictness, Step::Outline)
+    }
+
+    /// C's front end goes as far as `last_step`.
+    pub fn read(request: &'a Request, strictness: Strictness, last_step: Step) -> Result<Self, Failure> {
+        let from_c = |dialect| {
+            let launch =
+                request.launch.as_ref().filter(|text| text.contains('<')).and_then(|_| Launch::of(request).ok()?);
+            let instance = request.kernel.as_deref().or(launch.as_ref().and_then(|launch| launch.kernel.as_deref()));
+            let compiled =
+                warpglass_c::compile(&request.source, &warpglass_c::Options { dialect, instance, last_step });
+            compiled.map(|it| (it.module, it.warnings, it.steps))
+        };
+        let read = match request.language {
+            Language::Ll => ir::text::parse(&request.source, strictness).map(|it| (it.module, it.warnings, Vec::new())),
+            Language::C => from_c(Dialect::C),
+            Language::Cuda => from_c(Dialect::Cuda),
+            Language::Ptx | Language::Amdgcn => {
+                return Err(Failure::in_options(
+                    "assembly can only be run in the simulator; everything else needs LLVM IR or C",
+                ));
+            }
+        };
         let locator = Locator::new(Input::Source, &request.source);
         let locate = |all: Vec<Diagnostic>| all.into_iter().map(|it| locator.diagnostic(it)).collect();
-        let parsed =
-            ir::text::parse(&request.source, strictness).map_err(|errors| Failure { diagnostics: locate(errors) })?;
-        let warnings = locate(parsed.warnings);
+        let (module, warnings, steps) = read.map_err(|errors| Failure { diagnostics: locate(errors) })?;
+        let warnings = locate(warnings);
         let remarks = if request.remarks { Remarks::about(&request.source) } else { Remarks::default() };
-        Ok(Pipeline { request, locator, module: parsed.module, warnings, resources: Vec::new(), remarks })
+        Ok(Pipeline { request, locator, module, warnings, steps, resources: Vec::new(), remarks })
     }
 
     pub fn verified(mut self) -> Result<Self, Failure> {

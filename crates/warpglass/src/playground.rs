@@ -11,8 +11,10 @@ pub use warpglass_sim::Register;
 
 use crate::launch::Launch;
 use crate::pipeline::{Pipeline, check_arch, chosen_passes, lowering, named_passes};
-use crate::{Failure, Language, Listing, Remark, Request, Target, assembly, signature};
+use crate::{Failure, Listing, Remark, Request, Target, assembly, signature};
 use serde::{Deserialize, Serialize};
+use warpglass_c::Step;
+use warpglass_ir::text::Strictness;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stage {
@@ -57,16 +59,49 @@ pub fn explore(
     finished: &mut dyn FnMut(&str),
 ) -> Result<Exploration, Failure> {
     let known_passes = self::passes().map(|pass| pass.0.to_owned()).collect();
-    if request.language != Language::Ll {
+    if request.language.is_assembly() {
         let (kernels, output, (stages, ir, shown_stage, remarks, warnings)) =
             (assembly::check(request)?, Ok(Listing::default()), Default::default());
         return Ok(Exploration { kernels, stages, ir, shown_stage, output, remarks, warnings, known_passes });
     }
     check_arch(request, Some(target))?;
+    let pipeline = Pipeline::unverified(request, Strictness::Lenient)?;
+    finished("parse");
+    // OpenMP's steps are part of reading C, which can also stop short of each.
+    let steps = [&[Step::None], &pipeline.steps[..]].concat();
+    let (ahead, earlier) = (steps.len() - 1, stage.filter(|&stage| stage + 1 < steps.len()));
+    let mut exploration = explore_passes(pipeline, target, stage.map(|stage| stage.saturating_sub(ahead)), finished)?;
+    let describe = |step: &Step| {
+        let (name, summary) = step.describe();
+        Stage {
+            name: name.to_owned(),
+            summary: summary.to_owned(),
+            is_lowering: false,
+            is_machine: false,
+            changed: Some(true),
+        }
+    };
+    exploration.stages.splice(..0, steps[1..].iter().map(describe));
+    exploration.remarks.iter_mut().for_each(|remark| remark.0 += ahead);
+    exploration.shown_stage = earlier.unwrap_or(exploration.shown_stage + ahead);
+    if let Some(stage) = earlier {
+        exploration.ir = Pipeline::read(request, Strictness::Lenient, steps[stage])?.print();
+    }
+    Ok(Exploration { known_passes, ..exploration })
+}
+
+fn explore_passes(
+    pipeline: Pipeline<'_>,
+    target: Target,
+    stage: Option<usize>,
+    finished: &mut dyn FnMut(&str),
+) -> Result<Exploration, Failure> {
+    let request = pipeline.request;
+    let again = |stage, finished: &mut dyn FnMut(&str)| {
+        explore_passes(Pipeline::unverified(request, Strictness::Lenient)?, target, Some(stage), finished)
+    };
     let chosen = chosen_passes(request, warpglass_opt::O2)?;
     let passes = [chosen.clone(), lowering(request, target)].concat();
-    let pipeline = Pipeline::unverified(request, warpglass_ir::text::Strictness::Lenient)?;
-    finished("parse");
     let mut pipeline = pipeline.verified()?;
     finished("verify");
     let kernels = warpglass_gpu::kernels(&pipeline.module).unwrap_or_default();
@@ -102,7 +137,7 @@ pub fn explore(
         finished(pass.name);
         if outcome.is_err() && ir.is_none() {
             // The failed pass may have left the module half done.
-            return explore(request, target, Some(done), finished);
+            return again(done, finished);
         } else if outcome.is_err() {
             break;
         }
@@ -123,7 +158,7 @@ pub fn explore(
         _ => outcome.and_then(|()| pipeline.emit(target, launch.as_ref())),
     };
     if ir.is_none() {
-        return explore(request, target, Some(stages.iter().take_while(|it| it.changed.is_some()).count()), finished);
+        return again(stages.iter().take_while(|it| it.changed.is_some()).count(), finished);
     }
     let output = emitted.and_then(|emitted| pipeline.text(target, emitted)).map(|listing| pipeline.listing(listing));
     remarks.extend(pipeline.take_remarks().into_iter().map(|remark| (stages.len(), remark)));
@@ -137,6 +172,6 @@ pub fn explore(
         output,
         remarks,
         warnings: pipeline.warnings,
-        known_passes,
+        known_passes: Vec::new(),
     })
 }

@@ -15,13 +15,30 @@ macro_rules! choices {
 
 choices! {
     /// What the source is written in. Assembly can only be run.
-    pub enum Language { #[default] Ll, Ptx, Amdgcn }
+    pub enum Language {
+        #[default]
+        Ll,
+        Ptx,
+        Amdgcn,
+        /// With OpenMP.
+        C,
+        /// And HIP.
+        #[serde(rename = "cu", alias = "cuda", alias = "hip")]
+        #[strum(to_string = "cu", serialize = "cuda", serialize = "hip")]
+        Cuda,
+    }
 
     /// What to compile to.
     pub enum Target { #[default] Ptx, Amdgcn, Spirv, Wgsl }
 
     /// Which of the simulator's engines runs the kernel. For the last two it is compiled first.
     pub enum Engine { #[default] Ir, Ptx, Amdgcn }
+}
+
+impl Language {
+    pub(crate) fn is_assembly(self) -> bool {
+        matches!(self, Language::Ptx | Language::Amdgcn)
+    }
 }
 
 /// A source and the options for it.

@@ -75,9 +75,10 @@ impl<'a> Run<'a> {
 
     fn within(request: &'a Request, engine: Engine, limits: Limits) -> Result<Run<'a>, Failure> {
         let target = match (request.language, engine) {
-            (Language::Ptx, _) | (Language::Ll, Engine::Ptx) => Some(Target::Ptx),
-            (Language::Amdgcn, _) | (Language::Ll, Engine::Amdgcn) => Some(Target::Amdgcn),
-            (Language::Ll, Engine::Ir) => None,
+            (Language::Ptx, _) => Some(Target::Ptx),
+            (Language::Amdgcn, _) | (_, Engine::Amdgcn) => Some(Target::Amdgcn),
+            (_, Engine::Ptx) => Some(Target::Ptx),
+            (_, Engine::Ir) => None,
         };
         check_arch(request, target)?;
         let (passes, launch) = (chosen_passes(request, &[])?, Launch::of(request)?);
@@ -85,7 +86,7 @@ impl<'a> Run<'a> {
         let start = |kernel: ir::Result<Box<dyn sim::Kernel + '_>>, launch: Launch| {
             Simulation::new(kernel?, launch.for_simulator(), limits).map(Box::new)
         };
-        if matches!(request.language, Language::Ptx | Language::Amdgcn) {
+        if request.language.is_assembly() {
             let launch = Launch::of_kernel(request)?.ok_or_else(Launch::missing)?;
             let kernel = assembly::load(request, request.kernel.as_deref().or(launch.kernel.as_deref()));
             let (result, simulation) = (launch.untouched_result(), start(kernel, launch));

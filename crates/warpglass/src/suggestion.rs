@@ -3,7 +3,7 @@
 use crate::pipeline::Pipeline;
 use crate::run::run_within;
 use crate::signature::{KernelInfo, ParameterInfo, describe};
-use crate::{ElementType, Engine, Failure, Language, Request, assembly};
+use crate::{ElementType, Engine, Failure, Request, assembly};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use warpglass_gpu::{BlockBounds, block_bounds, is_dynamic_shared};
@@ -113,13 +113,13 @@ fn is_meant_for(launch: &serde_json::Value, kernel: &KernelInfo, is_only_kernel:
 
 /// A launch that the page can run at once: for the request's kernel, or else the first.
 pub fn suggest_launch(request: &Request) -> std::result::Result<Suggestion, Failure> {
-    let kernels: Vec<_> = match request.language {
-        Language::Ll => {
+    let kernels: Vec<_> = match request.language.is_assembly() {
+        false => {
             let pipeline = Pipeline::new(request)?;
             let kernels = pipeline.locate(warpglass_gpu::kernels(&pipeline.module))?;
             kernels.into_iter().map(|id| describe(&pipeline.module, id)).collect()
         }
-        _ => assembly::check(request)?,
+        true => assembly::check(request)?,
     };
     let fits = |text: &String| {
         let launch = serde_json::from_str(text).unwrap_or_default();
@@ -133,7 +133,7 @@ pub fn suggest_launch(request: &Request) -> std::result::Result<Suggestion, Fail
 }
 
 fn study(request: &Request) -> std::result::Result<(KernelInfo, Clues), Failure> {
-    if request.language != Language::Ll {
+    if request.language.is_assembly() {
         let mut kernels = assembly::check(request)?;
         let info =
             kernels.swap_remove(kernels.iter().position(|it| Some(&it.name) == request.kernel.as_ref()).unwrap_or(0));

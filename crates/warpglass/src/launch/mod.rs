@@ -198,7 +198,18 @@ impl Launch {
             arguments: Vec::new(),
             globals: Vec::new(),
         });
-        launch.or(of_main).ok_or_else(Launch::missing)
+        let launch = launch.or(of_main).ok_or_else(Launch::missing)?;
+        let subject = launch.function.as_ref().map(|name| format!("the host function `{name}` is skipped"));
+        match pipeline
+            .warnings
+            .iter()
+            .find(|it| subject.as_ref().is_some_and(|subject| it.message.starts_with(subject)))
+        {
+            Some(reason) => {
+                Err(Failure { diagnostics: vec![crate::Diagnostic { severity: "error".into(), ..reason.clone() }] })
+            }
+            None => Ok(launch),
+        }
     }
 
     pub fn has_aliases(&self) -> bool {

@@ -21,6 +21,8 @@ mod types;
 mod undeclared;
 mod use_order;
 
+pub use recovery::nearest;
+
 use super::lexer::{Lexer, Token};
 use crate::*;
 use indexmap::IndexMap;

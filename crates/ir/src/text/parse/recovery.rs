@@ -38,7 +38,7 @@ pub(super) enum Level {
 }
 
 /// The candidate that `wrong` is most likely a misspelling of.
-pub(super) fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let most = (wrong.len() / 3).clamp(1, 3).min(wrong.len().saturating_sub(1));
     let alike =
         candidates.into_iter().filter(|candidate| wrong.len() <= 256 && candidate.len().abs_diff(wrong.len()) <= most);

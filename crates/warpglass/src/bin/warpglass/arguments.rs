@@ -121,7 +121,7 @@ pub struct Input {
     /// LLVM IR (.ll), or for `run` also PTX (.ptx) or AMDGCN (.s); `-` is standard input
     pub file: PathBuf,
     /// The file's language, if its name does not tell
-    #[arg(long, value_parser = one_of::<Language>(&["ll", "ptx", "amdgcn"]))]
+    #[arg(long, value_parser = one_of::<Language>(&["ll", "c", "cu", "hip", "ptx", "amdgcn"]))]
     pub language: Option<Language>,
 }
 

@@ -133,22 +133,20 @@ struct Job {
     launch_name: String,
 }
 
-fn language_of(file: &Path) -> Result<Language, Stop> {
+fn language_of(file: &Path) -> Language {
     match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("ptx") => Ok(Language::Ptx),
-        Some("s") => Ok(Language::Amdgcn),
-        Some("c" | "cu" | "hip" | "cpp") => Err(Stop::Failed(format!(
-            "{}:1:1: C, CUDA and HIP source is not supported; `clang --cuda-device-only -S -emit-llvm` makes IR of it",
-            file.display()
-        ))),
-        _ => Ok(Language::Ll),
+        Some("ptx") => Language::Ptx,
+        Some("s") => Language::Amdgcn,
+        Some("c") => Language::C,
+        Some("cu" | "cuh" | "hip" | "cpp" | "cc") => Language::Cuda,
+        _ => Language::Ll,
     }
 }
 
 impl Job {
     fn new(input: &Input, launch: Option<PathBuf>) -> Result<Job, Stop> {
         let mut request = Request::new(files::read_text(&input.file)?);
-        request.language = input.language.map_or_else(|| language_of(&input.file), Ok)?;
+        request.language = input.language.unwrap_or_else(|| language_of(&input.file));
         request.launch = launch.as_deref().map(files::read_text).transpose()?;
         Ok(Job {
             request,

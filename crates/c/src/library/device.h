@@ -1,0 +1,89 @@
+half __half: typedef _Float16 @;
+__half2: struct __align__(4) __half2 { half x, y; };
+half2: typedef __half2 @;
+warpSize: constexpr int @ = 32;
+__ldg __ldca __ldcs: template <class T> T @(const T *place) { return *place; }
+__syncthreads: void @() asm("llvm.nvvm.barrier0");
+__syncthreads_count: int @(int) asm("llvm.nvvm.barrier0.popc");
+__syncthreads_and: int @(int) asm("llvm.nvvm.barrier0.and");
+__syncthreads_or: int @(int) asm("llvm.nvvm.barrier0.or");
+__syncwarp: void @(unsigned mask = ~0u) asm("llvm.nvvm.bar.warp.sync");
+__threadfence_block: void @() asm("llvm.nvvm.membar.cta");
+__threadfence: void @() asm("llvm.nvvm.membar.gl");
+__threadfence_system: void @() asm("llvm.nvvm.membar.sys");
+__activemask: unsigned @() asm("llvm.nvvm.activemask");
+__lane_id: unsigned @() asm("llvm.nvvm.read.ptx.sreg.laneid");
+__ballot_sync: unsigned @(unsigned, bool) asm("llvm.nvvm.vote.ballot.sync");
+__any_sync: bool @(unsigned, bool) asm("llvm.nvvm.vote.any.sync");
+__all_sync: bool @(unsigned, bool) asm("llvm.nvvm.vote.all.sync");
+__ballot __any __all: unsigned @(bool vote) { return @_sync(__activemask(), vote); }
+__match_any_sync: unsigned @(unsigned, int) asm("llvm.nvvm.match.any.sync.i32"); unsigned @(unsigned, long) asm("llvm.nvvm.match.any.sync.i64");
+__match_any_sync: unsigned @(unsigned mask, unsigned value) { return @(mask, (int)value); } unsigned @(unsigned mask, float value) { return @(mask, __float_as_int(value)); }
+__match_any_sync: unsigned @(unsigned mask, double value) { return @(mask, __double_as_longlong(value)); } unsigned @(unsigned mask, unsigned long value) { return @(mask, (long)value); }
+__reduce_add_sync: int @_s(int, unsigned) asm("llvm.nvvm.redux.sync.add"); unsigned @_u(unsigned, unsigned) asm("llvm.nvvm.redux.sync.add");
+__reduce_min_sync: int @_s(int, unsigned) asm("llvm.nvvm.redux.sync.min"); unsigned @_u(unsigned, unsigned) asm("llvm.nvvm.redux.sync.umin");
+__reduce_max_sync: int @_s(int, unsigned) asm("llvm.nvvm.redux.sync.max"); unsigned @_u(unsigned, unsigned) asm("llvm.nvvm.redux.sync.umax");
+__reduce_add_sync __reduce_min_sync __reduce_max_sync: int @(unsigned mask, int value) { return @_s(value, mask); } unsigned @(unsigned mask, unsigned value) { return @_u(value, mask); }
+atomicAdd atomicSub atomicExch atomicMin atomicMax atomicAnd atomicOr atomicXor atomicInc atomicDec: template <class T, class V> T @(T *place, V value) { return __builtin_@(place, (T)value); }
+atomicCAS: template <class T, class E, class V> T @(T *place, E expected, V value) { return __builtin_@(place, (T)expected, (T)value); }
+min max: template <class A, class B> auto @(A a, B b) { return __builtin_@(a, b); }
+umin: unsigned @(unsigned a, unsigned b) { return min(a, b); }
+umax: unsigned @(unsigned a, unsigned b) { return max(a, b); }
+fdividef: float @(float a, float b) { return a / b; }
+__funnelshift_l: unsigned @_(unsigned, unsigned, unsigned) asm("llvm.fshl.i32");
+__funnelshift_r: unsigned @_(unsigned, unsigned, unsigned) asm("llvm.fshr.i32");
+__funnelshift_l __funnelshift_r: unsigned @(unsigned low, unsigned high, unsigned amount) { return @_(high, low, amount); }
+__float_as_int: int @(float x) { return __builtin_bit_cast(int, x); }
+__float_as_uint: unsigned @(float x) { return __builtin_bit_cast(unsigned, x); }
+__int_as_float __uint_as_float: float @(int x) { return __builtin_bit_cast(float, x); }
+__double_as_longlong: long long @(double x) { return __builtin_bit_cast(long long, x); }
+__longlong_as_double: double @(long long x) { return __builtin_bit_cast(double, x); }
+__half_as_ushort: ushort @(half x) { return __builtin_bit_cast(ushort, x); }
+__ushort_as_half: half @(ushort x) { return __builtin_bit_cast(half, x); }
+__half2float: float @(half x) { return x; }
+__float2half __float2half_rn: half @(float x) { return x; }
+__double2half: half @(double x) { return x; }
+__int2half_rn: half @(int x) { return x; }
+__hadd: half @(half a, half b) { return a + b; } int @(int, int) asm("__nv_hadd");
+__hsub: half @(half a, half b) { return a - b; }
+__hmul: half @(half a, half b) { return a * b; }
+__hdiv: half @(half a, half b) { return a / b; }
+__hneg: half @(half a) { return -a; }
+__hfma: half @(half, half, half) asm("llvm.fma.f16");
+__habs: half @(half) asm("llvm.fabs.f16");
+__hmin: half @(half, half) asm("llvm.minnum.f16");
+__hmax: half @(half, half) asm("llvm.maxnum.f16");
+hsqrt: half @(half) asm("llvm.sqrt.f16");
+hexp: half @(half) asm("llvm.exp.f16");
+hlog: half @(half) asm("llvm.log.f16");
+__heq: bool @(half a, half b) { return a == b; }
+__hne: bool @(half a, half b) { return a < b || a > b; }
+__hlt: bool @(half a, half b) { return a < b; }
+__hle: bool @(half a, half b) { return a <= b; }
+__hgt: bool @(half a, half b) { return a > b; }
+__hge: bool @(half a, half b) { return a >= b; }
+make_half2 __halves2half2: half2 @(half x, half y) { return {x, y}; }
+__floats2half2_rn: half2 @(float x, float y) { return {x, y}; }
+__float2half2_rn: half2 @(float x) { return {x, x}; }
+__half2half2: half2 @(half x) { return {x, x}; }
+__float22half2_rn: half2 @(float2 a) { return {a.x, a.y}; }
+__half22float2: float2 @(half2 a) { return {a.x, a.y}; }
+__low2float: float @(half2 a) { return a.x; }
+__high2float: float @(half2 a) { return a.y; }
+__low2half: half @(half2 a) { return a.x; }
+__high2half: half @(half2 a) { return a.y; }
+__hadd2 operator+: half2 @(half2 a, half2 b) { return {a.x + b.x, a.y + b.y}; }
+__hsub2 operator-: half2 @(half2 a, half2 b) { return {a.x - b.x, a.y - b.y}; }
+__hmul2 operator*: half2 @(half2 a, half2 b) { return {a.x * b.x, a.y * b.y}; }
+__hfma2: half2 @(half2 a, half2 b, half2 c) { return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)}; }
+__trap: void @() asm("llvm.trap");
+abs: float @(float) asm("__nv_fabsf"); double @(double) asm("__nv_fabs"); long @(long) asm("__nv_llabs"); long long @(long long) asm("__nv_llabs");
+swap: template <class T> void @_(T &a, T &b, T first) { return (void)(a = b, b = first); } template <class T> void @(T &a, T &b) { return @_(a, b, __copy(a)); }
+__copy: template <class T> T @(const T &value) { return value; }
+CUDART_INF_F: constexpr float @ = INFINITY;
+CUDART_NAN_F: constexpr float @ = NAN;
+CUDART_PI_F: constexpr float @ = M_PI;
+__whole_threadIdx: uint3 @() { return {threadIdx.x, threadIdx.y, threadIdx.z}; }
+__whole_blockIdx: uint3 @() { return {blockIdx.x, blockIdx.y, blockIdx.z}; }
+__whole_blockDim: dim3 @() { return {blockDim.x, blockDim.y, blockDim.z}; }
+__whole_gridDim: dim3 @() { return {gridDim.x, gridDim.y, gridDim.z}; }
