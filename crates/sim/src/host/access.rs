@@ -104,6 +104,16 @@ impl Machine {
         self.fault_with(kind, &format!("{} {target}", verb.word()), other)
     }
 
+    /// Checks that some bytes lie in one block that host code can use, without reading them.
+    pub fn require_inside(&self, address: u64, size: u64) -> Halting<()> {
+        let fits = |block: &Block| size <= block.usable && address.wrapping_sub(block.start) <= block.usable - size;
+        if self.heap.nearest(address).is_some_and(fits) {
+            Ok(())
+        } else {
+            Err(self.bad_access(address, size, Verb::Read, Reach::Host))
+        }
+    }
+
     pub fn name_element(&self, address: u64) -> String {
         self.heap
             .nearest(address)

@@ -26,9 +26,8 @@ pub type Routine = fn(&mut Machine, &Arguments) -> Served;
 /// What a library function does next.
 pub enum Reply {
     Value(u64),
-    Call(u64, Cells, Then),
+    Call(u64, Vec<Cell>, Then),
     /// Goes on once another thread has called [`Machine::wake_all`].
-    #[expect(dead_code, reason = "no library function waits yet")]
     Wait(Then),
     /// Goes on at the thread's next turn.
     Yield(Then),
@@ -148,12 +147,12 @@ impl Machine {
     pub fn settle(&mut self, reply: Reply) -> Halting<()> {
         let (rest, activity) = {
             match reply {
-                Reply::Value(bits) => return Ok(self.deliver(&[bits.into()])),
+                Reply::Value(bits) => return self.deliver(&[bits.into()]),
                 Reply::Wait(rest) => (rest, Activity::Waiting),
                 Reply::Yield(rest) => (rest, Activity::Ready),
                 Reply::Call(address, cells, then) => match self.callees.clone().get(function_position(address)) {
                     Some(Callee::Defined(function)) => return self.enter(function, &cells, &[], Some(then)),
-                    callee => match self.serve(callee, &Arguments { cells, destination: None })? {
+                    callee => match self.serve(callee, &Arguments { cells: cells.into(), destination: None })? {
                         Reply::Value(bits) => {
                             (Box::new(move |it: &mut Machine, _| then(it, bits)) as Then, Activity::Ready)
                         }
@@ -171,11 +170,12 @@ impl Machine {
     }
 
     /// Ends the call at the current step, or the thread if that was all that it had to do.
-    fn deliver(&mut self, results: &[Cell]) {
+    fn deliver(&mut self, results: &[Cell]) -> Halting<()> {
         let thread = &mut self.threads[self.current];
         let Some(frame) = thread.frames.last() else {
             (thread.activity, self.live_threads) = (Activity::Ended, self.live_threads - 1);
-            return self.wake_all();
+            self.wake_all();
+            return Ok(());
         };
         if let Step::Call(call) = &self.code.steps[self.at] {
             for (at, &(slot, mask)) in call.results.iter().enumerate() {
@@ -185,6 +185,7 @@ impl Machine {
             }
         }
         self.at += 1;
+        Ok(())
     }
 
     fn enter(
@@ -250,7 +251,7 @@ impl Machine {
         self.at = caller;
         match then {
             Some(then) => then(self, bits).and_then(|reply| self.settle(reply)),
-            None => Ok(self.deliver(&results)),
+            None => self.deliver(&results),
         }
     }
 }

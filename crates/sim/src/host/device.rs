@@ -20,12 +20,42 @@ pub struct KernelFacts {
     pub name: String,
     pub parameters: Vec<Parameter>,
     pub bounds: BlockBounds,
+    pub warp_width: u32,
+    pub region: Option<TargetRegion>,
+}
+
+/// What the kernel environment of an OpenMP target region says. A limit that is not positive is none.
+#[derive(Clone, Copy, Default)]
+pub struct TargetRegion {
+    /// Whether it needs a further warp for its main thread.
+    pub is_generic: bool,
+    /// Whether it was written in generic mode, where a team does one iteration at a time.
+    pub is_loop_per_team: bool,
+    pub most_threads: i32,
+    pub most_teams: i32,
+}
+
+impl TargetRegion {
+    fn of(module: &Module, kernel: GlobalId) -> Option<TargetRegion> {
+        let environment = module.find_global(&format!("{}_kernel_environment", module.name(kernel)))?;
+        let settings = *module.constants[module[environment].variable()?.initializer?].kind.operands().first()?;
+        let field =
+            |at: usize| Some(module.as_signed((*module.constants[settings].kind.operands().get(at)?).into())? as i32);
+        let mode = field(2)?;
+        Some(TargetRegion {
+            is_generic: mode == 1,
+            is_loop_per_team: mode != 2,
+            most_threads: field(4)?,
+            most_teams: field(6)?,
+        })
+    }
 }
 
 impl KernelFacts {
     pub fn of(module: &Module, id: GlobalId) -> KernelFacts {
         let (name, parameters) = (source_name(module.name(id)).to_owned(), crate::ir::load(module, id).parameters());
-        KernelFacts { id, name, parameters, bounds: warpglass_gpu::block_bounds(module, id) }
+        let (bounds, warp_width) = (warpglass_gpu::block_bounds(module, id), warpglass_gpu::warp_width(module, id));
+        KernelFacts { id, name, parameters, bounds, warp_width, region: TargetRegion::of(module, id) }
     }
 }
 
@@ -87,8 +117,18 @@ impl Machine {
         Ok(Reply::Yield(Box::new(then)))
     }
 
+    /// If a pointer is on the wrong side, says so as the end of a sentence.
+    pub fn misplaced(&self, address: u64, is_for_device: bool) -> Option<String> {
+        let block = self.heap.nearest(address)?;
+        let wrong = [(Side::Device, "device"), (Side::Host, "host")][usize::from(is_for_device)];
+        (block.side == wrong.0).then(|| format!("`{}` is {} memory", block.name, wrong.1))
+    }
+
     /// A copy that can reach both sides.
     pub fn transfer(&mut self, to: u64, from: u64, size: u64) -> Halting<()> {
+        if size == 0 {
+            return Ok(());
+        }
         self.copy(to, from, size, Reach::BothSides)?;
         let end = |machine: &Machine, address: u64| {
             let block = machine.heap.nearest(address);

@@ -57,12 +57,8 @@ pub struct HostOutcome {
     pub events: Vec<Event>,
 }
 
-fn refusal(halt: Box<Halt>) -> Box<Diagnostic> {
-    if let Halt::Refusal(error) = *halt {
-        error
-    } else {
-        Diagnostic::bug(Span::NONE, "a program ended before it began")
-    }
+fn refusal(halt: Halt) -> Box<Diagnostic> {
+    if let Halt::Refusal(error) = halt { error } else { Diagnostic::bug(Span::NONE, "a program ended before it began") }
 }
 
 /// Calls the constructors, and the last function with the arguments.
@@ -84,7 +80,7 @@ impl Host {
         let (is_main, (machine, buffers, end, counts, caveats, launches, most_threads)) =
             (module.name(entry.function) == "main", Default::default());
         let mut host = Host { machine, limits, buffers, is_main, end, counts, caveats, launches, most_threads };
-        host.load(module, entry).map_err(refusal)?;
+        host.load(module, entry).map_err(|halt| refusal(*halt))?;
         Ok(host)
     }
 

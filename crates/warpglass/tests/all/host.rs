@@ -7,7 +7,9 @@ use std::process::Command;
 use warpglass::Engine;
 use warpglass::playground::Run;
 
-/// A program's first line may give clang further options, as in `// clang: -fopenmp`.
+const TO_IR: &str = "--target=x86_64-pc-linux-gnu -S -emit-llvm -o -";
+
+/// A comment in a program may give clang further options, as in `// clang: -fopenmp`.
 fn clang(file: &Path, folder: &Path, options: &str) -> String {
     let source = read(file);
     let own = source.lines().find_map(|line| line.strip_prefix("// clang:")).unwrap_or_default();
@@ -24,7 +26,7 @@ fn host_programs_print_what_they_do_natively() {
         let [stdout, stderr] = [native.stdout, native.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         for (level, passes) in [("-O0", "O0"), ("-O0 -Xclang -disable-O0-optnone", "O2"), ("-O2", "O0"), ("-O1", "O2")]
         {
-            let ir = clang(&file, folder.path(), &format!("{level} --target=x86_64-pc-linux-gnu -S -emit-llvm -o -"));
+            let ir = clang(&file, folder.path(), &format!("{level} {TO_IR}"));
             let what = format!("{} at {level}, and then {passes}", file.display());
             let result =
                 warpglass::run(&request(&ir, None, &[passes]), Engine::Ir).unwrap_or_else(|it| panic!("{what}: {it}"));
@@ -39,10 +41,27 @@ fn host_programs_print_what_they_do_natively() {
 fn pausing_a_host_program_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     for file in entries(&data("host")).into_iter().filter(|file| file.is_file()) {
-        let request =
-            request(&clang(&file, folder.path(), "--target=x86_64-pc-linux-gnu -S -emit-llvm -o -"), None, &[]);
+        let request = request(&clang(&file, folder.path(), TO_IR), None, &[]);
         let (mut run, mut strides) = (Run::new(&request, Engine::Ir).unwrap(), [1, 1, 7, 1, 300].into_iter().cycle());
         while run.advance(strides.next().unwrap()) {}
         assert!(run.finish() == warpglass::run(&request, Engine::Ir), "{}", file.display());
+    }
+}
+
+#[test]
+fn faulty_programs_get_their_findings() {
+    let folder = tempfile::tempdir().unwrap();
+    for file in entries(&data("host/faults")) {
+        let (ir, source) = (clang(&file, folder.path(), TO_IR), read(&file));
+        for (comment, head) in source.lines().zip(source.lines().skip(1)).filter(|lines| lines.1.starts_with("void ")) {
+            let (name, (kind, words)) =
+                (head.split([' ', '(']).nth(1).unwrap(), comment[3..].split_once(": ").unwrap());
+            let launch = format!(r#"{{"function": "{name}"}}"#);
+            let findings = warpglass::run(&request(&ir, Some(&launch), &[]), Engine::Ir).unwrap().findings;
+            assert!(
+                findings.first().is_some_and(|it| it.kind == kind && it.message.contains(words)),
+                "{name}: {findings:?}"
+            );
+        }
     }
 }

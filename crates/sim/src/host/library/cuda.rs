@@ -66,20 +66,13 @@ fn allocate(machine: &mut Machine, place: u64, size: u64, side: Side) -> Served 
     if allocate_at(machine, place, size, side)? == 0 { machine.fail(OUT_OF_MEMORY) } else { DONE }
 }
 
-/// Whether a pointer is on the wrong side, as the end of a sentence.
-fn misplaced(machine: &Machine, address: u64, is_for_device: bool) -> Option<String> {
-    let block = machine.heap.nearest(address)?;
-    let wrong = [(Side::Device, "device"), (Side::Host, "host")][usize::from(is_for_device)];
-    (block.side == wrong.0).then(|| format!("`{}` is {} memory", block.name, wrong.1))
-}
-
 /// Whether a copy's kind has its target and its source on the device, unless the pointers are to tell.
 fn check_direction(machine: &mut Machine, [to, from]: [u64; 2], kind: u64) -> Option<Served> {
     if kind > 4 {
         return Some(machine.turn_down(INVALID_DIRECTION, FindingKind::InvalidCall, "copies in no known direction"));
     }
     let ends = [(from, kind & 2 != 0), (to, kind & 1 != 0)];
-    let fault = ends.into_iter().find_map(|end| misplaced(machine, end.0, end.1)).filter(|_| kind != 4)?;
+    let fault = ends.into_iter().find_map(|end| machine.misplaced(end.0, end.1)).filter(|_| kind != 4)?;
     let [source, target] = ends.map(|end| if end.1 { "device" } else { "host" });
     let action = format!("copies from {source} to {target}, but {fault}");
     Some(machine.turn_down(INVALID_VALUE, FindingKind::WrongMemory, &action))
@@ -109,7 +102,7 @@ fn copy_rows(machine: &mut Machine, arguments: &Arguments) -> Served {
 }
 
 fn set(machine: &mut Machine, to: u64, byte: u64, size: u64) -> Served {
-    match misplaced(machine, to, true) {
+    match machine.misplaced(to, true) {
         Some(fault) => {
             machine.turn_down(INVALID_VALUE, FindingKind::WrongMemory, &format!("fills device memory, but {fault}"))
         }

@@ -3,6 +3,7 @@
 mod compiler;
 mod cuda;
 mod numbers;
+mod openmp;
 mod stdio;
 mod stdlib;
 mod strings;
@@ -20,6 +21,7 @@ use warpglass_ir::{FloatKind, Intrinsic, MathFunction};
 pub struct Library {
     stdlib: stdlib::State,
     cuda: cuda::State,
+    openmp: openmp::State,
     /// Where `strtok` goes on.
     next_token: u64,
     /// The strings that functions have returned, with their addresses.
@@ -29,7 +31,7 @@ pub struct Library {
 pub fn find(name: &str) -> Option<Callee> {
     let groups =
         [compiler::routine, stdio::routine, stdlib::routine, strings::routine, numbers::routine, cuda::routine];
-    groups.into_iter().find_map(|group| group(name)).map(Callee::Library).or_else(|| {
+    groups.into_iter().chain([openmp::routine as _]).find_map(|group| group(name)).map(Callee::Library).or_else(|| {
         let double = maths(name).map(|function| (function, FloatKind::Double));
         let (function, kind) = double.or_else(|| Some((maths(name.strip_suffix('f')?)?, FloatKind::Float)))?;
         Some(Callee::Maths(function, Scalar::Float(kind)))

@@ -232,7 +232,7 @@ pub fn routine(name: &str) -> Option<Routine> {
             let mut state = it.load(a[0], 4)? as u32;
             let bits = [11, 10, 10].into_iter().fold(0, |bits, count| {
                 state = state.wrapping_mul(1_103_515_245).wrapping_add(12345);
-                bits << count | (state >> 16) % (1 << count)
+                (bits << count) | ((state >> 16) % (1 << count))
             });
             it.store(a[0], 4, state.into()).and(value(bits))
         },
