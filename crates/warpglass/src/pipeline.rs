@@ -142,7 +142,13 @@ impl<'a> Pipeline<'a> {
     }
 
     pub fn verified(mut self) -> Result<Self, Failure> {
-        let faults = ir::verify(&self.module).into_iter().map(|fault| self.locator.diagnostic(fault));
+        // Only inline assembly can make C's IR invalid.
+        let is_ours = |fault: &Diagnostic| {
+            let text = self.request.source.get(fault.span.range()).unwrap_or_default();
+            self.request.language != Language::Ll && fault.severity == ir::Severity::Error && !text.contains("asm")
+        };
+        let blame = |fault: Diagnostic| if is_ours(&fault) { *Diagnostic::bug(fault.span, fault.message) } else { fault };
+        let faults = ir::verify(&self.module).into_iter().map(|fault| self.locator.diagnostic(blame(fault)));
         let (diagnostics, warnings): (Vec<_>, Vec<_>) = faults.partition(|fault| fault.severity == "error");
         self.warnings.extend(warnings);
         if diagnostics.is_empty() { Ok(self) } else { Err(Failure { diagnostics }) }

@@ -7,7 +7,7 @@ use warpglass::{Engine, Failure, Request, Target};
 
 const TARGETS: [Target; 3] = [Target::Ptx, Target::Amdgcn, Target::Wgsl];
 /// As much as wasm has.
-const STACK_BYTES: usize = 1 << 20;
+pub const STACK_BYTES: usize = 1 << 20;
 
 /// Swaps, drops or cuts words and lines. Much of what comes out is still valid, and gets as far as the back ends.
 fn damage(text: &str, random: &mut fastrand::Rng) -> String {
@@ -32,7 +32,7 @@ fn damage(text: &str, random: &mut fastrand::Rng) -> String {
     lines.join("\n")
 }
 
-fn is_sound<T>(outcome: Result<T, Failure>) -> bool {
+pub fn is_sound<T>(outcome: Result<T, Failure>) -> bool {
     outcome.err().is_none_or(|failure| failure.diagnostics.iter().all(|it| it.rule != "internal"))
 }
 

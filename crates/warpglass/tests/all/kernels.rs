@@ -1,6 +1,6 @@
 //! Clang's output for real kernels gives the buffers that were computed independently.
 
-use crate::support::{entries, kernel_files, read, request};
+use crate::support::{data, entries, kernel_files, read, request, source_request};
 use serde_json::Value;
 use std::path::Path;
 use warpglass::playground::suggest_launch;
@@ -52,6 +52,17 @@ fn as_ptx() {
 #[test]
 fn as_amdgcn() {
     check_all(Engine::Amdgcn);
+}
+
+#[test]
+fn from_their_source() {
+    let files = entries(&data("kernels")).into_iter().map(|folder| folder.join("kernel.cu"));
+    for file in files.filter(|file| file.exists() && !read(file.with_file_name("expected.json")).contains("\"c++\"")) {
+        for (engine, level) in [(Engine::Ir, "O0"), (Engine::Ptx, "O2"), (Engine::Amdgcn, "O2")] {
+            let result = warpglass::run(&source_request(&file, Some(&read(file.with_file_name("launch.json"))), &[level]), engine);
+            compare(&file, &engine.to_string(), result.unwrap_or_else(|failure| panic!("{}: {failure}", file.display())));
+        }
+    }
 }
 
 #[test]

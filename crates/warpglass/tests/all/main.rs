@@ -1,9 +1,12 @@
 //! The tests of the library and the command, in one binary so that they are linked once.
 
 mod amdgcn;
+mod c;
+mod c_generator;
 mod cases;
 mod command;
 mod damaged;
+mod damaged_c;
 mod dialects;
 mod formats;
 mod generated;

@@ -49,3 +49,10 @@ pub fn warpglass(folder: &Path, arguments: &[&str], input: &[u8]) -> Output {
 pub fn seeds(quick: u64) -> std::ops::Range<u64> {
     0..std::env::var("WARPGLASS_SEEDS").map_or(quick, |count| count.parse().unwrap())
 }
+
+/// For a file of C or CUDA.
+pub fn source_request(file: &Path, launch: Option<&str>, passes: &[&str]) -> Request {
+    let mut request = request(&read(file), launch, passes);
+    request.language = file.extension().unwrap().to_str().unwrap().parse().unwrap();
+    request
+}

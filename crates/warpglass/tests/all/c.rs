@@ -1,0 +1,96 @@
+//! The C front end against other compilers, and against known results.
+
+use crate::c_generator::generate;
+use crate::judges::judge;
+use crate::support::{data, entries, read, seeds, source_request};
+use std::path::Path;
+use std::process::Command;
+use warpglass::{Engine, Language, Request};
+
+/// How many generated programs the system's compiler gets at once.
+const BATCH: usize = 40;
+
+fn output_of(request: &Request, engine: Engine, what: &str) -> String {
+    let result = warpglass::run(request, engine).unwrap_or_else(|failure| panic!("{what}: {failure}"));
+    assert_eq!(result.findings, [], "{what}");
+    assert_eq!(result.exit_status, 0, "{what}");
+    result.stdout
+}
+
+fn native_output(folder: &Path, command: &str, what: &str) -> String {
+    judge(folder, &format!("{command} -w -lm -o program"), what);
+    let output = Command::new(folder.join("program")).env("OMP_CANCELLATION", "true").output().unwrap();
+    assert!(output.status.success(), "{what}: {output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn assert_same_lines(ours: &str, theirs: &str, what: &str) {
+    let difference = ours.lines().zip(theirs.lines()).enumerate().find(|(_, pair)| pair.0 != pair.1);
+    assert!(ours == theirs, "{what}\nthe first lines to differ, ours and then theirs, are {difference:?}");
+}
+
+fn agree_on_generated_programs(language: Language, compiler: &str, quick: u64) {
+    let folder = tempfile::tempdir().unwrap();
+    for batch in seeds(quick).collect::<Vec<_>>().chunks(BATCH) {
+        let sources: Vec<_> = batch.iter().map(|&seed| generate(seed, language == Language::Cuda)).collect();
+        let calls: String = batch.iter().map(|seed| format!("run_{seed}(); puts(\"end\");")).collect();
+        std::fs::write(folder.path().join("all.c"), format!("{}int main(void) {{ {calls} }}", sources.concat())).unwrap();
+        let expected = native_output(folder.path(), &format!("{compiler} -ffp-contract=off all.c"), &format!("seeds {batch:?}"));
+        for ((seed, source), expected) in batch.iter().zip(sources).zip(expected.split("end\n")) {
+            let mut request = crate::support::request(&format!("{source}int main(void) {{ run_{seed}(); }}"), None, &[["O0", "O0", "O2"][*seed as usize % 3]]);
+            request.language = language;
+            let what = format!("seed {seed}:\n{source}");
+            assert_same_lines(&output_of(&request, Engine::Ir, &what), expected, &what);
+        }
+    }
+}
+
+#[test]
+fn generated_c_agrees_with_the_systems_compiler() {
+    agree_on_generated_programs(Language::C, "cc", 120);
+}
+
+#[test]
+fn generated_cpp_agrees_with_clang() {
+    agree_on_generated_programs(Language::Cuda, "clang -x c++", 40);
+}
+
+/// Our IR runs on the IR engine, and natively against LLVM's OpenMP runtime.
+#[test]
+fn programs_print_what_clang_makes_them_print() {
+    let folder = tempfile::tempdir().unwrap();
+    for file in entries(&data("c/native")) {
+        let (what, language) = (file.display().to_string(), if file.extension().unwrap() == "c" { "c" } else { "c++" });
+        std::fs::copy(&file, folder.path().join("source")).unwrap();
+        let expected = native_output(folder.path(), &format!("clang -fopenmp -fopenmp-version=52 -ffp-contract=off -x {language} source"), &what);
+        for level in ["O0", "O2"] {
+            let request = source_request(&file, None, &[level]);
+            std::fs::write(folder.path().join("ours.ll"), warpglass::optimize(&request).unwrap_or_else(|it| panic!("{what}: {it}")).listing.text).unwrap();
+            if language == "c" {
+                assert_same_lines(&native_output(folder.path(), "clang -fopenmp ours.ll", &what), &expected, &format!("{what} natively at {level}"));
+            }
+            assert_same_lines(&output_of(&request, Engine::Ir, &what), &expected, &format!("{what} at {level}"));
+        }
+    }
+}
+
+/// Each checks its kernels against loops on the host, and fails if they differ.
+#[test]
+fn whole_programs_pass_their_own_checks_on_every_engine() {
+    for file in entries(&data("c/programs")) {
+        let runs = [(Engine::Ir, "O0"), (Engine::Ir, "O2"), (Engine::Ptx, "O2"), (Engine::Amdgcn, "O2")];
+        let outputs = runs.map(|(engine, level)| output_of(&source_request(&file, None, &[level]), engine, &format!("{} on {engine} at {level}", file.display())));
+        assert!(outputs[0].ends_with("passed\n") && outputs.iter().all(|it| *it == outputs[0]), "{}: {outputs:#?}", file.display());
+    }
+}
+
+#[test]
+fn every_instruction_leads_back_to_a_line() {
+    for file in [entries(&data("c/native")), entries(&data("c/programs"))].concat() {
+        let mut request = source_request(&file, None, &[]);
+        request.origins = true;
+        let listing = warpglass::optimize(&request).unwrap().listing;
+        let orphan = listing.text.lines().zip(&listing.origins).find(|(line, origin)| line.starts_with("  ") && **origin == 0);
+        assert_eq!(orphan, None, "{}", file.display());
+    }
+}
