@@ -5,6 +5,13 @@ import type { Extension } from "@codemirror/state";
 
 type Rules = ReadonlyArray<readonly [RegExp, string | null]>;
 
+interface Language {
+  /** For the first word of a line alone. */
+  first: Rules;
+  rest: Rules;
+  hasBlockComments?: boolean;
+}
+
 const STRING = [/^c?"[^"]*"?/, "string"] as const;
 const NUMBER = [/^-?\d[\w.]*(?:(?<=e)[-+]\d+)?/, "number"] as const;
 const WORD = [/^[\w.$]+/, null] as const;
@@ -15,8 +22,37 @@ const INSTRUCTIONS =
   "alloca load store fence cmpxchg atomicrmw getelementptr trunc zext sext fptrunc fpext fptoui fptosi uitofp " +
   "sitofp ptrtoint inttoptr bitcast addrspacecast icmp fcmp phi select freeze call global constant type attributes";
 
-/** Rules that hold only for the first word of a line come first. */
-const LANGUAGES: Record<string, { first: Rules; rest: Rules }> = {
+const anyOf = (words: string): RegExp => new RegExp(`^(?:${words.replaceAll(" ", "|")})\\b`);
+
+const C_KEYWORDS =
+  "if else for while do switch case default break continue return goto sizeof typedef struct union enum static " +
+  "extern const volatile restrict inline auto constexpr template typename class namespace using operator asm " +
+  "\\w+_cast static_assert __(?:global|device|host|shared|constant|managed|restrict|forceinline|launch_bounds)__";
+const C_TYPES =
+  "void bool _Bool signed unsigned dim3 (?:u?(?:char|short|int|long)|float|double|(?:__)?half)[1-4]? \\w+_t";
+
+const C = {
+  first: [
+    [/^#\s*include.*/, "meta"],
+    [/^#\s*(?:pragma(?:\s+(?:omp|unroll)\b)?|\w+)/, "meta"],
+  ],
+  rest: [
+    [/^\/\/.*/, "comment"],
+    [/^(?:"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?)/, "string"],
+    [/^(?:\.?\d(?:[ep][-+]|[\w.])*|(?:true|false|NULL|nullptr)\b)/, "number"],
+    [anyOf(C_KEYWORDS), "keyword"],
+    [anyOf(C_TYPES), "typeName"],
+    [/^(?:<<<|>>>)/, "keyword"],
+    [anyOf("threadIdx blockIdx blockDim gridDim warpSize"), "variableName"],
+    [/^\w+(?=\s*(?:\(|<<<))/, "className"],
+    [/^\w+/, null],
+  ],
+  hasBlockComments: true,
+} satisfies Language;
+
+const LANGUAGES: Record<string, Language> = {
+  c: C,
+  cu: C,
   ll: {
     first: [[/^(?:[-\w.$]+|"[^"]*"):/, "labelName"]],
     rest: [
@@ -27,7 +63,7 @@ const LANGUAGES: Record<string, { first: Rules; rest: Rules }> = {
       STRING,
       NUMBER,
       [/^(?:i\d+|ptr|void|half|bfloat|float|double|label|metadata|token|addrspace)\b/, "typeName"],
-      [new RegExp(`^(?:${INSTRUCTIONS.replaceAll(" ", "|")})\\b`), "keyword"],
+      [anyOf(INSTRUCTIONS), "keyword"],
       [/^(?:true|false|null|undef|poison|zeroinitializer)\b/, "number"],
       [/^[\w.]+/, "propertyName"],
     ],
@@ -95,8 +131,14 @@ export function highlighting(name: string): Extension {
   const language = LANGUAGES[name];
   if (!language) return [];
   return StreamLanguage.define({
-    token(stream) {
+    startState: () => ({ isInComment: false }),
+    token(stream, state) {
       if (stream.eatSpace()) return null;
+      if (state.isInComment || (language.hasBlockComments && stream.match("/*"))) {
+        state.isInComment = !stream.match(/^.*?\*\//);
+        if (state.isInComment) stream.skipToEnd();
+        return "comment";
+      }
       const isFirst = stream.pos === stream.string.search(/\S/);
       for (const [pattern, style] of isFirst ? [...language.first, ...language.rest] : language.rest) {
         if (stream.match(pattern)) return style;

@@ -22,6 +22,8 @@ const LDS_BYTES: u32 = 64 << 10;
 pub const SCRATCH_BYTES: u32 = ((8 << 20) - 1024) / 64;
 /// The runtime fills a block of this size after the explicit arguments.
 const HIDDEN_BYTES: u32 = 256;
+/// The offset and size of the hidden argument that points to it.
+pub const PRINT_BUFFER: (u32, u32) = (72, 8);
 /// Any one instruction fits in these, with some to spare for spilling.
 const FEWEST_REGISTERS: [u32; 2] = [24, 16];
 
@@ -36,7 +38,9 @@ pub struct Needs {
     /// How many of the thread's ids, from x on.
     pub thread_axes: usize,
     pub block_ids: [bool; 3],
+    /// Any of the hidden arguments.
     pub shape: bool,
+    pub print_buffer: bool,
     pub dynamic_shared: bool,
 }
 
@@ -49,6 +53,7 @@ impl Needs {
                 }
                 Some(Intrinsic::Grid(GridQuery::BlockId, axis)) => self.block_ids[axis as usize] = true,
                 Some(Intrinsic::Grid(..)) => self.shape = true,
+                Some(Intrinsic::PrintBuffer) => (self.shape, self.print_buffer) = (true, true),
                 _ => {}
             }
         }

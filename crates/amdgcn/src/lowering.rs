@@ -30,6 +30,7 @@ impl<const IS_RDNA: bool> Target for Processor<IS_RDNA> {
         has_atomic: |op, ty, space| select::has_atomic(Self::ARCH, op, ty, space),
         warp_widths: if IS_RDNA { &[32] } else { &[32, 64] },
         calls: true,
+        print_buffer: true,
         ..Abilities::NONE
     };
 }

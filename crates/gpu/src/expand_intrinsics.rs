@@ -31,6 +31,7 @@ fn is_native(intrinsic: Intrinsic, ty: Type) -> bool {
     match intrinsic {
         SMin | SMax | UMin | UMax | CtPop | Ctlz | BitReverse | MulHigh => ty == Type::I32,
         FAbs | Sqrt | Fma | MinNum | MaxNum | Floor | Ceil | FTrunc | RoundEven | Grid(..) | LaneId | Trap => true,
+        PrintBuffer => true,
         _ => false,
     }
 }

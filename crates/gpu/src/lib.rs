@@ -34,6 +34,7 @@ mod mangling;
 mod maths;
 mod names;
 mod parameters;
+mod print_buffer;
 mod rewrite;
 mod runtime;
 mod scalarize;

@@ -28,7 +28,9 @@ pub(crate) fn lower(module: &mut Module, body: &mut Body, remarks: &mut Remarks,
     let service = |module: &Module, data: &InstData| {
         let id = module.callee(data).filter(|&id| module[id].is_declaration() && matches!(data.op, Op::Call(_)))?;
         match module.name(id) {
-            "printf" | "_Z6printfPU3AS2Kcz" if target.cuda && data.ty == Type::I32 => Some(Service::Print),
+            "printf" | "_Z6printfPU3AS2Kcz" if (target.cuda || target.print_buffer) && data.ty == Type::I32 => {
+                Some(Service::Print)
+            }
             "__assertfail" if target.cuda && is_cuda_service(module, id) => None,
             "__assertfail" | "__assert_fail" | "_Z13__assert_failPKcS0_jS0_" | "abort" if data.ty == Type::VOID => {
                 Some(Service::Fail)
@@ -39,7 +41,7 @@ pub(crate) fn lower(module: &mut Module, body: &mut Body, remarks: &mut Remarks,
     let wanted = |module: &Module, _: &Body, data: &InstData| service(module, data).is_some();
     rewrite_each(module, body, wanted, |builder, inst, data| {
         if let Some(Service::Print) = service(builder.module, data) {
-            return print(builder, data);
+            return if target.cuda { print(builder, data) } else { crate::print_buffer::print(builder, data) };
         }
         remarks.applied("trap", data.span, || format!("on {} this is a trap, without a message", target.name));
         builder.intrinsic(Intrinsic::Trap, Type::VOID, &[]);

@@ -33,6 +33,8 @@ pub struct Abilities {
     pub routines: bool,
     /// Inline PTX, and the functions that CUDA's driver links in.
     pub cuda: bool,
+    /// `gpu.print.buffer`.
+    pub print_buffer: bool,
 }
 
 impl Abilities {
@@ -51,6 +53,7 @@ impl Abilities {
         calls: false,
         routines: false,
         cuda: false,
+        print_buffer: false,
     };
 
     pub(crate) fn keeps(&self, module: &Module, body: &Body, intrinsic: Intrinsic, call: &InstData) -> bool {

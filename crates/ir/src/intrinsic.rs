@@ -142,6 +142,8 @@ pub enum Intrinsic {
         waits: bool,
     },
     LaneId,
+    /// The address of the buffer that AMD's runtime prints from.
+    PrintBuffer,
     /// A mask of the lanes that make the call together.
     ActiveLanes,
     /// These take a mask of the lanes that meet, all of which have to come or have exited.
@@ -240,6 +242,7 @@ const NAMES: &[(&str, Intrinsic)] = &[
     ("gpu.barrier.sync", NamedBarrier { waits: true }),
     ("gpu.barrier.arrive", NamedBarrier { waits: false }),
     ("gpu.lane.id", LaneId),
+    ("gpu.print.buffer", PrintBuffer),
     ("gpu.warp.active", ActiveLanes),
     ("gpu.warp.sync", Warp(WarpOp::Sync)),
     ("gpu.warp.shuffle", Warp(WarpOp::Shuffle)),
@@ -308,7 +311,7 @@ impl Intrinsic {
     pub(crate) fn overloaded_types(self, result: Type, params: &[Type]) -> Vec<Type> {
         match self {
             Assume | NoAliasScope | DoNothing | Trap | Grid(..) | LaneId | HappensBefore | HappensAfter => Vec::new(),
-            _ if self.is_convergent() => Vec::new(),
+            _ if self.is_convergent() || self == PrintBuffer => Vec::new(),
             Ldexp => params.to_vec(),
             MemCpy | MemMove => params[..3].to_vec(),
             MemSet => vec![params[0], params[2]],
@@ -336,6 +339,7 @@ impl Intrinsic {
             BarrierCount => result == Type::I32 && params == [Type::I1],
             NamedBarrier { .. } => void && params == [Type::I32; 2],
             Grid(..) | LaneId => result == Type::I32 && params.is_empty(),
+            PrintBuffer => is_ptr(result) && params.is_empty(),
             ActiveLanes => result == Type::I64 && params.is_empty(),
             Warp(WarpOp::Sync) => void && params == [Type::I64],
             Warp(WarpOp::Shuffle) => result == Type::I32 && params == [Type::I64, Type::I32, Type::I32],

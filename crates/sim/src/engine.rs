@@ -50,6 +50,8 @@ pub struct Linked {
     pub spans: Vec<Span>,
     /// What a thread's registers take, to refuse a block that would not fit in memory.
     pub register_bytes: u64,
+    /// The address of one that the kernel writes its output to.
+    pub print_buffer: Option<u64>,
     pub start: Box<dyn Fn(Place) -> Box<dyn Warp>>,
 }
 

@@ -18,6 +18,7 @@ mod hsa;
 pub mod ir;
 mod launch;
 mod memory;
+mod print_buffer;
 pub mod ptx;
 mod race;
 mod simt;

@@ -18,6 +18,7 @@ pub struct Simulation {
     start: Box<dyn Fn(Place) -> Box<dyn Warp>>,
     warp_width: u32,
     limits: Limits,
+    print_buffer: Option<u64>,
     buffer_count: usize,
     blocks_started: u64,
     /// Of the block that is running; none once the launch is over.
@@ -73,7 +74,7 @@ impl Simulation {
         (shape, span): (Shape, Span),
         limits: Limits,
     ) -> Result<Simulation> {
-        let Linked { warp_width, is_lockstep, shared, private, spans, register_bytes, start } = linked;
+        let Linked { warp_width, is_lockstep, shared, private, spans, register_bytes, print_buffer, start } = linked;
         let threads = shape.threads_per_block().next_multiple_of(warp_width);
         if (register_bytes + 2 * private.size()) * u64::from(threads) > BLOCK_BYTES {
             let message = "the simulator has 512 MiB for the values and private memory of a block; use a smaller one";
@@ -98,6 +99,7 @@ impl Simulation {
             start,
             warp_width,
             limits,
+            print_buffer,
             buffer_count,
             blocks_started,
             warps,
@@ -158,7 +160,11 @@ impl Simulation {
     }
 
     /// The same without the buffers, but with all memory and the steps that were taken.
-    pub(crate) fn dismantle(self) -> (Outcome, Memory, u64) {
+    pub(crate) fn dismantle(mut self) -> (Outcome, Memory, u64) {
+        if let Some(buffer) = self.print_buffer.map(|address| self.context.memory.contents_from(address).to_vec()) {
+            let is_full = crate::print_buffer::read(&buffer, |text| self.context.print(text));
+            self.context.is_stdout_cut |= is_full;
+        }
         let Context { memory, counts, spans, findings, stdout, is_stdout_cut, steps, .. } = self.context;
         let caveats = [
             (memory.is_history_full(), "the race check ran out of its 1 GiB, and left some memory unchecked"),

@@ -9,17 +9,6 @@ use std::cell::RefCell;
 use warpglass_ir::{Diagnostic, Result, Span, limits};
 use warpglass_sim::{self as sim, Kernel};
 
-/// Tells assembly from IR by the directives that start its lines.
-pub fn language_of(source: &str) -> Language {
-    let by_directive = |line: &str| match line.split_whitespace().next()? {
-        ".version" | ".target" | ".entry" | ".visible" => Some(Language::Ptx),
-        ".amdgcn_target" | ".amdhsa_kernel" => Some(Language::Amdgcn),
-        "define" | "declare" | "target" => Some(Language::Ll),
-        _ => None,
-    };
-    source.trim_start_matches('\u{feff}').split(['\n', '\r']).find_map(by_directive).unwrap_or_default()
-}
-
 fn load_by(request: &Request, choose: &dyn Fn(&[&str]) -> Result<usize>) -> Result<Box<dyn Kernel>> {
     if request.source.len() > limits::SOURCE_BYTES {
         return Err(Diagnostic::too_large(

@@ -27,6 +27,7 @@ mod check_passes;
 mod compile;
 mod element;
 mod executable;
+mod language;
 mod launch;
 mod layout;
 pub mod permalink;

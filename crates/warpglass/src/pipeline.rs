@@ -147,7 +147,8 @@ impl<'a> Pipeline<'a> {
             let text = self.request.source.get(fault.span.range()).unwrap_or_default();
             self.request.language != Language::Ll && fault.severity == ir::Severity::Error && !text.contains("asm")
         };
-        let blame = |fault: Diagnostic| if is_ours(&fault) { *Diagnostic::bug(fault.span, fault.message) } else { fault };
+        let blame =
+            |fault: Diagnostic| if is_ours(&fault) { *Diagnostic::bug(fault.span, fault.message) } else { fault };
         let faults = ir::verify(&self.module).into_iter().map(|fault| self.locator.diagnostic(blame(fault)));
         let (diagnostics, warnings): (Vec<_>, Vec<_>) = faults.partition(|fault| fault.severity == "error");
         self.warnings.extend(warnings);
@@ -155,7 +156,16 @@ impl<'a> Pipeline<'a> {
     }
 
     pub fn locate<T>(&self, result: ir::Result<T>) -> Result<T, Failure> {
-        result.map_err(|error| self.locator.fail(error))
+        result.map_err(|error| match error.rule {
+            "no-kernel" if self.request.language != Language::Ll => {
+                let mut failure = self
+                    .locator
+                    .fail(error.with_help("a kernel is a `__global__` function, or an OpenMP `target` region"));
+                failure.diagnostics.extend(self.warnings.iter().filter(|it| it.rule == "unused-template").cloned());
+                failure
+            }
+            _ => self.locator.fail(error),
+        })
     }
 
     /// Says whether the pass changed anything.

@@ -1,8 +1,8 @@
 //! What the project's own page and benchmark ask for. Unlike the rest of this crate, it may change in any release.
 
 pub use crate::analyses::{AccessFacts, BlockFacts, FunctionFacts, InductionFacts, LoopFacts, ValueFacts, analyze};
-pub use crate::assembly::language_of;
 pub use crate::check_passes::{CheckedRun, check_passes};
+pub use crate::language::language_of;
 pub use crate::run::{Progress, Run, WarpState};
 pub use crate::signature::{KernelInfo, ParameterInfo};
 pub use crate::suggestion::{Suggestion, suggest_launch};
@@ -11,7 +11,7 @@ pub use warpglass_sim::Register;
 
 use crate::launch::Launch;
 use crate::pipeline::{Pipeline, check_arch, chosen_passes, lowering, named_passes};
-use crate::{Failure, Listing, Remark, Request, Target, assembly, signature};
+use crate::{Failure, Language, Listing, Remark, Request, Target, assembly, signature};
 use serde::{Deserialize, Serialize};
 use warpglass_c::Step;
 use warpglass_ir::text::Strictness;
@@ -161,6 +161,17 @@ fn explore_passes(
         return again(stages.iter().take_while(|it| it.changed.is_some()).count(), finished);
     }
     let output = emitted.and_then(|emitted| pipeline.text(target, emitted)).map(|listing| pipeline.listing(listing));
+    let is_program = request.language == Language::C || pipeline.module.find_global("main").is_some();
+    let output = output.or_else(|failure| match &failure.diagnostics[..] {
+        [only] if only.rule == "no-kernel" && is_program => {
+            let comment = if matches!(target, Target::Ptx | Target::Wgsl) { "//" } else { ";" };
+            Ok(Listing {
+                text: format!("{comment} This program has no kernel. Run takes it to the simulator's host.\n"),
+                origins: Vec::new(),
+            })
+        }
+        _ => Err(failure),
+    });
     remarks.extend(pipeline.take_remarks().into_iter().map(|remark| (stages.len(), remark)));
     remarks.sort_by_key(|(stage, remark)| (*stage, remark.line));
     finished("emit");

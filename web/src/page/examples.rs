@@ -1,11 +1,12 @@
-//! The examples in the menu. All but the last are clang's output.
+//! The examples in the menu.
 
 use warpglass::permalink::State;
 
 pub struct Example {
     pub title: &'static str,
     pub source: &'static str,
-    launch: &'static str,
+    /// `None` for a whole program.
+    launch: Option<&'static str>,
 }
 
 macro_rules! example {
@@ -13,24 +14,29 @@ macro_rules! example {
         Example {
             title: $title,
             source: include_str!(concat!("../../../static/examples/", $name, ".ll")),
-            launch: include_str!(concat!("../../../static/examples/", $name, ".json")),
+            launch: Some(include_str!(concat!("../../../static/examples/", $name, ".json"))),
         }
+    };
+    ($title:literal, program $file:literal) => {
+        Example { title: $title, source: include_str!(concat!("../../../static/examples/", $file)), launch: None }
     };
 }
 
-pub const EXAMPLES: [Example; 6] = [
+pub const EXAMPLES: &[Example] = &[
     example!("SAXPY (CUDA)", "saxpy"),
     example!("Tree reduction (HIP)", "reduce_tree"),
     example!("Tiled matrix product (CUDA)", "matmul_tiled"),
     example!("Histogram with atomics (HIP)", "histogram"),
     example!("Mandelbrot (CUDA)", "mandelbrot"),
     example!("Squares (a few lines of IR)", "squares"),
+    example!("Vector sum (CUDA source)", program "vector_add.cu"),
+    example!("Parallel sum (OpenMP source)", program "openmp_sum.c"),
 ];
 
 impl Example {
     /// The example, with the passes and the view of `current`.
     pub fn state(&self, mut current: State) -> State {
-        (current.source, current.launch) = (self.source.to_owned(), Some(self.launch.to_owned()));
+        (current.source, current.launch) = (self.source.to_owned(), self.launch.map(str::to_owned));
         current
     }
 }

@@ -15,7 +15,7 @@ fn ExampleMenu(model: Model) -> impl IntoView {
             let example = index.parse().ok().and_then(|index: usize| EXAMPLES.get(index));
             example
                 .into_iter()
-                .for_each(|example| saving::open_example(model, example.state(untrack(|| model.state()))));
+                .for_each(|example| saving::replace(model, example.state(untrack(|| model.state())), "The example"));
         }
     };
     // Another tab may have saved since the menu was last opened.

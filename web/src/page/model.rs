@@ -97,7 +97,11 @@ impl Model {
     }
 
     pub fn is_assembly(self) -> bool {
-        self.language.get() != Language::Ll
+        matches!(self.language.get(), Language::Ptx | Language::Amdgcn)
+    }
+
+    pub fn is_c(self) -> bool {
+        matches!(self.language.get(), Language::C | Language::Cuda)
     }
 
     pub fn state(self) -> State {

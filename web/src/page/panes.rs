@@ -55,7 +55,9 @@ pub fn SourcePane(model: Model) -> impl IntoView {
     let heading = move || match model.language.get() {
         Language::Ptx => ("PTX", ASSEMBLY_HINT),
         Language::Amdgcn => ("AMDGCN", ASSEMBLY_HINT),
-        _ => ("LLVM IR", "Paste clang's IR for a kernel, or PTX or AMDGCN"),
+        Language::C => ("C", "With OpenMP, on the host and on the device"),
+        Language::Cuda => ("CUDA", "Or HIP: a kernel, or a whole program"),
+        _ => ("LLVM IR", "Or paste CUDA, HIP, OpenMP C, PTX or AMDGCN"),
     };
     view! {
         <section class="pane source" aria-label="Source pane">
@@ -102,6 +104,11 @@ fn PipelineChoice(model: Model) -> impl IntoView {
     }
 }
 
+/// Its name, and what it is.
+fn first_stage(model: Model) -> (&'static str, &'static str) {
+    if model.is_c() { ("front-end", "The IR that the source gives") } else { ("input", "The IR as it was read") }
+}
+
 #[component]
 fn StageList(model: Model) -> impl IntoView {
     let item = move |done: usize, name: String, summary: String, changed: Option<bool>| {
@@ -135,7 +142,7 @@ fn StageList(model: Model) -> impl IntoView {
     };
     view! {
         <nav class="stages" aria-label="Passes">
-            <ol>{item(0, "input".into(), "The IR as it was read".into(), Some(true))} {move || group(false)}</ol>
+            <ol>{move || item(0, first_stage(model).0.into(), first_stage(model).1.into(), Some(true))} {move || group(false)}</ol>
             <h3>"Lowering"</h3>
             <ol>{move || group(true)}</ol>
         </nav>
@@ -150,13 +157,21 @@ pub fn PassesPane(model: Model) -> impl IntoView {
         let remarks = model.remarks.get().into_iter().filter(|it| it.0 == model.shown_stage.get()).take(REMARKS);
         remarks.map(|(_, remark)| view! { <li><LineLink model line=remark.line />{remark.message}</li> }).collect_view()
     };
+    let is_editable =
+        move || !model.is_stale.get() && !model.is_assembly() && stage.get().is_none_or(|stage| !stage.is_machine);
+    let edit = move |_| {
+        let mut state = untrack(|| model.state());
+        (state.source, state.stage) = (model.ir.get_untracked().text, Some(0));
+        crate::saving::replace(model, state, "The IR");
+    };
     view! {
         <section class="pane passes" class:stale=model.is_stale aria-label="Passes pane">
             <div class="bar">
                 <h2>"Passes"</h2>
                 <PipelineChoice model />
-                <span class="hint">{move || stage.get().map_or("The IR as it was read".to_owned(), |stage| stage.summary)}</span>
+                <span class="hint">{move || stage.get().map_or(first_stage(model).1.to_owned(), |stage| stage.summary)}</span>
                 <StaleBadge when=model.is_stale />
+                <button class="quiet last" title="Makes this IR the source" disabled=move || !is_editable() on:click=edit>"Edit this IR"</button>
             </div>
             <div class="beside">
                 <StageList model />

@@ -73,9 +73,10 @@ pub fn restore(model: Model, key: &str) {
     note_edit(model);
 }
 
-pub fn open_example(model: Model, state: State) {
+/// Opens something that the address bar's link is not for.
+pub fn replace(model: Model, state: State, what: &str) {
     set_fragment("");
-    open(model, state, "The example");
+    open(model, state, what);
 }
 
 fn follow_link(model: Model) {

@@ -5,7 +5,7 @@ mod code;
 pub use code::CodePrinter;
 
 use crate::Function;
-use crate::abi::{hidden_argument, most_threads};
+use crate::abi::{PRINT_BUFFER, hidden_argument, most_threads};
 use crate::arch::Arch;
 use crate::resources::Resources;
 use warpglass_gpu::{AssemblyNames, variable_align};
@@ -145,6 +145,9 @@ impl<'a> Printer<'a> {
                 argument(span, (start + offset, size), &format!("hidden_{kind}_{}", axis.letter()), None);
             }
         }
+        if abi.needs.print_buffer {
+            argument(span, (start + PRINT_BUFFER.0, PRINT_BUFFER.1), "hidden_printf_buffer", None);
+        }
     }
 
     fn variable(&mut self, id: GlobalId) -> Result<()> {
@@ -182,6 +185,10 @@ impl<'a> Printer<'a> {
             self.out.line(Span::NONE, line);
         }
         self.out.append(&self.metadata);
+        // The runtime supplies a buffer only if some format is listed. Ours travel in their records.
+        if module.find_global(Intrinsic::PrintBuffer.base_name()).is_some() {
+            self.out.line(Span::NONE, "amdhsa.printf: ['0:0:ffffffff,unused']");
+        }
         self.out.line(Span::NONE, "...");
         self.out.line(Span::NONE, "\t.end_amdgpu_metadata");
         Ok(self.out)

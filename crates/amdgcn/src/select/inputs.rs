@@ -1,7 +1,7 @@
 //! The start of a kernel or a function: arguments and ids. Dead code removes those that nothing uses.
 
 use super::{Pair, Selector};
-use crate::abi::hidden_argument;
+use crate::abi::{PRINT_BUFFER, hidden_argument};
 use crate::isa::*;
 use crate::mir::{Bank, Operand, ZERO};
 use warpglass_ir::{Axis, BinaryOp, GridQuery, IntPredicate, Intrinsic, Span, Type, ValueKind};
@@ -19,6 +19,7 @@ pub(super) struct Inputs {
     pub thread_ids: Option<Operand>,
     pub dynamic_shared: Option<Operand>,
     pub return_address: Option<Operand>,
+    pub print_buffer: Option<Pair>,
 }
 
 /// A value in the kernarg segment, with its offset and its size.
@@ -89,11 +90,15 @@ impl Selector<'_> {
             shape.filter_map(|(query, axis)| Some((query, axis, spans[query as usize][axis as usize]?))).collect();
         let explicit = loaded.iter().map(|&index| (abi.arguments[index], params[index].span));
         let hidden = shape.iter().map(|&(query, axis, span)| (hidden_argument(query, axis), span));
+        let asks_for_buffer = |&inst: &_| self.module.intrinsic(&self.body[inst]) == Some(Intrinsic::PrintBuffer);
+        let printing = self.body.all_insts().take_while(|_| abi.needs.print_buffer).find(asks_for_buffer);
+        let hidden = hidden.chain(printing.map(|inst| (PRINT_BUFFER, self.body[inst].span)));
         let hidden = hidden.map(|((offset, size), span)| ((hidden_offset + offset, size), span));
         let fields: Vec<_> =
             explicit.chain(hidden).map(|((offset, size), span)| Field { offset, size, span }).collect();
         let values = self.load_fields(segment, &fields);
 
+        self.inputs.print_buffer = printing.and(values.last().copied());
         self.inputs.arguments.resize(params.len(), [ZERO; 2]);
         for (&index, &[low, high]) in loaded.iter().zip(&values) {
             self.span = params[index].span;

@@ -181,6 +181,7 @@ impl<'a> Selector<'a> {
             Intrinsic::LaneId | Intrinsic::ActiveLanes | Intrinsic::Warp(_) => {
                 return self.warp_operation(intrinsic, arguments);
             }
+            Intrinsic::PrintBuffer => return self.inputs.print_buffer,
             Intrinsic::Trap => _ = self.emit(S_TRAP, &[], &[Operand::Imm(2)]),
             Intrinsic::Barrier => self.barrier(),
             _ if self.type_of(*arguments.first()?) == Type::I32 => {

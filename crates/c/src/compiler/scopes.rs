@@ -218,6 +218,12 @@ impl Compiler {
             return self.beyond(span, feature);
         } else if path.contains("::") {
             return self.beyond(span, format!("`{path}`"));
+        } else if !self.is_cpp()
+            && !path.contains(' ')
+            && matches!(self.lookup(&format!("struct {path}")), Some(Binding::Type(Ty { kind: Kind::Record(index), .. })) if !self.records[index].is_union)
+        {
+            return syntax(span, format!("in C, `{path}` alone is not a type"))
+                .with_replacement(format!("struct {path}"));
         }
         let error = Diagnostic::error("undefined", span, format!("there is no {what} `{path}`"));
         let locals = self.scopes.names.iter().filter(|entry| !entry.1.is_empty()).map(|entry| &**entry.0);

@@ -229,10 +229,6 @@ impl Compiler {
         self.specialise(&mut path)?;
         match self.lookup(&path) {
             Some(Binding::Type(ty)) => Ok(ty),
-            None if self.lookup(&format!("struct {path}")).is_some() => {
-                let error = syntax(start, format!("in C, `{path}` alone is not a type"));
-                Err(error.with_replacement(format!("struct {path}")))
-            }
             _ => Err(self.unknown(&path, self.since(start), "type")),
         }
     }

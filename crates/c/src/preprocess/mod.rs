@@ -193,5 +193,5 @@ impl Preprocessor<'_> {
 fn is_built_in(header: &str) -> bool {
     let name = header.trim_matches(['<', '>', '"']);
     let stem = name.strip_suffix(".h").or(name.strip_prefix('c'));
-    HEADERS.split_whitespace().any(|known| Some(known) == stem)
+    HEADERS.split_whitespace().any(|known| Some(known) == stem) || matches!(name, "algorithm" | "utility")
 }

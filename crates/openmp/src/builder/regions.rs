@@ -16,11 +16,11 @@ pub struct Parallel {
     pub is_cancellable: bool,
 }
 
+/// Every task is tied to the thread that starts it, which is right for one that need not be, too.
 #[derive(Clone, Default)]
 pub struct Task {
     pub condition: Option<Value>,
     pub is_final: Option<Value>,
-    pub is_untied: bool,
     pub is_mergeable: bool,
     pub priority: Option<Value>,
     /// Each one's address, its size as an `i64`, and the runtime's number for its kind.
@@ -190,9 +190,7 @@ fn spawn(client: &mut impl Client, clauses: &Task, entry: Value) -> (Value, Valu
     let (dependences, site) =
         ((!fields.is_empty()).then(|| list(client, "dependences", Type::I64, &fields)), site(client, PLAIN));
     build(client, |builder| {
-        let bits = u32::from(!clauses.is_untied)
-            + 4 * u32::from(clauses.is_mergeable)
-            + 32 * u32::from(clauses.priority.is_some());
+        let bits = 1 + 4 * u32::from(clauses.is_mergeable) + 32 * u32::from(clauses.priority.is_some());
         let (plain, last) = (builder.i32(bits), builder.i32(bits | 2));
         let flags = clauses.is_final.map_or(plain, |is_final| select(builder, is_final, last, plain));
         let [size, unknown] = [40, 0].map(|bytes| builder.module.number(Type::I64, bytes));

@@ -89,7 +89,7 @@ impl Dispatch {
         Ok(())
     }
 
-    fn kernarg_segment(&self, shape: Shape, arguments: &[Vec<u8>]) -> Vec<u8> {
+    fn kernarg_segment(&self, shape: Shape, arguments: &[Vec<u8>], print_buffer: u64) -> Vec<u8> {
         let signature = &self.program.signature;
         // Scalar loads come in powers of two, and may read past the last argument.
         let size = (signature.kernarg_size as usize).next_multiple_of(64);
@@ -97,12 +97,14 @@ impl Dispatch {
         let mut arguments = arguments.iter();
         for slot in &signature.slots {
             let hidden = slot.hidden.map(|hidden| match hidden {
-                Hidden::BlockCount(axis) => shape.grid[axis].to_le_bytes(),
-                Hidden::BlockSize(axis) => shape.block[axis].to_le_bytes(),
-                Hidden::Dimensions => hsa::dimensions(shape).to_le_bytes(),
-                Hidden::DynamicSharedSize => shape.dynamic_shared_bytes.to_le_bytes(),
-                Hidden::Zero => [0; 4],
+                Hidden::BlockCount(axis) => shape.grid[axis].into(),
+                Hidden::BlockSize(axis) => shape.block[axis].into(),
+                Hidden::Dimensions => hsa::dimensions(shape).into(),
+                Hidden::DynamicSharedSize => shape.dynamic_shared_bytes.into(),
+                Hidden::PrintBuffer => print_buffer,
+                Hidden::Zero => 0,
             });
+            let hidden = hidden.map(u64::to_le_bytes);
             let value = hidden.as_ref().map(|bytes| &bytes[..]).or_else(|| arguments.next().map(Vec::as_slice));
             let padded = value.unwrap_or_default().iter().chain(std::iter::repeat(&0));
             segment[slot.offset..][..slot.size].iter_mut().zip(padded).for_each(|(byte, value)| *byte = *value);
@@ -173,13 +175,26 @@ impl Kernel for Program {
         let mut dispatch = Dispatch { program: *self, literals: Rc::default(), kernarg_address: 0, packet_address: 0 };
         dispatch.check_block(shape)?;
         dispatch.relocate(memory)?;
-        dispatch.kernarg_address =
-            memory.allocate("kernel arguments", 1, dispatch.kernarg_segment(shape, arguments), Usage::Constant);
+        let prints =
+            dispatch.program.signature.slots.iter().any(|slot| matches!(slot.hidden, Some(Hidden::PrintBuffer)));
+        let print_buffer =
+            prints.then(|| memory.allocate("printf's buffer", 1, crate::print_buffer::empty(), Usage::Data));
+        let segment = dispatch.kernarg_segment(shape, arguments, print_buffer.unwrap_or(0));
+        dispatch.kernarg_address = memory.allocate("kernel arguments", 1, segment, Usage::Constant);
         let sizes = [dispatch.program.descriptor.private_size, shared_size as u32];
         let packet = hsa::packet(shape, sizes, dispatch.kernarg_address);
         dispatch.packet_address = memory.allocate("dispatch packet", 1, packet, Usage::Constant);
         let dispatch = Rc::new(dispatch);
         let start = Box::new(move |place| dispatch.start(place));
-        Ok(Linked { warp_width, is_lockstep: true, shared, private, spans, register_bytes: 4 * 512, start })
+        Ok(Linked {
+            warp_width,
+            is_lockstep: true,
+            shared,
+            private,
+            spans,
+            register_bytes: 4 * 512,
+            print_buffer,
+            start,
+        })
     }
 }

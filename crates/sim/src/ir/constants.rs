@@ -125,7 +125,7 @@ impl Decoder<'_> {
                 bytes.iter_mut().zip(all).for_each(|(byte, value)| *byte = value);
                 Ok(())
             })?;
-            self.memory.contents_from(start).copy_from_slice(&bytes);
+            self.memory.contents_from(start)[..bytes.len()].copy_from_slice(&bytes);
         }
         Ok(())
     }

@@ -29,6 +29,7 @@ pub fn link(mut program: Program, shared: Segment, kernel: usize, calls: &[CallE
     Linked {
         warp_width: program.width as u32,
         is_lockstep: false,
+        print_buffer: None,
         shared,
         private,
         spans: program.steps.iter().map(|step| step.span).collect(),

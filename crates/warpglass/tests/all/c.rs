@@ -2,9 +2,10 @@
 
 use crate::c_generator::generate;
 use crate::judges::judge;
-use crate::support::{data, entries, read, seeds, source_request};
+use crate::support::{data, entries, seeds, source_request};
 use std::path::Path;
 use std::process::Command;
+use warpglass::playground::language_of;
 use warpglass::{Engine, Language, Request};
 
 /// How many generated programs the system's compiler gets at once.
@@ -34,10 +35,16 @@ fn agree_on_generated_programs(language: Language, compiler: &str, quick: u64) {
     for batch in seeds(quick).collect::<Vec<_>>().chunks(BATCH) {
         let sources: Vec<_> = batch.iter().map(|&seed| generate(seed, language == Language::Cuda)).collect();
         let calls: String = batch.iter().map(|seed| format!("run_{seed}(); puts(\"end\");")).collect();
-        std::fs::write(folder.path().join("all.c"), format!("{}int main(void) {{ {calls} }}", sources.concat())).unwrap();
-        let expected = native_output(folder.path(), &format!("{compiler} -ffp-contract=off all.c"), &format!("seeds {batch:?}"));
+        std::fs::write(folder.path().join("all.c"), format!("{}int main(void) {{ {calls} }}", sources.concat()))
+            .unwrap();
+        let expected =
+            native_output(folder.path(), &format!("{compiler} -ffp-contract=off all.c"), &format!("seeds {batch:?}"));
         for ((seed, source), expected) in batch.iter().zip(sources).zip(expected.split("end\n")) {
-            let mut request = crate::support::request(&format!("{source}int main(void) {{ run_{seed}(); }}"), None, &[["O0", "O0", "O2"][*seed as usize % 3]]);
+            let mut request = crate::support::request(
+                &format!("{source}int main(void) {{ run_{seed}(); }}"),
+                None,
+                &[["O0", "O0", "O2"][*seed as usize % 3]],
+            );
             request.language = language;
             let what = format!("seed {seed}:\n{source}");
             assert_same_lines(&output_of(&request, Engine::Ir, &what), expected, &what);
@@ -52,7 +59,7 @@ fn generated_c_agrees_with_the_systems_compiler() {
 
 #[test]
 fn generated_cpp_agrees_with_clang() {
-    agree_on_generated_programs(Language::Cuda, "clang -x c++", 40);
+    agree_on_generated_programs(Language::Cuda, "clang -x c++ -Wno-parentheses", 40);
 }
 
 /// Our IR runs on the IR engine, and natively against LLVM's OpenMP runtime.
@@ -62,12 +69,24 @@ fn programs_print_what_clang_makes_them_print() {
     for file in entries(&data("c/native")) {
         let (what, language) = (file.display().to_string(), if file.extension().unwrap() == "c" { "c" } else { "c++" });
         std::fs::copy(&file, folder.path().join("source")).unwrap();
-        let expected = native_output(folder.path(), &format!("clang -fopenmp -fopenmp-version=52 -ffp-contract=off -x {language} source"), &what);
+        let expected = native_output(
+            folder.path(),
+            &format!("clang -fopenmp -fopenmp-version=52 -ffp-contract=off -x {language} source"),
+            &what,
+        );
         for level in ["O0", "O2"] {
             let request = source_request(&file, None, &[level]);
-            std::fs::write(folder.path().join("ours.ll"), warpglass::optimize(&request).unwrap_or_else(|it| panic!("{what}: {it}")).listing.text).unwrap();
+            std::fs::write(
+                folder.path().join("ours.ll"),
+                warpglass::optimize(&request).unwrap_or_else(|it| panic!("{what}: {it}")).listing.text,
+            )
+            .unwrap();
             if language == "c" {
-                assert_same_lines(&native_output(folder.path(), "clang -fopenmp ours.ll", &what), &expected, &format!("{what} natively at {level}"));
+                assert_same_lines(
+                    &native_output(folder.path(), "clang -fopenmp ours.ll", &what),
+                    &expected,
+                    &format!("{what} natively at {level}"),
+                );
             }
             assert_same_lines(&output_of(&request, Engine::Ir, &what), &expected, &format!("{what} at {level}"));
         }
@@ -77,11 +96,36 @@ fn programs_print_what_clang_makes_them_print() {
 /// Each checks its kernels against loops on the host, and fails if they differ.
 #[test]
 fn whole_programs_pass_their_own_checks_on_every_engine() {
-    for file in entries(&data("c/programs")) {
+    for file in [entries(&data("c/programs")), entries(&data("c/target"))].concat() {
         let runs = [(Engine::Ir, "O0"), (Engine::Ir, "O2"), (Engine::Ptx, "O2"), (Engine::Amdgcn, "O2")];
-        let outputs = runs.map(|(engine, level)| output_of(&source_request(&file, None, &[level]), engine, &format!("{} on {engine} at {level}", file.display())));
-        assert!(outputs[0].ends_with("passed\n") && outputs.iter().all(|it| *it == outputs[0]), "{}: {outputs:#?}", file.display());
+        let outputs = runs.map(|(engine, level)| {
+            output_of(
+                &source_request(&file, None, &[level]),
+                engine,
+                &format!("{} on {engine} at {level}", file.display()),
+            )
+        });
+        assert!(
+            outputs[0].ends_with("passed\n") && outputs.iter().all(|it| *it == outputs[0]),
+            "{}: {outputs:#?}",
+            file.display()
+        );
     }
+}
+
+#[test]
+fn the_language_shows_in_the_text() {
+    let kernels = entries(&data("kernels")).into_iter().filter(|it| it.is_dir()).flat_map(|folder| entries(&folder));
+    let files =
+        ["c/native", "c/programs", "c/target"].into_iter().flat_map(|folder| entries(&data(folder))).chain(kernels);
+    for file in files.filter(|file| !file.ends_with("plain-cpp.cu")) {
+        let Ok(language) = file.extension().unwrap().to_str().unwrap().parse::<Language>() else { continue };
+        assert_eq!(language_of(&crate::support::read(&file)), language, "{}", file.display());
+    }
+    assert_eq!(
+        ["", "defne void @f() {\n  ret void\n}", "int x;"].map(language_of),
+        [Language::Ll, Language::Ll, Language::C]
+    );
 }
 
 #[test]
@@ -90,7 +134,8 @@ fn every_instruction_leads_back_to_a_line() {
         let mut request = source_request(&file, None, &[]);
         request.origins = true;
         let listing = warpglass::optimize(&request).unwrap().listing;
-        let orphan = listing.text.lines().zip(&listing.origins).find(|(line, origin)| line.starts_with("  ") && **origin == 0);
+        let orphan =
+            listing.text.lines().zip(&listing.origins).find(|(line, origin)| line.starts_with("  ") && **origin == 0);
         assert_eq!(orphan, None, "{}", file.display());
     }
 }

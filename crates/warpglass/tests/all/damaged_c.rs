@@ -8,7 +8,9 @@ use warpglass::Language;
 fn pieces(text: &str) -> Vec<&str> {
     let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
     let (bytes, mut start) = (text.as_bytes(), 0);
-    let ends = (1..=bytes.len()).filter(|&at| bytes.get(at).is_none_or(|&next| !next.is_ascii_whitespace() && !(is_word(next) && is_word(bytes[at - 1]))));
+    let ends = (1..=bytes.len()).filter(|&at| {
+        bytes.get(at).is_none_or(|&next| !next.is_ascii_whitespace() && !(is_word(next) && is_word(bytes[at - 1])))
+    });
     ends.map(|end| &text[std::mem::replace(&mut start, end)..end]).collect()
 }
 
@@ -20,10 +22,26 @@ fn damage(text: &str, random: &mut fastrand::Rng) -> String {
         let (at, donor) = (random.usize(..all.len()), donors[random.usize(..donors.len())]);
         let is_word = |piece: &str| piece.starts_with(|it: char| it.is_alphanumeric());
         match random.u32(..10) {
-            _ if [all[at], donor].iter().any(|it| it.contains(['(', ')', '[', ']', '{', '}'])) && random.u32(..20) > 0 => {}
+            _ if [all[at], donor].iter().any(|it| it.contains(['(', ')', '[', ']', '{', '}']))
+                && random.u32(..20) > 0 => {}
             0 => all[at] = "",
             1 => all.insert(at, donor),
-            2 => all[at] = ["0 ", "-1 ", "4294967296 ", "void ", "auto ", "{} ", "() ", "[] ", "1.5 ", "\"é\" ", "static ", "const "][random.usize(..12)],
+            2 => {
+                all[at] = [
+                    "0 ",
+                    "-1 ",
+                    "4294967296 ",
+                    "void ",
+                    "auto ",
+                    "{} ",
+                    "() ",
+                    "[] ",
+                    "1.5 ",
+                    "\"é\" ",
+                    "static ",
+                    "const ",
+                ][random.usize(..12)]
+            }
             _ if is_word(all[at]) == is_word(donor) => all[at] = donor,
             _ => {}
         }
@@ -39,7 +57,12 @@ fn damaged_c_gets_an_answer() {
         let mut request = source_request(&files[random.usize(..files.len())], None, &[]);
         request.source = damage(&request.source, &mut random);
         let outcome = std::panic::catch_unwind(|| is_sound(warpglass::optimize(&request)));
-        assert!(outcome.unwrap_or(false), "seed {seed}: {:?}\n{}", warpglass::optimize(&request).err().map(|it| it.to_string()), request.source);
+        assert!(
+            outcome.unwrap_or(false),
+            "seed {seed}: {:?}\n{}",
+            warpglass::optimize(&request).err().map(|it| it.to_string()),
+            request.source
+        );
     }
 }
 
@@ -47,7 +70,8 @@ fn damaged_c_gets_an_answer() {
 fn outcome_on_a_small_stack(source: String) -> String {
     let mut request = request(&source, None, &[]);
     request.language = Language::Cuda;
-    let compile = move || warpglass::optimize(&request).map_or_else(|it| it.diagnostics[0].rule.clone(), |_| "ok".into());
+    let compile =
+        move || warpglass::optimize(&request).map_or_else(|it| it.diagnostics[0].rule.clone(), |_| "ok".into());
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(compile).unwrap().join().unwrap()
 }
 
@@ -82,13 +106,22 @@ fn deep_nesting_is_refused() {
         let source = kernel(&format!("{start}{}{middle}{};", open.repeat(5000), close.repeat(5000)));
         assert_eq!(outcome_on_a_small_stack(source), "too-large", "{open}");
     }
-    let regions = format!("int main() {{\n{};}}\n__global__ void k() {{}}", "#pragma omp parallel for\nfor (int i = 0; i < 2; i++)\n".repeat(500));
+    let regions = format!(
+        "int main() {{\n{};}}\n__global__ void k() {{}}",
+        "#pragma omp parallel for\nfor (int i = 0; i < 2; i++)\n".repeat(500)
+    );
     assert_eq!(outcome_on_a_small_stack(regions), "ok");
 }
 
 #[test]
 fn long_chains_need_no_stack() {
-    let chains = [("x = x", " + x"), ("x = x", " && x"), ("x = x", ", x++"), ("if (x) x++", "; else if (x) x++"), ("x++", "; if (x) x++")];
+    let chains = [
+        ("x = x", " + x"),
+        ("x = x", " && x"),
+        ("x = x", ", x++"),
+        ("if (x) x++", "; else if (x) x++"),
+        ("x++", "; if (x) x++"),
+    ];
     for (first, link) in chains {
         assert_eq!(outcome_on_a_small_stack(kernel(&format!("{first}{};", link.repeat(10_000)))), "ok", "{link}");
     }

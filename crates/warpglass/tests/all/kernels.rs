@@ -59,8 +59,15 @@ fn from_their_source() {
     let files = entries(&data("kernels")).into_iter().map(|folder| folder.join("kernel.cu"));
     for file in files.filter(|file| file.exists() && !read(file.with_file_name("expected.json")).contains("\"c++\"")) {
         for (engine, level) in [(Engine::Ir, "O0"), (Engine::Ptx, "O2"), (Engine::Amdgcn, "O2")] {
-            let result = warpglass::run(&source_request(&file, Some(&read(file.with_file_name("launch.json"))), &[level]), engine);
-            compare(&file, &engine.to_string(), result.unwrap_or_else(|failure| panic!("{}: {failure}", file.display())));
+            let result = warpglass::run(
+                &source_request(&file, Some(&read(file.with_file_name("launch.json"))), &[level]),
+                engine,
+            );
+            compare(
+                &file,
+                &engine.to_string(),
+                result.unwrap_or_else(|failure| panic!("{}: {failure}", file.display())),
+            );
         }
     }
 }

@@ -1,7 +1,6 @@
 ; printf with the arguments that C promotes.
 ; launch: {"block": [2], "args": []}
 ; refused on SPIR-V: calling `@printf`
-; refused on AMDGCN: calling `@printf`
 @format = private addrspace(4) constant [17 x i8] c"%d %.2f %s %lld\0A\00"
 @word = private addrspace(4) constant [3 x i8] c"hi\00"
 declare i32 @printf(ptr, ...)

@@ -67,7 +67,6 @@ impl Compiler {
         let mut clauses = omp::Task {
             condition: self.if_clause(directive, "task")?,
             is_final: directive.items("final").first().map(|&at| self.truth_at(at)).transpose()?,
-            is_untied: directive.has("untied"),
             is_mergeable: directive.has("mergeable"),
             priority: self.int_clause(directive, "priority")?,
             ..omp::Task::default()

@@ -14,6 +14,7 @@ pub enum Hidden {
     BlockSize(usize),
     Dimensions,
     DynamicSharedSize,
+    PrintBuffer,
     /// Offsets and remainders, which launches do not have, and pointers to services that the simulator lacks.
     Zero,
 }
@@ -70,10 +71,11 @@ fn slot(argument: &Node<'_>, kernarg_size: u32) -> Result<Slot> {
         ("by_value" | "global_buffer", None) => None,
         ("hidden_block_count", Some(axis)) => Some(Hidden::BlockCount(axis)),
         ("hidden_group_size", Some(axis)) => Some(Hidden::BlockSize(axis)),
+        ("hidden_printf_buffer", None) => Some(Hidden::PrintBuffer),
         ("hidden_grid_dims", None) => Some(Hidden::Dimensions),
         ("hidden_dynamic_lds_size", None) => Some(Hidden::DynamicSharedSize),
         ("hidden_remainder" | "hidden_global_offset", Some(_))
-        | ("hidden_none" | "hidden_printf_buffer" | "hidden_hostcall_buffer" | "hidden_heap_v1", None)
+        | ("hidden_none" | "hidden_hostcall_buffer" | "hidden_heap_v1", None)
         | ("hidden_default_queue" | "hidden_completion_action" | "hidden_multigrid_sync_arg", None)
         | ("hidden_queue_ptr", None) => Some(Hidden::Zero),
         _ => return Err(kind.unsupported("the kind of argument")),

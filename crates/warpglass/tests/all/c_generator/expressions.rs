@@ -37,8 +37,24 @@ const SHORT: Number = SCALARS[4];
 const FLOAT_MAGNITUDE: u32 = 34;
 
 const OPERATORS: [(&str, u8); 18] = [
-    ("*", 13), ("/", 13), ("%", 13), ("+", 12), ("-", 12), ("<<", 11), (">>", 11), ("<", 10), ("<=", 10), (">", 10), (">=", 10),
-    ("==", 9), ("!=", 9), ("&", 8), ("^", 7), ("|", 6), ("&&", 5), ("||", 4),
+    ("*", 13),
+    ("/", 13),
+    ("%", 13),
+    ("+", 12),
+    ("-", 12),
+    ("<<", 11),
+    (">>", 11),
+    ("<", 10),
+    ("<=", 10),
+    (">", 10),
+    (">=", 10),
+    ("==", 9),
+    ("!=", 9),
+    ("&", 8),
+    ("^", 7),
+    ("|", 6),
+    ("&&", 5),
+    ("||", 4),
 ];
 const UNARY: u8 = 14;
 const PRIMARY: u8 = 15;
@@ -73,7 +89,13 @@ impl Expr {
 
     pub fn cast(&self, ty: Number) -> Expr {
         let source = self.fit_for(ty);
-        let magnitude = if ty.is_float { source.magnitude + 1 } else if ty.is_signed { ty.bits.min(source.magnitude) } else { ty.bits };
+        let magnitude = if ty.is_float {
+            source.magnitude + 1
+        } else if ty.is_signed {
+            ty.bits.min(source.magnitude)
+        } else {
+            ty.bits
+        };
         Expr { text: format!("({}){}", ty.name, source.at_least(UNARY)), ty, precedence: UNARY, magnitude }
     }
 
@@ -98,12 +120,22 @@ impl Expr {
 
     pub fn masked(&self, mask: u32) -> Expr {
         let source = self.integral();
-        Expr { text: format!("{} & {mask}", source.at_least(8)), ty: source.ty.promoted(), precedence: 8, magnitude: mask.ilog2() + 1 }
+        Expr {
+            text: format!("{} & {mask}", source.at_least(8)),
+            ty: source.ty.promoted(),
+            precedence: 8,
+            magnitude: mask.ilog2() + 1,
+        }
     }
 
     fn odd(&self) -> Expr {
         let source = self.integral();
-        Expr { text: format!("{} | 1", source.at_least(6)), ty: source.ty.promoted(), precedence: 6, magnitude: source.magnitude + 1 }
+        Expr {
+            text: format!("{} | 1", source.at_least(6)),
+            ty: source.ty.promoted(),
+            precedence: 6,
+            magnitude: source.magnitude + 1,
+        }
     }
 }
 
@@ -128,16 +160,31 @@ pub fn binary(operator: &str, mut left: Expr, mut right: Expr) -> [Expr; 3] {
     };
     if precedence >= 12 && ty.is_signed && magnitude >= if ty.is_float { 100 } else { ty.bits } {
         let narrow = |it: &Expr| it.cast(if it.magnitude > 16 { SHORT } else { SCALARS[7] });
-        return if left.magnitude >= right.magnitude || precedence == 13 && operator != "*" { binary(operator, narrow(&left), right) } else { binary(operator, left, narrow(&right)) };
+        return if left.magnitude >= right.magnitude || precedence == 13 && operator != "*" {
+            binary(operator, narrow(&left), right)
+        } else {
+            binary(operator, left, narrow(&right))
+        };
     }
     let text = format!("{} {operator} {}", left.at_least(precedence), right.at_least(precedence + 1));
-    let magnitude = if ty.is_float { magnitude } else if ty.is_signed { magnitude.min(ty.bits) } else { ty.bits };
+    let magnitude = if ty.is_float {
+        magnitude
+    } else if ty.is_signed {
+        magnitude.min(ty.bits)
+    } else {
+        ty.bits
+    };
     [Expr { text, ty, precedence, magnitude }, left, right]
 }
 
 impl Generator {
     pub(super) fn read(&self, variable: &Variable) -> Expr {
-        let plain = Expr { text: variable.text.clone(), ty: variable.ty, precedence: UNARY, magnitude: variable.ty.magnitude() };
+        let plain = Expr {
+            text: variable.text.clone(),
+            ty: variable.ty,
+            precedence: UNARY,
+            magnitude: variable.ty.magnitude(),
+        };
         match variable.width {
             // GCC computes with a wide bit-field in its own width.
             Some(32..) if variable.ty.bits == 64 => plain.cast(variable.ty),
@@ -150,16 +197,28 @@ impl Generator {
         let primary = |text, ty, magnitude| Expr { text, ty, precedence: PRIMARY, magnitude };
         match self.random.u32(..10) {
             0 => primary(self.pick(&["'a'", "'\\n'", "'\\377'", "'\\x80'", "'\\0'", "'\\''"]).to_owned(), INT, 8),
-            1 => primary(self.pick(&["0.1f", "1.5F", "3e2f", ".25f", "0x1.8p3f", "16777217.f"]).to_owned(), SCALARS[12], 25),
-            2 => primary(self.pick(&["0.1", "2.", "1e-3", "4294967295.5", "0x.cp2", "0.0"]).to_owned(), SCALARS[13], 33),
+            1 => primary(
+                self.pick(&["0.1f", "1.5F", "3e2f", ".25f", "0x1.8p3f", "16777217.f"]).to_owned(),
+                SCALARS[12],
+                25,
+            ),
+            2 => {
+                primary(self.pick(&["0.1", "2.", "1e-3", "4294967295.5", "0x.cp2", "0.0"]).to_owned(), SCALARS[13], 33)
+            }
             _ => {
                 let bits = self.pick(&[1, 2, 3, 4, 7, 8, 15, 16, 31, 32, 33, 63]);
                 let value = if self.one_in(3) { (1 << bits) - 1 } else { self.random.u64(..1 << bits) };
-                let (suffix, radix) = (self.pick(&["", "", "", "u", "l", "UL", "ll", "llu"]), self.pick(&[10, 10, 16, 8]));
+                let (suffix, radix) =
+                    (self.pick(&["", "", "", "u", "l", "UL", "ll", "llu"]), self.pick(&[10, 10, 16, 8]));
                 let digits = [format!("0{value:o}"), value.to_string(), format!("{value:#x}")][radix / 5 - 1].clone();
                 let (is_unsigned, is_long) = (suffix.contains(['u', 'U']), suffix.contains(['l', 'L']));
-                let fits = |ty: &Number| value >> (ty.bits - 1) >> u32::from(!ty.is_signed) == 0 && (ty.bits == 64 || !is_long);
-                let ty = SCALARS.into_iter().filter(fits).find(|ty| if ty.is_signed { !is_unsigned } else { is_unsigned || radix != 10 });
+                let fits = |ty: &Number| {
+                    value >> (ty.bits - 1) >> u32::from(!ty.is_signed) == 0 && (ty.bits == 64 || !is_long)
+                };
+                let ty = SCALARS
+                    .into_iter()
+                    .filter(fits)
+                    .find(|ty| if ty.is_signed { !is_unsigned } else { is_unsigned || radix != 10 });
                 primary(digits + suffix, ty.unwrap(), bits)
             }
         }
@@ -193,25 +252,52 @@ impl Generator {
                 let (operator, mut operand) = (self.pick(&["-", "~", "!", "+"]), self.expression(depth - 1));
                 if operator == "~" {
                     operand = operand.integral();
-                } else if operator == "-" && operand.ty.is_signed && !operand.ty.is_float && operand.magnitude >= operand.ty.promoted().bits {
+                } else if operator == "-"
+                    && operand.ty.is_signed
+                    && !operand.ty.is_float
+                    && operand.magnitude >= operand.ty.promoted().bits
+                {
                     operand = operand.cast(SHORT);
                 }
                 let ty = if operator == "!" { INT } else { operand.ty.promoted() };
-                let magnitude = if ty.is_float { operand.magnitude } else if ty.is_signed { ty.bits.min(operand.magnitude + 1) } else { ty.bits };
+                let magnitude = if ty.is_float {
+                    operand.magnitude
+                } else if ty.is_signed {
+                    ty.bits.min(operand.magnitude + 1)
+                } else {
+                    ty.bits
+                };
                 Expr { text: format!("{operator} {}", operand.at_least(UNARY)), ty, precedence: UNARY, magnitude }
             }
             7 => {
                 let [condition, first, second] = [(); 3].map(|()| self.expression(depth - 1));
                 let ty = first.ty.common(second.ty);
-                let magnitude = if ty.is_signed { first.magnitude.max(second.magnitude) + u32::from(ty.is_float) } else { ty.bits };
-                Expr { text: format!("{} ? {} : {}", condition.at_least(4), first.text, second.at_least(3)), ty, precedence: 3, magnitude }
+                let magnitude =
+                    if ty.is_signed { first.magnitude.max(second.magnitude) + u32::from(ty.is_float) } else { ty.bits };
+                Expr {
+                    text: format!("{} ? {} : {}", condition.at_least(4), first.text, second.at_least(3)),
+                    ty,
+                    precedence: 3,
+                    magnitude,
+                }
             }
             8 if !self.functions.is_empty() => {
                 let (name, ty, params) = self.pick(&self.functions.clone());
-                let arguments: Vec<_> = params.into_iter().map(|param| self.expression(depth - 1).fit_for(param).text).collect();
-                Expr { text: format!("{name}({})", arguments.join(", ")), ty, precedence: PRIMARY, magnitude: ty.magnitude() }
+                let arguments: Vec<_> =
+                    params.into_iter().map(|param| self.expression(depth - 1).fit_for(param).text).collect();
+                Expr {
+                    text: format!("{name}({})", arguments.join(", ")),
+                    ty,
+                    precedence: PRIMARY,
+                    magnitude: ty.magnitude(),
+                }
             }
-            9 => Expr { text: format!("sizeof({})", self.expression(depth - 1).text), ty: SCALARS[3], precedence: UNARY, magnitude: 64 },
+            9 => Expr {
+                text: format!("sizeof({})", self.expression(depth - 1).text),
+                ty: SCALARS[3],
+                precedence: UNARY,
+                magnitude: 64,
+            },
             _ => {
                 let [whole, ..] = binary(self.operator(), self.expression(depth - 1), self.expression(depth - 1));
                 whole

@@ -73,7 +73,9 @@ impl Generator {
         self.line(format!("void run{}(void) {{", self.suffix));
         self.print_layouts();
         for (name, _) in statics {
-            self.line(format!("for (size_t i = 0; i < sizeof {name}; i++) printf(\"%02x\", ((unsigned char *)&{name})[i]);"));
+            self.line(format!(
+                "for (size_t i = 0; i < sizeof {name}; i++) printf(\"%02x\", ((unsigned char *)&{name})[i]);"
+            ));
         }
         (0..self.random.u32(2..5)).for_each(|_| self.declaration(false));
         (0..self.random.u32(8..20)).for_each(|_| self.statement(2, false));
@@ -88,7 +90,12 @@ impl Generator {
         let list: Vec<_> = params.iter().map(|param| format!("{} {}", param.ty.name, param.text)).collect();
         self.variables.extend(params);
         let value = self.expression(3);
-        self.line(format!("static {} {name}({}) {{ return {}; }}", result.name, list.join(", "), value.fit_for(result).text));
+        self.line(format!(
+            "static {} {name}({}) {{ return {}; }}",
+            result.name,
+            list.join(", "),
+            value.fit_for(result).text
+        ));
         self.variables.truncate(outer);
         self.functions.push((name, result, types));
     }

@@ -29,7 +29,9 @@ impl Generator {
 
     fn declare(&self, name: &str, shape: &Shape) -> String {
         match shape {
-            Shape::Scalar(ty, width) => format!("{} {name}{}", ty.name, width.map_or(String::new(), |it| format!(" : {it}"))),
+            Shape::Scalar(ty, width) => {
+                format!("{} {name}{}", ty.name, width.map_or(String::new(), |it| format!(" : {it}")))
+            }
             Shape::Array(element, len) => self.declare(&format!("{name}[{len}]"), element),
             Shape::Record(index) => format!("{} {name}", self.records[*index].name),
         }
@@ -44,8 +46,16 @@ impl Generator {
                 text += &format!("{} : {}; ", ty.name, self.pick(&[0, ty.bits.min(3)]));
             }
             let is_bits = has_bits && self.random.bool();
-            let shape = if is_bits { Shape::Scalar(ty, Some(self.random.u32(1..=ty.bits.min(if is_packed { 57 } else { 64 })))) } else { self.shape(2) };
-            let attribute = if !is_bits && self.one_in(10) { format!(" __attribute__((aligned({})))", self.pick(&[2, 8, 16])) } else { String::new() };
+            let shape = if is_bits {
+                Shape::Scalar(ty, Some(self.random.u32(1..=ty.bits.min(if is_packed { 57 } else { 64 }))))
+            } else {
+                self.shape(2)
+            };
+            let attribute = if !is_bits && self.one_in(10) {
+                format!(" __attribute__((aligned({})))", self.pick(&[2, 8, 16]))
+            } else {
+                String::new()
+            };
             text += &format!("{}{attribute}; ", self.declare(&name, &shape));
             members.push((name, shape));
         }
@@ -71,15 +81,20 @@ impl Generator {
             Shape::Array(element, len) => (0..*len).map(|index| (format!("[{index}]"), (**element).clone())).collect(),
             Shape::Record(index) => {
                 let Record { members, is_union, .. } = &self.records[*index];
-                members.iter().take(if *is_union { 1 } else { usize::MAX }).map(|(name, shape)| (format!(".{name}"), shape.clone())).collect()
+                members
+                    .iter()
+                    .take(if *is_union { 1 } else { usize::MAX })
+                    .map(|(name, shape)| (format!(".{name}"), shape.clone()))
+                    .collect()
             }
         }
     }
 
     /// Without braces it has a value for every scalar.
     fn initializer(&mut self, shape: &Shape, is_static: bool, has_braces: bool) -> String {
-        if let Shape::Scalar(ty, _) = *shape {
+        if let Shape::Scalar(ty, width) = *shape {
             let value = if is_static { self.constant(2) } else { self.expression(1) };
+            let value = if width.is_some() { value.integral() } else { value };
             return if self.is_cpp { value.cast(ty).text } else { value.fit_for(ty).text };
         }
         let mut parts = self.parts(shape);
@@ -104,11 +119,17 @@ impl Generator {
             Shape::Record(index) => self.objects.push((text.clone(), index)),
             Shape::Array(..) => {}
         }
-        self.parts(shape).into_iter().take(4).for_each(|(designator, part)| self.note_variables(format!("{text}{designator}"), &part));
+        self.parts(shape)
+            .into_iter()
+            .take(4)
+            .for_each(|(designator, part)| self.note_variables(format!("{text}{designator}"), &part));
     }
 
     pub(super) fn declaration(&mut self, is_static: bool) {
-        let (name, shape) = (self.name("v"), if self.one_in(3) { Shape::Record(self.random.usize(..self.records.len())) } else { self.shape(2) });
+        let (name, shape) = (
+            self.name("v"),
+            if self.one_in(3) { Shape::Record(self.random.usize(..self.records.len())) } else { self.shape(2) },
+        );
         let value = self.initializer(&shape, is_static, true);
         self.line(format!("{} = {value};", self.declare(&name, &shape)));
         self.note_variables(name.clone(), &shape);
@@ -118,7 +139,10 @@ impl Generator {
             let (pointer, index) = (self.name("q"), self.random.usize(..*len));
             self.line(format!("{} *{pointer} = {name} + {index}u;", ty.name));
             self.line(format!("printf(\"%ld\\n\", (long)({pointer} - &{name}[{}]));", len - 1));
-            self.variables.extend([format!("(*{pointer})"), format!("{pointer}[-{index}]"), format!("{index}[{name}]")].map(|text| Variable { text, ty, width: None }));
+            self.variables.extend(
+                [format!("(*{pointer})"), format!("{pointer}[-{index}]"), format!("{index}[{name}]")]
+                    .map(|text| Variable { text, ty, width: None }),
+            );
         }
     }
 }

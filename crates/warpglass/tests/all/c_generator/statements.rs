@@ -13,14 +13,18 @@ impl Generator {
     /// Gives an expression with a side effect.
     fn change(&mut self) -> String {
         let (target, operator, value) = (self.variable(), self.operator(), self.expression(3));
+        let value = if target.width.is_some() { value.integral() } else { value };
         let (old, name) = (self.read(&target), &target.text);
         let [whole, left, right] = binary(operator, old.clone(), value.clone());
         let is_whole = target.width.is_none_or(|width| width < 32 || target.ty.bits == 32);
         let is_compound = !matches!(operator, "<" | "<=" | ">" | ">=" | "==" | "!=" | "&&" | "||") && is_whole;
-        let wraps = !target.ty.is_float && target.ty.bits > 1 && (target.ty.bits < 32 || !target.ty.is_signed) && is_whole;
+        let wraps =
+            !target.ty.is_float && target.ty.bits > 1 && (target.ty.bits < 32 || !target.ty.is_signed) && is_whole;
         match self.random.u32(..6) {
             0 if wraps => self.pick(&["@++", "@--", "++@", "--@"]).replace('@', name),
-            0..=3 if is_compound && left.text == old.text && whole.fit_for(target.ty).text == whole.text => format!("{name} {operator}= {}", right.text),
+            0..=3 if is_compound && left.text == old.text && whole.fit_for(target.ty).text == whole.text => {
+                format!("{name} {operator}= {}", right.text)
+            }
             _ => format!("{name} = {}", value.fit_for(target.ty).text),
         }
     }
@@ -46,7 +50,10 @@ impl Generator {
             }
             3 => {
                 let (first, second, operator) = (self.change(), self.change(), self.pick(&["&&", "||", ","]));
-                self.line(format!("printf(\"%d\\n\", ({} ? ({first}) {operator} ({second}) : 0) != 0);", condition.at_least(4)));
+                self.line(format!(
+                    "printf(\"%d\\n\", ({} ? ({first}) {operator} ({second}) : 0) != 0);",
+                    condition.at_least(4)
+                ));
             }
             4 => {
                 let change = self.change();
@@ -58,7 +65,8 @@ impl Generator {
             }
             6 if !self.objects.is_empty() => {
                 let (target, index) = self.pick(&self.objects.clone());
-                let (source, _) = self.pick(&self.objects.iter().filter(|it| it.1 == index).cloned().collect::<Vec<_>>());
+                let (source, _) =
+                    self.pick(&self.objects.iter().filter(|it| it.1 == index).cloned().collect::<Vec<_>>());
                 let tag = self.records[index].name.split(' ').nth(1).unwrap().to_owned();
                 self.line(format!("{target} = same_{tag}({} ? {source} : {target});", condition.at_least(4)));
             }
@@ -75,7 +83,11 @@ impl Generator {
                 }
             }
             12 => {
-                let (head, tail) = self.pick(&[("for (int @ = 0; @ < 3; @++)", ""), ("int @ = 3; while (@--)", ""), ("int @ = 0; do", "while (++@ < 2);")]);
+                let (head, tail) = self.pick(&[
+                    ("for (int @ = 0; @ < 3; @++)", ""),
+                    ("int @ = 3; while (@--)", ""),
+                    ("int @ = 0; do", "while (++@ < 2);"),
+                ]);
                 self.line(format!("{{ {}", head.replace('@', &counter)));
                 self.block(depth, true);
                 self.line(format!("{} }}", tail.replace('@', &counter)));

@@ -27,7 +27,7 @@ int main(void) {
   orphan(64, out);
 #pragma omp parallel for num_threads(3) lastprivate(last) schedule(dynamic, 4)
   for (int *p = out + 1; p < out + 40; p += 3) {
-    if (*p % 2) continue;
+    if (*p % 2 == 0) continue;
     last = *p += 1;
   }
   printf("%d %d\n", last, out[4]);

@@ -11,7 +11,7 @@ static int fibonacci(int n) {
   if (n < 2) return n;
 #pragma omp task shared(a) final(n < 4)
   a = fibonacci(n - 1);
-#pragma omp task shared(b) if (n % 2) untied
+#pragma omp task shared(b) if (n % 2)
   b = fibonacci(n - 2);
 #pragma omp taskwait
   return a + b;
