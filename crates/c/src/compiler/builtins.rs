@@ -18,6 +18,7 @@ impl Compiler {
                 .arguments()
                 .map(|_| self.integer(Kind::Bool.into(), start, (self.frame.side == Side::Device).into()))?,
             "bit_cast" => self.bracketed("(", Self::bit_cast)?,
+            "va_arg" => self.bracketed("(", Self::next_argument)?,
             "offsetof" => self.bracketed("(", Self::offset_of)?,
             operation if self.scopes.is_library && !operation.is_empty() => {
                 let arguments = self.arguments()?;
@@ -57,6 +58,17 @@ impl Compiler {
             span,
             if ir == self.type_of(value) { value } else { self.emit_cast("bits", CastOp::Bitcast, value, ir) },
         ))
+    }
+
+    fn next_argument(&mut self) -> Result<Expr> {
+        let (list, (), ty) = (self.assignment()?, self.expect(",")?, self.type_name()?);
+        let (span, is_promoted) =
+            (self.since(list.span), matches!(ty.kind, Kind::Int(int) if matches!(int.bits, 32 | 64)));
+        if !is_promoted && !matches!(ty.kind, Kind::Pointer(_) | Kind::Float(64)) {
+            return Err(mistyped(span, "what comes through `...` is an `int`, a `long`, a `double` or a pointer"));
+        }
+        let (list, ir) = (self.converted(list, &Ty::from(Kind::Void).pointer())?, self.value_type(&ty));
+        Ok(Expr::value(ty.plain(), span, self.emit("argument", Op::VaArg, Flags::empty(), ir, &[list])))
     }
 
     fn offset_of(&mut self) -> Result<Expr> {

@@ -200,8 +200,8 @@ impl Compiler {
     pub(super) fn compile_function(&mut self, index: usize, side: Side) -> Result<()> {
         let function = self.functions[index].clone();
         let (Some(body), Some((id, _))) = (function.body, function.compiled[side as usize]) else { return Ok(()) };
-        if function.prototype.is_variadic {
-            return Err(self.beyond(function.span, "defining a function with `...`"));
+        if function.prototype.is_variadic && side == Side::Device {
+            return Err(Diagnostic::unsupported(function.span, "a device's function with `...`"));
         }
         let host_body = self.host_bodies.get(&self.tokens[body].span).filter(|_| side == Side::Host);
         let (body, result) = (host_body.copied().unwrap_or(body), function.prototype.result.clone());

@@ -54,6 +54,13 @@ __assert: void __assert_on_device(const char *, const char *, unsigned, const ch
 __assert: void @(const char *text, const char *file, unsigned line) { return __builtin_is_device() ? __assert_on_device(text, file, line, __func__, 1) : __assert_fail(text, file, line, __func__); }
 memcpy memmove: void *@(void *to, const void *from, size_t size) { return __builtin_@(to, from, size), to; }
 memset: void *@(void *to, int byte, size_t size) { return __builtin_@(to, (char)byte, size), to; }
+va_list: typedef struct { unsigned integers, floats; void *rest, *saved; } @[1];
+__va_start: __host__ void @(va_list) asm("llvm.va_start.p0");
+va_end: __host__ void @(va_list) asm("llvm.va_end.p0");
+va_copy: __host__ void @(va_list, va_list) asm("llvm.va_copy.p0");
+vprintf: __host__ int @(const char *format, va_list list) { return vfprintf(stdout, format, list); }
+vfprintf: __host__ int @(FILE *, const char *, va_list);
+vsnprintf: __host__ int @(char *, size_t, const char *, va_list);
 FILE: struct @;
 stdin stdout stderr: extern FILE *@;
 printf: int @(const char *, ...);

@@ -66,14 +66,13 @@ const C: &str = include_str!("c.h");
 const CUDA: [&str; 3] = [include_str!("device.h"), include_str!("runtime.h"), include_str!("groups.h")];
 
 /// By how their names start.
-const REFUSED: [(&[&str], &str); 7] = [
+const REFUSED: [(&[&str], &str); 6] = [
     (&["nvcuda::", "wmma::"], "a tensor-core operation"),
     (
         &["tex1D", "tex2D", "tex3D", "texture", "surf1D", "surf2D", "cudaTexture", "cudaSurface", "cudaArray"],
         "a texture or surface",
     ),
     (&["__cg_this_grid", "__cg_grid_group", "cudaLaunchCooperativeKernel"], "grid-wide synchronisation"),
-    (&["va_list", "va_start", "__builtin_va_"], "defining a function with `...`"),
     (&["jmp_buf", "setjmp", "longjmp"], "`longjmp`"),
     (&["__nv_bfloat", "nv_bfloat", "__nv_fp8"], "this floating-point type"),
     (&["cublas", "curand", "cufft", "cusparse", "cudnn", "thrust::", "cub::"], "this library"),

@@ -3,6 +3,8 @@
 #define NULL ((void *)0)
 #define assert(condition) ((condition) ? (void)0 : __assert(#condition, __FILE__, __LINE__))
 #define offsetof(type, member) __builtin_offsetof(type, member)
+#define va_start(list, ...) __va_start(list)
+#define va_arg(list, type) __builtin_va_arg(list, type)
 #define CHAR_BIT 8
 #define CHAR_MIN (-128)
 #define CHAR_MAX 127

@@ -1,7 +1,7 @@
 use crate::Fixture;
 use std::cell::Cell;
 use warpglass_ir::*;
-use warpglass_openmp::builder::*;
+use warpglass_openmp::builder::{Reduction, *};
 
 fn shared_region(
     fixture: &mut Fixture,

@@ -147,7 +147,9 @@ impl Compiler {
                 _ => return Err(self.beyond(clause.span, format!("`schedule` with `{modifier}`"))),
             }
         }
-        if is_doacross {
+        // LLVM's runtime lets the thread that ran the last iteration steal earlier ones, which would undo its values.
+        let keeps_last = directive.has("lastprivate") || directive.has("linear") || has("simd");
+        if is_doacross || keeps_last && schedule != Schedule::Static {
             among_threads.is_monotonic = Some(true);
         }
         // Neighbouring threads of a GPU should take neighbouring iterations.

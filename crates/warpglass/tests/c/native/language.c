@@ -2,6 +2,7 @@
 #include <assert.h>
 #include <limits.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,6 +49,17 @@ static int counter(void) { static int calls = 10; return calls++; }
 static long factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
 static int compare(const void *a, const void *b) { return *(const int *)b - *(const int *)a; }
 static int later(int x) { return x + 1; }
+
+static double report(const char *format, ...) {
+  va_list list, again;
+  va_start(list, format);
+  va_copy(again, list);
+  vprintf(format, list);
+  va_end(list);
+  double sum = va_arg(again, int);
+  sum += va_arg(again, double);
+  return sum + *va_arg(again, char *);
+}
 
 static double trace(int n, int m, double a[restrict n][m]) {
   double sum = 0;
@@ -114,6 +126,7 @@ int main(void) {
   SHOW("%lx %lx", (uint64_t)(wide >> 64), (uint64_t)~wide);
   int nested[2][2] = {[0] = {1, 2}, [1][1] = 4, [0] = {3}};
   SHOW("%d %d %d", nested[0][0], nested[0][1], nested[1][1]);
+  SHOW("%g", report("%d %g %s\n", 'a', 0.5f, "b"));
   variable_lengths(3);
   assert(sizeof(char) == 1);
   i = 0;
