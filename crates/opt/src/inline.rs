@@ -33,6 +33,19 @@ pub fn inline_everything(module: &mut Module, remarks: &mut Remarks, but: Kept<'
     Inliner::new(module, remarks, Some(but)).run()
 }
 
+pub fn can_inline(module: &Module, callee: GlobalId) -> bool {
+    measure(module, callee).is_ok()
+}
+
+/// Inlines these calls, which are in the order of the body, each to a callee that [`can_inline`].
+pub fn inline_calls(module: &mut Module, caller: GlobalId, calls: &[(Inst, GlobalId)]) {
+    for &(call, callee) in calls.iter().rev() {
+        keep_endless_loops(module, caller, callee);
+        inline_call(module, caller, call, callee);
+    }
+    module.edit_body(caller, |_, body| body.commit_replacements());
+}
+
 struct Inliner<'a> {
     module: &'a mut Module,
     remarks: &'a mut Remarks,
@@ -207,19 +220,20 @@ impl Splice<'_> {
             let name = format!("{}.exit", self.builder.module.name(callee));
             self.builder.body.split_block(call, Some(self.builder.module.symbols.intern(&name)))
         });
-        let (mut copies, mut results) = (Vec::new(), Vec::new());
+        // What comes from no line, as a runtime's code does, is blamed on the call.
+        let (mut copies, mut results, blame) = (Vec::new(), Vec::new(), self.builder.span);
         for block in from.blocks() {
             let copy = if block == from.entry() {
                 head
             } else {
-                self.builder.body.add_block(from[block].name, from[block].span, tail)
+                self.builder.body.add_block(from[block].name, from[block].span.or(blame), tail)
             };
             self.blocks[block] = Some(copy);
             self.builder.position = if is_straight { Position::Before(call) } else { Position::End(copy) };
             for inst in from.insts(block).filter(|&inst| !from[inst].op.is_debug()) {
                 if from[inst].op == Op::Ret {
                     results.extend(from[inst].operands.first().map(|&value| (value, copy)));
-                    self.builder.span = from[inst].span;
+                    self.builder.span = from[inst].span.or(blame);
                     tail.map(|tail| self.builder.br(tail));
                 } else {
                     copies.push(self.copy(inst, callee));
@@ -251,6 +265,7 @@ impl Splice<'_> {
     fn copy(&mut self, inst: Inst, callee: GlobalId) -> Inst {
         let Builder { module, body, .. } = &mut self.builder;
         let mut data = self.from[inst].clone();
+        data.span = data.span.or(body[self.call].span);
         data.metadata = inlined_metadata(module, data.metadata, body[self.call].metadata, callee);
         // `tail` promises not to touch the caller's stack, and the caller is now another function.
         if let Some(call) = data.op.call().filter(|&call| module.calls[call].tail == Some(TailKind::Tail)) {

@@ -32,19 +32,19 @@ pub use dce::{remove_dead_code, remove_dead_code_except};
 pub use early_cse::EARLY_CSE;
 pub use edges::remove_unreachable_blocks;
 pub use infer_address_spaces::INFER_ADDRESS_SPACES;
-pub use inline::{Kept, inline_everything};
+pub use inline::{Kept, can_inline, inline_calls, inline_everything};
 pub use instcombine::{LATE_INSTCOMBINE, combine};
 pub use load_store_vectorizer::{LOAD_STORE_VECTORIZER, join_accesses};
 pub use lower_switch::LOWER_SWITCH;
 pub use mem2reg::promote;
 pub use pass::{Pass, Run};
 pub use remark::{Remark, RemarkKind, Remarks};
+pub use simplifycfg::SIMPLIFYCFG;
 pub use sroa::SROA;
 pub use structurize::{STRUCTURIZE, structurize};
 
 use instcombine::INSTCOMBINE;
 use loops::{INDVARS, LCSSA, LICM, LOOP_REDUCE, LOOP_ROTATE, LOOP_SIMPLIFY, LOOP_UNROLL, LOOP_UNROLL_FULL};
-use simplifycfg::SIMPLIFYCFG;
 
 /// The passes that a user can name.
 pub const PASSES: &[&Pass] = &[

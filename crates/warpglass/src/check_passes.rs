@@ -1,7 +1,7 @@
 //! Finding the pass that changes what a launch gives.
 
 use crate::launch::Launch;
-use crate::pipeline::{Pipeline, chosen_passes};
+use crate::pipeline::{Pipeline, chosen_passes, o2};
 use crate::{Engine, Failure, Finding, Request, RunResult, run};
 
 pub struct CheckedRun {
@@ -15,7 +15,7 @@ pub struct CheckedRun {
 ///
 /// A launch that has findings from the start has no one right result, so it is not followed further.
 pub fn check_passes(request: &Request, engine: Engine) -> Result<CheckedRun, Failure> {
-    let passes = chosen_passes(request, warpglass_opt::O2)?;
+    let passes = chosen_passes(request, &o2())?;
     let run_after = |count: usize| {
         let passes = Some(passes[..count].iter().map(|pass| pass.name.to_owned()).collect());
         run(&Request { passes, ..request.clone() }, engine)

@@ -1,7 +1,7 @@
 //! Verifying, optimising and compiling.
 
 use crate::launch::Launch;
-use crate::pipeline::{Emitted, Pipeline, check_arch, chosen_passes, lowering};
+use crate::pipeline::{Emitted, Pipeline, check_arch, chosen_passes, lowering, o2};
 use crate::{Diagnostic, Failure, Listing, Remark, Request, Resources, Target, layout};
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +47,7 @@ pub fn optimize(request: &Request) -> Result<Output, Failure> {
 /// Compiles every kernel, or the one that the request or its launch is about.
 pub fn compile(request: &Request, target: Target) -> Result<Output, Failure> {
     check_arch(request, Some(target))?;
-    let (passes, mut launch) = (chosen_passes(request, warpglass_opt::O2)?, Launch::of_kernel(request)?);
+    let (passes, mut launch) = (chosen_passes(request, &o2())?, Launch::of_kernel(request)?);
     let mut pipeline = Pipeline::new(request)?;
     if request.kernel.is_some() || launch.is_some() {
         pipeline.focus(launch.as_mut())?;

@@ -1,6 +1,6 @@
 //! A kernel in the form that one of the simulator's engines takes.
 
-use crate::pipeline::{Pipeline, lowering};
+use crate::pipeline::{Pipeline, ir_lowering, lowering};
 use crate::{Failure, Target};
 use std::collections::BTreeSet;
 use warpglass_ir::{self as ir, GlobalId, LineIndex, Module, Span};
@@ -47,7 +47,7 @@ impl Executable {
     /// Uses up the pipeline's module, which has no other kernel. Without a target it stays IR.
     pub fn new(pipeline: &mut Pipeline<'_>, kernel: GlobalId, target: Option<Target>) -> Result<Executable, Failure> {
         let Some(target) = target else {
-            pipeline.apply(&warpglass_gpu::GPU_DIALECT)?;
+            pipeline.apply_all(&ir_lowering())?;
             let form = Form::Ir(Box::new(std::mem::take(&mut pipeline.module)), kernel);
             return Ok(Executable { form, origins: Origins::default() });
         };

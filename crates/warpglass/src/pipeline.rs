@@ -8,6 +8,7 @@ use warpglass_c::{Dialect, Step};
 use warpglass_gpu::{Target as _, source_name};
 use warpglass_ir::text::Strictness;
 use warpglass_ir::{self as ir, Diagnostic, GlobalId, Module, Span};
+use warpglass_openmp::device as openmp;
 use warpglass_opt::{Pass, Remarks};
 use warpglass_spirv::Spirv;
 
@@ -15,7 +16,14 @@ pub(crate) type Passes = Vec<&'static Pass>;
 
 /// The passes that a request can name.
 pub(crate) fn named_passes() -> impl Iterator<Item = &'static Pass> {
-    warpglass_opt::PASSES.iter().copied().chain([&warpglass_amdgcn::CODEGEN_PREPARE])
+    let others =
+        [&warpglass_amdgcn::CODEGEN_PREPARE, &openmp::OPENMP_OPT, &openmp::OPENMP_RUNTIME, &openmp::OPENMP_BARRIERS];
+    warpglass_opt::PASSES.iter().copied().chain(others).chain(openmp::SWITCHES.iter().copied())
+}
+
+/// What `-O2` runs.
+pub(crate) fn o2() -> Passes {
+    [&[&openmp::OPENMP_OPT, &openmp::OPENMP_RUNTIME], warpglass_opt::O2, &[&openmp::OPENMP_BARRIERS]].concat()
 }
 
 /// The passes that the request names, or else `default`.
@@ -23,7 +31,7 @@ pub(crate) fn chosen_passes(request: &Request, default: &[&'static Pass]) -> Res
     let Some(names) = &request.passes else { return Ok(default.to_vec()) };
     let find = |name: &str| match name.trim_start_matches('-') {
         "" | "O0" => Ok(Vec::new()),
-        "O2" => Ok(warpglass_opt::O2.to_vec()),
+        "O2" => Ok(o2()),
         _ => named_passes().find(|pass| pass.name == name).map(|pass| vec![pass]).ok_or_else(|| {
             let known: Vec<_> = named_passes().map(|pass| pass.name).collect();
             Failure::in_options(format!("there is no pass `{name}`; there are O0, O2, {}", known.join(", ")))
@@ -34,11 +42,23 @@ pub(crate) fn chosen_passes(request: &Request, default: &[&'static Pass]) -> Res
 
 /// What a back end runs whatever the request says.
 pub(crate) fn lowering(request: &Request, target: Target) -> Passes {
-    match target {
-        Target::Ptx => [warpglass_ptx::Ptx::LOWERING, warpglass_ptx::PASSES].concat(),
-        Target::Amdgcn => warpglass_amdgcn::lowering(amdgcn_options(request).arch),
-        Target::Spirv | Target::Wgsl => [warpglass_spirv::WebGpu::LOWERING, warpglass_spirv::PASSES].concat(),
-    }
+    let arch = amdgcn_options(request).arch;
+    let (machine, passes) = match target {
+        Target::Ptx => (openmp::Machine::Ptx, [warpglass_ptx::Ptx::LOWERING, warpglass_ptx::PASSES].concat()),
+        Target::Amdgcn if arch == warpglass_amdgcn::Arch::Gfx90a => {
+            (openmp::Machine::Wave64, warpglass_amdgcn::lowering(arch))
+        }
+        Target::Amdgcn => (openmp::Machine::Wave32, warpglass_amdgcn::lowering(arch)),
+        Target::Spirv | Target::Wgsl => {
+            (openmp::Machine::WebGpu, [warpglass_spirv::WebGpu::LOWERING, warpglass_spirv::PASSES].concat())
+        }
+    };
+    [vec![&openmp::OPENMP_RUNTIME, machine.pass()], passes].concat()
+}
+
+/// What the IR engine needs whatever the request says.
+pub(crate) fn ir_lowering() -> Passes {
+    vec![&openmp::OPENMP_RUNTIME, openmp::Machine::Ir.pass(), &warpglass_gpu::GPU_DIALECT]
 }
 
 fn amdgcn_options(request: &Request) -> warpglass_amdgcn::Options {

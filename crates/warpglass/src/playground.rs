@@ -10,7 +10,7 @@ pub use crate::webgpu::{GpuJob, StorageBinding, prepare_gpu_job};
 pub use warpglass_sim::Register;
 
 use crate::launch::Launch;
-use crate::pipeline::{Pipeline, check_arch, chosen_passes, lowering, named_passes};
+use crate::pipeline::{Pipeline, check_arch, chosen_passes, lowering, named_passes, o2};
 use crate::{Failure, Language, Listing, Remark, Request, Target, assembly, signature};
 use serde::{Deserialize, Serialize};
 use warpglass_c::Step;
@@ -100,7 +100,7 @@ fn explore_passes(
     let again = |stage, finished: &mut dyn FnMut(&str)| {
         explore_passes(Pipeline::unverified(request, Strictness::Lenient)?, target, Some(stage), finished)
     };
-    let chosen = chosen_passes(request, warpglass_opt::O2)?;
+    let chosen = chosen_passes(request, &o2())?;
     let passes = [chosen.clone(), lowering(request, target)].concat();
     let mut pipeline = pipeline.verified()?;
     finished("verify");

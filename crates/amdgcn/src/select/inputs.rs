@@ -125,7 +125,7 @@ impl Selector<'_> {
                 1 + rest.windows(2).take(32).take_while(|pair| pair[1].offset / 4 <= end_word(&pair[0]) + GAP).count();
             // Pairs have to start at even registers, and a load is at least three quarters needed.
             let extent = |run: usize| {
-                let start = first.offset / 4 & !u32::from(rest[..run].iter().any(|field| field.size == 8));
+                let start = (first.offset / 4) & !u32::from(rest[..run].iter().any(|field| field.size == 8));
                 (start, end_word(&rest[run - 1]) - start)
             };
             let is_fitting = |(start, words): (u32, u32)| {
