@@ -27,8 +27,8 @@ for (const kernel of readdirSync(kernels).filter((name) => existsSync(join(kerne
     // Integers that a double cannot hold are compared as text.
     const { buffers, abs, rel } = JSON.parse(text.replace(/(?<=[[,])-?\d{16,}(?=[,\]])/g, '"$&"'));
     const floats = JSON.parse(launch).args.filter(({ type }) => type.startsWith("f"));
-    const optimized = ["hip.O2.ll", "cuda.O2.ll"].find((file) => existsSync(join(kernels, kernel, file)));
-    for (const file of ["cuda.raw.ll", optimized]) {
+    const files = ["cuda.raw.ll", "hip.O2.ll", "cuda.O2.ll", "opencl.O2.ll"];
+    for (const file of files.filter((name) => existsSync(join(kernels, kernel, name))).slice(0, 2)) {
       const result = await call("run", { source: data(`kernels/${kernel}/${file}`), launch, on: "webgpu" });
       for (const [name, wanted] of Object.entries(buffers)) {
         const isFloat = floats.some((argument) => argument.name === name);

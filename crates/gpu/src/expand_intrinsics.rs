@@ -12,13 +12,11 @@ use warpglass_ir::*;
 
 pub(crate) fn expand(module: &mut Module, body: &mut Body, target: &Abilities) -> Result<bool> {
     let wanted = |module: &Module, body: &Body, data: &InstData| match module.intrinsic(data) {
-        Some(NamedBarrier { waits }) => waits && module.arguments(data).iter().all(|&it| module.as_int(it) == Some(0)),
         Some(it) => !is_native(it, data.ty) && !it.is_convergent() && !target.keeps(module, body, it, data),
         None => false,
     };
     rewrite_each(module, body, wanted, |builder, inst, data| {
         match builder.module.intrinsic(data) {
-            Some(NamedBarrier { .. }) => _ = builder.intrinsic(Barrier, Type::VOID, &[]),
             Some(HappensBefore | HappensAfter) => {}
             found => return Ok(found.map(|it| build(builder, it, data.ty, builder.module.arguments(data)))),
         }

@@ -27,8 +27,10 @@ pub(crate) fn lower(
     let threads = bounds.required.map(|shape| shape.iter().product()).or(bounds.most_threads).unwrap_or(1024);
     let width = module_warp_width(module);
     let block = Block { width, threads: threads.next_multiple_of(width), is_kernel: module.is_kernel(id), target };
-    let mut changed = false;
-    if !target.runs_warps_of(module) && body.all_insts().any(|inst| is_warp_operation(module, body, &body[inst])) {
+    let emulates =
+        !target.runs_warps_of(module) && body.all_insts().any(|inst| is_warp_operation(module, body, &body[inst]));
+    let mut changed = (emulates || target.predicates_barriers) && align_barriers(module, body)?;
+    if emulates {
         changed = true;
         guard_meetings(module, body);
         drop_needless_masks(module, body);
@@ -44,6 +46,18 @@ pub(crate) fn lower(
         })?;
     }
     Ok(changed)
+}
+
+/// A block that is kept in step meets at one instruction. `gpu-check` has left only barrier 0, for all threads.
+fn align_barriers(module: &mut Module, body: &mut Body) -> Result<bool> {
+    let is_named = |module: &Module, _: &Body, data: &InstData| {
+        matches!(module.intrinsic(data), Some(Intrinsic::NamedBarrier { .. }))
+    };
+    rewrite_each(module, body, is_named, |builder, inst, _| {
+        builder.intrinsic(Barrier, Type::VOID, &[]);
+        builder.body.remove(inst);
+        Ok(None)
+    })
 }
 
 fn is_warp_operation(module: &Module, _: &Body, data: &InstData) -> bool {

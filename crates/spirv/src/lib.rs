@@ -32,7 +32,10 @@ impl Target for WebGpu {
     const ABILITIES: Abilities = Abilities {
         name: "WebGPU",
         has_instruction: |intrinsic, ty, flags| ty == Type::F32 && emit::maths_instruction(intrinsic, flags).is_some(),
-        has_atomic: |op, ty, _| ty == Type::I32 && emit::atomic_opcode(op).is_some(),
+        // An update of a float becomes a loop only after `relax-atomics` has seen it.
+        has_atomic: |op, ty, _| {
+            ty == Type::I32 && emit::atomic_opcode(op).is_some() || ty == Type::F32 && op == RmwOp::FAdd
+        },
         predicates_barriers: true,
         routines: true,
         ..Abilities::NONE

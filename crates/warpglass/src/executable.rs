@@ -29,8 +29,8 @@ impl Origins {
 enum Form {
     Ir(Box<Module>, GlobalId),
     Ptx(String),
-    /// With the places where the source has atomic or volatile accesses.
-    Amdgcn(String, BTreeSet<u32>),
+    /// With the places where the source has atomic or volatile accesses, and whether all its barriers are aligned.
+    Amdgcn(String, BTreeSet<u32>, bool),
 }
 
 pub(crate) struct Executable {
@@ -41,6 +41,12 @@ pub(crate) struct Executable {
 fn atomic_places(module: &Module, kernel: GlobalId) -> BTreeSet<u32> {
     let all = module[kernel].body().into_iter().flat_map(|body| body.all_insts().map(move |inst| &body[inst]));
     all.filter(|data| data.op.memory_access().is_some_and(|it| !it.1.is_plain())).map(|data| data.span.start).collect()
+}
+
+fn has_aligned_barriers(module: &Module) -> bool {
+    let bodies = module.globals().iter().filter_map(|&id| module[id].body());
+    let mut all = bodies.flat_map(|body| body.all_insts().map(move |inst| &body[inst]));
+    !all.any(|data| matches!(module.intrinsic(data), Some(ir::Intrinsic::NamedBarrier { .. })))
 }
 
 impl Executable {
@@ -55,7 +61,11 @@ impl Executable {
         let (atomics, emitted) = (atomic_places(&pipeline.module, kernel), pipeline.emit(target, None)?);
         let listing = pipeline.text(target, emitted)?;
         let origins = Origins::new(&listing);
-        let form = if target == Target::Ptx { Form::Ptx(listing.text) } else { Form::Amdgcn(listing.text, atomics) };
+        let form = if target == Target::Ptx {
+            Form::Ptx(listing.text)
+        } else {
+            Form::Amdgcn(listing.text, atomics, has_aligned_barriers(&pipeline.module))
+        };
         Ok(Executable { form, origins })
     }
 
@@ -63,8 +73,9 @@ impl Executable {
         match &self.form {
             Form::Ir(module, kernel) => Ok(sim::ir::load(module, *kernel)),
             Form::Ptx(text) => sim::ptx::load(text, &|_| Ok(0)),
-            Form::Amdgcn(text, atomics) => {
-                sim::amdgcn::load(text, &|_| Ok(0), Some(&|span| atomics.contains(&self.origins.of(span).start)))
+            &Form::Amdgcn(ref text, ref atomics, has_aligned_barriers) => {
+                let is_atomic = &|span| atomics.contains(&self.origins.of(span).start);
+                sim::amdgcn::load(text, &|_| Ok(0), Some(sim::amdgcn::Source { is_atomic, has_aligned_barriers }))
             }
         }
     }

@@ -183,7 +183,7 @@ impl<'a> Selector<'a> {
             }
             Intrinsic::PrintBuffer => return self.inputs.print_buffer,
             Intrinsic::Trap => _ = self.emit(S_TRAP, &[], &[Operand::Imm(2)]),
-            Intrinsic::Barrier => self.barrier(),
+            Intrinsic::Barrier | Intrinsic::NamedBarrier { .. } => self.barrier(),
             _ if self.type_of(*arguments.first()?) == Type::I32 => {
                 return Some([self.integer_intrinsic(intrinsic, arguments)?, ZERO]);
             }

@@ -15,7 +15,8 @@ impl Combiner<'_> {
         let first = match (data.op, op) {
             (Op::Cast(first), _) => first,
             (Op::Binary(Add | Sub | Mul | And | Or | Xor), Trunc) if self.may_use_any_form => {
-                return self.narrowed(data.clone(), to);
+                let wide = data.clone();
+                return self.without_upper_bits(&wide, to).or_else(|| self.narrowed(wide, to));
             }
             _ => return None,
         };
@@ -28,6 +29,7 @@ impl Combiner<'_> {
             // Only the generic space can hold every other space's pointers.
             (AddrSpaceCast, AddrSpaceCast) if from == to && data.ty == Type::PTR => Some(Same(inner)),
             (PtrToInt, IntToPtr) if from == to && bits(data.ty) >= bits(to) => Some(Same(inner)),
+            (IntToPtr, PtrToInt) if from == to && bits(data.ty) == bits(to) => Some(Same(inner)),
             (ZExt, ZExt | SExt) | (SExt, SExt) | (Trunc, Trunc) | (Bitcast, Bitcast) => {
                 becomes(Op::Cast(first), &[inner])
             }
@@ -39,6 +41,19 @@ impl Combiner<'_> {
             }
             _ => None,
         }
+    }
+
+    /// trunc(a op b) = trunc(a), if b changes none of the bits that stay
+    fn without_upper_bits(&self, wide: &InstData, to: Type) -> Option<Rewrite> {
+        let kept = arith::truncate(u64::MAX, self.width(to)?);
+        let is_neutral = |value: Value| match (wide.op, self.known(value)) {
+            (Op::Binary(And), Some(known)) => known.ones & kept == kept,
+            (Op::Binary(Or | Xor | Add), Some(known)) => known.zeros & kept == kept,
+            _ => false,
+        };
+        let [left, right] = wide.operands[..].try_into().ok()?;
+        let rest = [(left, right), (right, left)].into_iter().find(|pair| is_neutral(pair.1))?;
+        becomes(Op::Cast(Trunc), &[rest.0])
     }
 
     /// trunc(ext(a) op ext(b)) = a op b

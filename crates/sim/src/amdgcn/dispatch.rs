@@ -20,7 +20,7 @@ pub struct Program {
     pub code: Code,
     pub entry: usize,
     /// Whether its source says that all waves come to the same barrier, which the hardware does not ask for.
-    pub has_aligned_barriers: bool,
+    pub has_aligned_barriers: Option<bool>,
     pub symbols: Symbols,
     pub variables: Vec<Variable>,
 }

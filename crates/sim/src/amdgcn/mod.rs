@@ -18,14 +18,20 @@ use warpglass_ir::{Diagnostic, Result, Span};
 /// A wave has this many lanes, or half.
 const LANES: usize = 64;
 
+/// What whoever compiled the text knows of it.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    /// Atomic loads and stores mostly look like plain ones.
+    pub is_atomic: &'a dyn Fn(Span) -> bool,
+    /// Whether all threads have to come to the same barrier. If not, a wave may also pass one for only some of its lanes.
+    pub has_aligned_barriers: bool,
+}
+
 /// Reads assembly text. `choose` gets the names of its kernels and answers with the position of the one to run.
-///
-/// Atomic loads and stores mostly look like plain ones. Whoever compiled the text can tell them apart by
-/// `is_atomic`, and then its barriers are held to the rules of IR too.
 pub fn load(
     text: &str,
     choose: &dyn Fn(&[&str]) -> Result<usize>,
-    is_atomic: Option<&dyn Fn(Span) -> bool>,
+    source: Option<Source<'_>>,
 ) -> Result<Box<dyn Kernel>> {
     let listing = Listing::read(text)?;
     let names: Vec<&str> = listing.kernels.iter().map(|kernel| kernel.name.text).collect();
@@ -36,7 +42,7 @@ pub fn load(
     let kernel = listing.kernels.get(choose(&names)?).ok_or_else(no_kernel)?;
     let descriptor = Descriptor::read(kernel, &listing.symbols, listing.is_rdna)?;
     let signature = Signature::read(&listing.metadata, kernel.name, descriptor.kernarg_size)?;
-    let code = decode::decode(&listing, &descriptor, is_atomic)?;
+    let code = decode::decode(&listing, &descriptor, source.map(|it| it.is_atomic))?;
     let entry = listing.symbols.instruction(kernel.name)?;
     let (span, symbols, variables) = (kernel.name.span(), listing.symbols, listing.variables);
     Ok(Box::new(dispatch::Program {
@@ -45,7 +51,7 @@ pub fn load(
         signature,
         code,
         entry,
-        has_aligned_barriers: is_atomic.is_some(),
+        has_aligned_barriers: source.map(|it| it.has_aligned_barriers),
         symbols,
         variables,
     }))

@@ -26,7 +26,8 @@ fn without_node_numbers(text: Option<&String>) -> Option<Vec<&str>> {
 #[test]
 fn each_pass_fires_and_holds_back_where_its_file_says() {
     let folder = tempfile::tempdir().unwrap();
-    for (pass, _) in passes() {
+    // A switch changes no function; `openmp.rs` tests those.
+    for (pass, _) in passes().filter(|pass| !pass.0.contains("-disable-")) {
         let source = read(data("passes").join(pass).with_extension("ll"));
         let [before, after] = [&[][..], &[pass]].map(|passes| {
             let mut request = request(&source, None, passes);

@@ -2,7 +2,8 @@
 
 use crate::kernels::compare;
 use crate::llc::{AMD, NVIDIA, run_through_llc};
-use crate::support::{data, ll_files, read, request};
+use crate::support::{data, kernel_files, ll_files, read, request};
+use std::path::PathBuf;
 use warpglass::playground::Run;
 use warpglass::{Element, Engine, RunResult};
 
@@ -152,7 +153,8 @@ fn a_built_in_with_other_types_gets_an_answer() {
 
 #[test]
 fn kernels_run_as_ir_and_as_llc_compiles_them() {
-    for file in ll_files("simulator/kernels") {
+    let is_basic = |file: &PathBuf| read(file.with_file_name("expected.json")).contains("\"basic\"");
+    for file in kernel_files().into_iter().filter(|file| !is_basic(file)).chain(ll_files("simulator/kernels")) {
         let (source, launch) = (read(&file), read(file.with_file_name("launch.json")));
         compare(&file, "ir", warpglass::run(&request(&source, Some(&launch), &[]), Engine::Ir).unwrap());
         compare(&file, "ptx", warpglass::run(&request(&source, Some(&launch), &["O2"]), Engine::Ptx).unwrap());

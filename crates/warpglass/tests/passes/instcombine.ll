@@ -55,3 +55,18 @@ join:
   %r = phi i32 [ %x, %then ], [ undef, %entry ]
   ret i32 %r
 }
+define i32 @fires_on_a_word_that_was_passed_as_a_pointer(i64 %x, i64 %upper) {
+  %low = and i64 %x, 4294967295
+  %high = shl i64 %upper, 32
+  %both = or i64 %high, %low
+  %slot = inttoptr i64 %both to ptr
+  %back = ptrtoint ptr %slot to i64
+  %word = trunc i64 %back to i32
+  ret i32 %word
+}
+define i32 @keeps_an_or_that_reaches_the_lower_word(i64 %x, i64 %upper) {
+  %high = shl i64 %upper, 31
+  %both = or i64 %high, %x
+  %word = trunc i64 %both to i32
+  ret i32 %word
+}

@@ -1,8 +1,8 @@
 //! `distribute parallel for` in an SPMD kernel gives each team chunks of one iteration for each thread, and forks once for
 //! each chunk. One fork, in which every thread steps over the whole grid, gives the same iterations to the same threads.
 
+use super::combined::Referrers;
 use crate::device::calls::{Entry, body_of, calls_to, fork, function_behind, runtime_name};
-use crate::device::copies::{ALL_OPERANDS, references};
 use rustc_hash::FxHashMap;
 use warpglass_analysis::Uses;
 use warpglass_ir::*;
@@ -16,23 +16,15 @@ const CHUNK: usize = 9;
 /// Takes away the loops over chunks, and gives the calls that now need other functions of the runtime.
 pub fn fuse(
     module: &mut Module,
-    kernel: GlobalId,
-    functions: &[GlobalId],
+    outermost: &[GlobalId],
+    referrers: &Referrers,
     remarks: &mut Remarks,
 ) -> FxHashMap<(GlobalId, Inst), String> {
-    let mut referrers = FxHashMap::<GlobalId, Vec<GlobalId>>::default();
-    for &id in functions {
-        references(module, id, ALL_OPERANDS).into_iter().for_each(|it| referrers.entry(it).or_default().push(id));
-    }
-    let is_only_in = |id: GlobalId, user: GlobalId| referrers.get(&id).is_some_and(|all| all == &[user]);
-    let body = body_of(module, kernel);
-    let called = body.all_insts().filter_map(|inst| module.callee(&body[inst]));
-    let outermost: Vec<_> =
-        called.filter(|&id| functions.contains(&id) && is_only_in(id, kernel)).chain([kernel]).collect();
     let mut stand_ins = FxHashMap::default();
-    for id in outermost {
+    for &id in outermost {
         for call in calls_to(module, body_of(module, id), Entry::Fork) {
-            let Some(nest) = Nest::around(module, body_of(module, id), call).filter(|it| is_only_in(it.region, id))
+            let Some(nest) =
+                Nest::around(module, body_of(module, id), call).filter(|it| referrers.is_only_in(it.region, id))
             else {
                 continue;
             };

@@ -4,6 +4,7 @@
 //! point is then inlined where it is called, so that its instructions have that call's line. The host keeps the original
 //! functions, and with them its own runtime.
 
+mod combined;
 mod facts;
 mod grid_stride;
 mod import;
@@ -14,6 +15,7 @@ use super::copies::{ALL_OPERANDS, Copies};
 use super::edit::{add_slot, edit_function_attributes, rewrite_call, without_effects};
 use super::kernel::{Configuration, Mode, init_call, kernels};
 use super::switches::Switch;
+use combined::Referrers;
 use facts::Facts;
 use import::Importer;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -51,13 +53,17 @@ fn link(
     let mode = Configuration::of(module, kernel)?.mode;
     let Users { members, pointer_types } = Users::of(module, kernel)?;
     let members = copies.separate(module, kernel, &members, ALL_OPERANDS);
-    let facts = Facts::gather(module, kernel, &members, remarks)?;
     let functions: Vec<_> = members.iter().copied().filter(|&id| module[id].body().is_some()).chain([kernel]).collect();
-    let stand_ins = if mode == Mode::Spmd && Switch::GridStride.is_on(module) {
-        grid_stride::fuse(module, kernel, &functions, remarks)
-    } else {
-        Default::default()
-    };
+    let mut stand_ins = FxHashMap::default();
+    if mode == Mode::Spmd {
+        let referrers = Referrers::of(module, &functions);
+        let outermost = referrers.outermost(module, kernel);
+        outermost.iter().for_each(|&id| combined::share_team_variables(module, id));
+        if Switch::GridStride.is_on(module) {
+            stand_ins = grid_stride::fuse(module, &outermost, &referrers, remarks);
+        }
+    }
+    let facts = Facts::gather(module, kernel, &members, remarks)?;
     let mut linker = Linker {
         importer: Importer::new(runtime, &facts, module[kernel].span),
         kernel,

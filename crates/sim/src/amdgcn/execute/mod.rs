@@ -178,10 +178,11 @@ impl Wave {
             let action = |_: &Context| "comes to this barrier, but was off when its wave passed the one".to_owned();
             context.report(FindingKind::BarrierDivergence, (site, lane), Some(self.absent.1), &action);
         }
-        if exec != 0 {
+        let is_aligned = self.dispatch.program.has_aligned_barriers;
+        if exec != 0 && is_aligned != Some(false) {
             self.absent = (lanes & !exec, site);
         }
-        let is_aligned = self.dispatch.program.has_aligned_barriers;
+        let is_aligned = is_aligned == Some(true);
         context.arrive(Arrival { site, path: 0, id: 0, expected: None, lanes, votes: 0, waits: true, is_aligned });
         self.is_waiting = true;
     }
