@@ -21,25 +21,37 @@ const programs = built
 const ours = (name, ...rest) => execute(programs.find(({ target }) => target.name === name).executable, ...rest);
 
 const kernels = join(root, "crates/warpglass/tests/kernels");
+const regions = join(root, "crates/warpglass/tests/openmp");
+
+async function check(folder, file, launchFile, options = {}) {
+  const [source, launch, text] = [file, launchFile, "expected.json"].map((name) => data(`${folder}/${name}`));
+  // Integers that a double cannot hold are compared as text.
+  const { buffers, abs, rel } = JSON.parse(text.replace(/(?<=[[,])-?\d{16,}(?=[,\]])/g, '"$&"'));
+  const floats = JSON.parse(launch).args.filter(({ type }) => type.startsWith("f"));
+  const result = await call("run", { source, launch, on: "webgpu", ...options });
+  for (const [name, wanted] of Object.entries(buffers)) {
+    const isFloat = floats.some((argument) => argument.name === name);
+    const agrees = (got, want) =>
+      isFloat ? Math.abs(Math.fround(got) - Math.fround(want)) <= abs + rel * Math.abs(want) : `${got}` === `${want}`;
+    assert.equal(result.buffers[name].length, wanted.length);
+    const wrong = wanted.findIndex((want, index) => !agrees(result.buffers[name][index], want));
+    assert.equal(wrong, -1, `${file}: ${name}[${wrong}] is ${result.buffers[name][wrong]}, not ${wanted[wrong]}`);
+  }
+}
+
+for (const region of readdirSync(regions).filter((name) => existsSync(join(regions, name, "launch.json")))) {
+  test(`the target region ${region} gives the expected buffers on WebGPU`, async () => {
+    for (const passes of ["O0", "O2"]) {
+      await check(`openmp/${region}`, "device.nvptx.ll", "device.launch.json", { passes });
+    }
+  });
+}
+
 for (const kernel of readdirSync(kernels).filter((name) => existsSync(join(kernels, name, "launch.json")))) {
   test(`${kernel} gives the expected buffers on WebGPU`, async () => {
-    const [launch, text] = ["launch", "expected"].map((name) => data(`kernels/${kernel}/${name}.json`));
-    // Integers that a double cannot hold are compared as text.
-    const { buffers, abs, rel } = JSON.parse(text.replace(/(?<=[[,])-?\d{16,}(?=[,\]])/g, '"$&"'));
-    const floats = JSON.parse(launch).args.filter(({ type }) => type.startsWith("f"));
     const files = ["cuda.raw.ll", "hip.O2.ll", "cuda.O2.ll", "opencl.O2.ll"];
     for (const file of files.filter((name) => existsSync(join(kernels, kernel, name))).slice(0, 2)) {
-      const result = await call("run", { source: data(`kernels/${kernel}/${file}`), launch, on: "webgpu" });
-      for (const [name, wanted] of Object.entries(buffers)) {
-        const isFloat = floats.some((argument) => argument.name === name);
-        const agrees = (got, want) =>
-          isFloat
-            ? Math.abs(Math.fround(got) - Math.fround(want)) <= abs + rel * Math.abs(want)
-            : `${got}` === `${want}`;
-        assert.equal(result.buffers[name].length, wanted.length);
-        const wrong = wanted.findIndex((want, index) => !agrees(result.buffers[name][index], want));
-        assert.equal(wrong, -1, `${file}: ${name}[${wrong}] is ${result.buffers[name][wrong]}, not ${wanted[wrong]}`);
-      }
+      await check(`kernels/${kernel}`, file, "launch.json");
     }
   });
 }

@@ -17,6 +17,7 @@ mod kernels;
 mod llc;
 mod lowering;
 mod maths;
+mod offloading;
 mod passes;
 mod prepare;
 mod reading;
