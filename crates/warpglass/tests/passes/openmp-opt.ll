@@ -23,12 +23,17 @@ define internal void @wrapper(i16 %level, i32 %tid) {
   call void @region(ptr null, ptr null)
   ret void
 }
+define internal void @fires_behind_a_pointer(ptr %p) {
+  store i32 3, ptr %p
+  ret void
+}
 define internal void @idle(ptr %gtid, ptr %zero, ptr %p) {
   %unused = load i32, ptr %p
   ret void
 }
 
 define ptx_kernel void @fires_with_a_barrier_between_a_read_and_a_guard(ptr %p, ptr %q) {
+  %pointer = alloca ptr
   %role = call i32 @__kmpc_target_init(ptr @first, ptr null)
   %is_main = icmp eq i32 %role, -1
   br i1 %is_main, label %main, label %done
@@ -41,6 +46,9 @@ main:
   %next = getelementptr i32, ptr %q, i32 %seen
   %ticket = atomicrmw add ptr %next, i32 1 monotonic
   call void @__kmpc_parallel_51(ptr null, i32 0, i32 %ticket, i32 -1, i32 -1, ptr @region, ptr @wrapper, ptr null, i64 0)
+  store ptr @fires_behind_a_pointer, ptr %pointer
+  %function = load ptr, ptr %pointer
+  call void %function(ptr %q)
   store i32 2, ptr %q
   call void @__kmpc_free_shared(ptr %own, i64 4)
   call void @__kmpc_target_deinit()

@@ -12,7 +12,7 @@ mod state_machine;
 
 use super::calls::{Entry, body_of, calls_to, fork, function_behind};
 use super::copies::Copies;
-use super::edit::{edit_function_attributes, tidy, without_effects};
+use super::edit::{edit_function_attributes, without_effects};
 use super::kernel::{Configuration, Mode, init_call, kernels};
 use super::machine::OBSTACLE;
 use super::switches::Switch;
@@ -21,7 +21,7 @@ use regions::{Regions, describe_call};
 use scope::Scope;
 use spmd::{Obstacle, Role, Survey};
 use warpglass_ir::*;
-use warpglass_opt::{Pass, RemarkKind, Remarks, Run, SROA, remove_unreachable_blocks};
+use warpglass_opt::{Pass, RemarkKind, Remarks, Run};
 
 pub static OPENMP_OPT: Pass = Pass {
     name: "openmp-opt",
@@ -40,7 +40,9 @@ fn run(module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
             changed |= module.edit_body(id, |module, body| idle_regions::remove(module, body, remarks));
         }
     }
-    let (kernels, mut copies) = (kernels(module), Copies::new(module));
+    let kernels = kernels(module);
+    scope::prepare(module, &kernels)?;
+    let mut copies = Copies::new(module);
     kernels.iter().try_for_each(|&kernel| optimize(module, kernel, &mut copies, remarks))?;
     if !kernels.is_empty() {
         copies.finish(module);
@@ -62,10 +64,6 @@ fn optimize(module: &mut Module, kernel: GlobalId, copies: &mut Copies, remarks:
     // A kernel that has its own state machine already is left generic.
     let is_generic = configuration.mode == Mode::Generic && configuration.needs_worker_loop;
     let scope = Scope::claim(module, kernel, is_generic, copies);
-    for &id in &scope.functions {
-        module.edit_body(id, remove_unreachable_blocks);
-        tidy(module, id, &[&SROA])?;
-    }
     let mut pointers = Pointers::of(module, &scope.functions);
     if Switch::Deglobalization.is_on(module)
         && pointers.as_ref().is_some_and(|it| deglobalize::run(module, &scope, it, remarks))

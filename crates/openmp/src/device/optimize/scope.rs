@@ -2,9 +2,11 @@
 
 use crate::device::calls::{Entry, assumes, body_of, calls_to, fork, function_behind};
 use crate::device::copies::{Copies, Edges, constant_operands, references};
+use crate::device::edit::tidy;
 use rustc_hash::{FxHashMap, FxHashSet};
 use warpglass_analysis::Uses;
 use warpglass_ir::*;
+use warpglass_opt::{SROA, remove_unreachable_blocks};
 
 pub struct Scope {
     pub kernel: GlobalId,
@@ -83,6 +85,19 @@ fn sequential_functions(module: &Module, kernel: GlobalId) -> Vec<GlobalId> {
     closure(kernel, |id| known_by(module, id, SEQUENTIAL_CALLS))
 }
 
+/// Takes clang's variables out of memory in all that the kernels run. That can show where a function pointer leads.
+pub fn prepare(module: &mut Module, kernels: &[GlobalId]) -> Result<()> {
+    let (mut work, mut seen) = (kernels.to_vec(), FxHashSet::default());
+    while let Some(id) = work.pop() {
+        if seen.insert(id) {
+            module.edit_body(id, remove_unreachable_blocks);
+            tidy(module, id, &[&SROA])?;
+            work.extend(known_by(module, id, CALLS_AND_FORKS));
+        }
+    }
+    Ok(())
+}
+
 impl Scope {
     /// Copies what has to be the kernel's own.
     pub fn claim(module: &mut Module, kernel: GlobalId, is_generic: bool, copies: &mut Copies) -> Scope {
@@ -108,6 +123,9 @@ impl Scope {
 
     /// The sequential functions of which only one call can be under way at a time.
     pub fn without_recursion(&self, module: &Module) -> FxHashSet<GlobalId> {
+        if self.sequential.is_empty() {
+            return FxHashSet::default();
+        }
         let mut waiting = FxHashMap::<GlobalId, usize>::default();
         let calls = self.sequential.iter().flat_map(|&id| known_by(module, id, SEQUENTIAL_CALLS));
         calls.for_each(|callee| *waiting.entry(callee).or_default() += 1);
