@@ -31,6 +31,9 @@ pub const EXAMPLES: &[Example] = &[
     example!("Squares (a few lines of IR)", "squares"),
     example!("Vector sum (CUDA source)", program "vector_add.cu"),
     example!("Parallel sum (OpenMP source)", program "openmp_sum.c"),
+    example!("Target region: SPMD (OpenMP source)", program "target_spmd.c"),
+    example!("Target region: made SPMD (OpenMP source)", program "target_guarded.c"),
+    example!("Target region: state machine (OpenMP source)", program "target_generic.c"),
 ];
 
 impl Example {

@@ -35,6 +35,26 @@ pub mod fork {
     pub const COUNT: usize = 9;
 }
 
+/// The same for the start of a static loop.
+pub mod start {
+    use warpglass_ir::*;
+
+    pub const LOWER: usize = 5;
+    pub const UPPER: usize = 6;
+    pub const CHUNK: usize = 9;
+    /// The flag, the bounds and the stride, which it writes.
+    pub const RESULTS: std::ops::Range<usize> = 4..8;
+
+    pub fn schedule(module: &Module, call: &InstData) -> Option<u64> {
+        module.as_int(call.operands[3]).map(|schedule| schedule & 0x1fff_ffff)
+    }
+
+    /// Whether threads take single iterations in turn.
+    pub fn is_cyclic(module: &Module, call: &InstData) -> bool {
+        schedule(module, call) == Some(33) && module.as_int(call.operands[CHUNK]) == Some(1)
+    }
+}
+
 impl Entry {
     pub fn named(name: &str) -> Option<Entry> {
         if let Some(routine) = name.strip_prefix("omp_") {

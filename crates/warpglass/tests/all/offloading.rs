@@ -227,11 +227,24 @@ fn guards_keep_random_sequential_code_right_and_free_of_races() {
 }
 
 #[test]
+fn the_examples_show_each_form() {
+    let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../static/examples");
+    for (name, id, printed) in
+        [("spmd", "OMP190", "2498.5"), ("guarded", "OMP120", "148"), ("generic", "OMP131", "6169")]
+    {
+        let mut request = request(&read(examples.join(format!("target_{name}.c"))), None, &["O2"]);
+        (request.language, request.remarks) = (Language::C, true);
+        assert!(ids(&warpglass::optimize(&request).unwrap()).contains(id), "{name}");
+        assert!(run(&request, Engine::Ptx, name).stdout.contains(printed), "{name}");
+    }
+}
+
+#[test]
 fn a_generic_kernel_on_webgpu_says_what_kept_it_generic() {
     let mut request = launch_of(&data("openmp/machine-one-region/device.nvptx.ll"), &["O2"]);
     request.remarks = true;
     let remarks = warpglass::compile(&request, Target::Wgsl).unwrap().remarks;
-    assert!(remarks.iter().any(|it| it.id == "one-thread-teams" && it.message.contains("`next_seed`") && it.line > 0));
+    assert!(remarks.iter().any(|it| it.id == "one-thread-teams" && it.message.contains("`@next_seed`") && it.line > 0));
 }
 
 #[test]
@@ -244,6 +257,9 @@ fn what_the_runtime_cannot_serve_is_an_error_at_its_line() {
     ] {
         let failure = warpglass::compile(&request(&source.replace(old, new), None, &["O2"]), Target::Ptx).unwrap_err();
         assert!(format!("{:?}", failure.diagnostics).contains(complaint), "{failure}");
-        assert!(source.lines().nth(failure.diagnostics[0].line as usize - 1).unwrap().contains("call "), "{failure}");
+        assert!(
+            source.lines().nth(failure.diagnostics[0].location.line as usize - 1).unwrap().contains("call "),
+            "{failure}"
+        );
     }
 }

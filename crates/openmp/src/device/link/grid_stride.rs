@@ -2,16 +2,12 @@
 //! each chunk. One fork, in which every thread steps over the whole grid, gives the same iterations to the same threads.
 
 use super::combined::Referrers;
+use crate::device::calls::start::{CHUNK, LOWER, is_cyclic, schedule};
 use crate::device::calls::{Entry, body_of, calls_to, fork, function_behind, runtime_name};
 use rustc_hash::FxHashMap;
 use warpglass_analysis::Uses;
 use warpglass_ir::*;
 use warpglass_opt::{Remarks, remove_unreachable_blocks};
-
-/// Where a loop's start has these among its operands.
-const SCHEDULE: usize = 3;
-const LOWER: usize = 5;
-const CHUNK: usize = 9;
 
 /// Takes away the loops over chunks, and gives the calls that now need other functions of the runtime.
 pub fn fuse(
@@ -93,7 +89,6 @@ impl Nest {
 /// The region's one loop, if that deals single iterations from the bound in the first slot.
 fn cyclic_share(module: &Module, body: &Body) -> Option<Inst> {
     let start = only(calls_to(module, body, Entry::StaticInit).into_iter())?;
-    let is_cyclic = schedule(module, &body[start]) == Some(33) && module.as_int(body[start].operands[CHUNK]) == Some(1);
     let stored_before = |place: Inst, pointer: Value| {
         let mut earlier = std::iter::successors(Some(place), |&inst| body.previous_inst(inst)).map(|inst| &body[inst]);
         earlier.find(|data| matches!(data.op, Op::Store(_)) && data.operands[1] == pointer).map(|it| it.operands[0])
@@ -103,11 +98,7 @@ fn cyclic_share(module: &Module, body: &Body) -> Option<Inst> {
     if let Some(load) = body.definition(lower).filter(|data| matches!(data.op, Op::Load(_))) {
         lower = stored_before(body.terminator(body.entry()), load.operands[0])?;
     }
-    (is_cyclic && lower == Value::param(2)).then_some(start)
-}
-
-fn schedule(module: &Module, start: &InstData) -> Option<u64> {
-    module.as_int(start.operands[SCHEDULE]).map(|schedule| schedule & 0x1fff_ffff)
+    (is_cyclic(module, &body[start]) && lower == Value::param(2)).then_some(start)
 }
 
 fn without_casts(body: &Body, value: Value) -> Value {

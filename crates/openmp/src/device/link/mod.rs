@@ -8,6 +8,7 @@ mod combined;
 mod facts;
 mod grid_stride;
 mod import;
+mod single_chunks;
 mod users;
 
 use super::calls::{Entry, body_of, fork, function_behind, runtime_name};
@@ -63,6 +64,7 @@ fn link(
             stand_ins = grid_stride::fuse(module, &outermost, &referrers, remarks);
         }
     }
+    functions.iter().for_each(|&id| module.edit_body(id, single_chunks::shorten));
     let facts = Facts::gather(module, kernel, &members, remarks)?;
     let mut linker = Linker {
         importer: Importer::new(runtime, &facts, module[kernel].span),

@@ -175,8 +175,8 @@ fn add_state_machine(module: &mut Module, scope: &Scope, regions: &Regions, rema
     for data in regions.hiding.iter().map(|&(id, inst)| &body_of(module, id)[inst]) {
         remarks.add(RemarkKind::Analysis, "OMP133", data.span, || {
             format!(
-                "the state machine needs its fallback for {}; if that starts no parallel region, mark the function \
-                 `[[omp::assume(\"omp_no_parallelism\")]]` [OMP133]",
+                "the state machine needs its fallback for {}; if that starts no parallel region, declare the function \
+                 under `begin assumes no_parallelism` [OMP133]",
                 describe_call(module, data)
             )
         });

@@ -6,7 +6,7 @@
 use super::pointers::{Pointers, Site, Targets, written};
 use super::regions::{Regions, describe_call, is_unknown_call};
 use super::scope::{Scope, common_blocks, is_amenable, known_callee, winner_block};
-use crate::device::calls::{Entry, body_of, runtime_name};
+use crate::device::calls::{Entry, body_of, runtime_name, start};
 use warpglass_analysis::effects::Behaviour;
 use warpglass_ir::*;
 
@@ -36,7 +36,8 @@ pub struct Obstacle {
     pub advice: &'static str,
 }
 
-const PROMISE: &str = "if every thread may make this call, mark the function `[[omp::assume(\"ompx_spmd_amenable\")]]`";
+const PROMISE: &str =
+    "if every thread may make this call, declare the function under `begin assumes ext_spmd_amenable`";
 const MOVE: &str = "move it into a parallel region, or out of the target region";
 const SEPARATE: &str = "use the local variable by its name, or a pointer that leads only to it";
 
@@ -132,7 +133,7 @@ impl Survey<'_> {
         match Entry::of(module, data) {
             Some(Entry::Fork) => Ok(Role::Fork),
             Some(Entry::Alloc | Entry::Free) => Ok(Role::Guarded),
-            Some(Entry::StaticInit) if data.operands[4..8].iter().all(is_private) => Ok(Role::Private),
+            Some(Entry::StaticInit) if data.operands[start::RESULTS].iter().all(is_private) => Ok(Role::Private),
             Some(Entry::GridReduce) if winner_block(module, body, inst).is_some() => Ok(Role::Unguarded),
             Some(Entry::Init | Entry::Deinit | Entry::Query | Entry::Nothing | Entry::Barrier | Entry::TeamReduce) => {
                 Ok(Role::Private)
