@@ -70,7 +70,7 @@ main:
 done:
   ret void
 }
-define ptx_kernel void @keeps_the_code_where_no_region_needs_a_state_machine() {
+define ptx_kernel void @fires_where_no_region_needs_workers() {
   %role = call i32 @__kmpc_target_init(ptr @third, ptr null)
   %is_main = icmp eq i32 %role, -1
   br i1 %is_main, label %main, label %done
