@@ -98,10 +98,9 @@ impl Memory {
 
     /// The bytes from a global address to the end of its object, for setting it up.
     pub fn contents_from(&mut self, address: u64) -> &mut [u8] {
-        let found = self.nearest_global(address).map(|(region, object)| (region, address.wrapping_sub(object.start)));
-        found
-            .and_then(|(region, offset)| self.regions[region].contents().get_mut(offset as usize..))
-            .unwrap_or_default()
+        let rest = |object: &Object| address.wrapping_sub(object.start).min(object.size) as usize..object.size as usize;
+        let found = self.nearest_global(address).map(|(region, object)| (region, rest(object)));
+        found.and_then(|(region, rest)| self.regions[region].contents().get_mut(rest)).unwrap_or_default()
     }
 
     pub fn set_layouts(&mut self, shared: Segment, private: Segment, warp_width: u32) {
