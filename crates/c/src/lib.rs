@@ -41,8 +41,29 @@ pub struct Compiled {
     pub steps: Vec<Step>,
 }
 
+/// A place where a variable or function is declared or named.
+pub struct Mention {
+    pub span: Span,
+    pub definition: Span,
+    pub ty: String,
+}
+
 /// Gives at most one error for each declaration and function.
 pub fn compile(source: &str, options: &Options<'_>) -> Result<Compiled, Vec<Diagnostic>> {
+    read(source, options, false)?.finish()
+}
+
+/// As far as each function can be read.
+pub fn mentions(source: &str, options: &Options<'_>) -> Vec<Mention> {
+    read(source, options, true).ok().and_then(|compiler| compiler.mentions).unwrap_or_default()
+}
+
+/// Of the functions and types that need no declaration.
+pub fn library_names(dialect: Dialect) -> impl Iterator<Item = &'static str> {
+    library::names(dialect).filter(|name| !["__method", "__cg_", "__whole"].iter().any(|inner| name.starts_with(inner)))
+}
+
+fn read(source: &str, options: &Options<'_>, notes_mentions: bool) -> Result<compiler::Compiler, Vec<Diagnostic>> {
     if source.len() > limits::SOURCE_BYTES {
         let message = format!("the source has over {} MiB", limits::SOURCE_BYTES >> 20);
         return Err(vec![*Diagnostic::too_large(Span::NONE, message)]);
@@ -52,7 +73,14 @@ pub fn compile(source: &str, options: &Options<'_>) -> Result<Compiled, Vec<Diag
     let (tokens, warnings) = read(if is_cuda { "#define __CUDACC__ 1\n#define __CUDA_ARCH__ 800" } else { "" })?;
     let host_tokens =
         (is_cuda && source.contains("__CUDA_ARCH__")).then(|| read("#define __CUDACC__ 1")).transpose()?;
-    compiler::compile(tokens, host_tokens.map(|it| it.0), LineIndex::new(source).into_starts(), warnings, options)
+    compiler::read(
+        tokens,
+        host_tokens.map(|it| it.0),
+        LineIndex::new(source).into_starts(),
+        warnings,
+        options,
+        notes_mentions,
+    )
 }
 
 fn too_deep(span: Span) -> Box<Diagnostic> {

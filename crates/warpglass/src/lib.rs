@@ -27,6 +27,8 @@ mod check_passes;
 mod compile;
 mod element;
 mod executable;
+mod explore;
+mod help;
 mod language;
 mod launch;
 mod layout;
@@ -42,6 +44,8 @@ mod result;
 mod run;
 mod signature;
 mod suggestion;
+mod symbols;
+mod view;
 mod webgpu;
 
 pub use compile::{Output, compile, optimize, verify};

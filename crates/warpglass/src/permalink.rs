@@ -2,6 +2,7 @@
 //! Base64 that hold zlib-compressed JSON. The length tells a link that was cut off from one that was damaged.
 
 use crate::Target;
+use crate::view::View;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
@@ -25,6 +26,8 @@ pub struct State {
     pub stage: Option<usize>,
     /// Whether the panel with the launch and the results is open.
     pub shows_run: bool,
+    #[doc(hidden)]
+    pub view: View,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,19 +72,25 @@ struct Version1 {
 struct View1 {
     stage: Option<usize>,
     run: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    panes: View,
+}
+
+fn is_default(view: &View) -> bool {
+    *view == View::default()
 }
 
 impl State {
     /// What a link holds, which is also what the page saves in the browser.
     pub fn to_json(&self) -> String {
-        let State { source, passes, target, launch, stage, shows_run } = self.clone();
+        let State { source, passes, target, launch, stage, shows_run, view } = self.clone();
         let saved = Version1 {
             version: VERSION,
             source,
             passes,
             target: target.to_string(),
             launch,
-            view: View1 { stage, run: shows_run },
+            view: View1 { stage, run: shows_run, panes: view },
         };
         serde_json::to_string(&saved).unwrap_or_default()
     }
@@ -95,7 +104,7 @@ impl State {
         let Version1 { source, passes, target, launch, view, .. } =
             serde_json::from_slice(json).map_err(|_| LinkError::Damaged)?;
         let target = target.parse().map_err(|_| LinkError::Damaged)?;
-        Ok(State { source, passes, target, launch, stage: view.stage, shows_run: view.run })
+        Ok(State { source, passes, target, launch, stage: view.stage, shows_run: view.run, view: view.panes })
     }
 }
 

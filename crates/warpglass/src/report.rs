@@ -141,7 +141,7 @@ impl<'a> Locator<'a> {
         if span == Span::NONE { 0 } else { self.index().line(span.start) }
     }
 
-    fn location(&self, span: Span) -> Location {
+    pub fn location(&self, span: Span) -> Location {
         let index = self.index();
         Location {
             line: index.line(span.start),

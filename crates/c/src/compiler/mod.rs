@@ -32,7 +32,7 @@ pub use expressions::precedence;
 
 use crate::lexer::{Name, Token, TokenKind};
 use crate::types::{Kind, Len, Prototype, Record, Ty};
-use crate::{Compiled, Dialect, Options};
+use crate::{Compiled, Dialect, Mention, Options};
 use emit::Frame;
 use functions::{Function, Side};
 use places::{Expr, Form, Place};
@@ -47,7 +47,9 @@ use warpglass_openmp::builder::OpenMp;
 const NVPTX: &str = "target datalayout = \"e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64\"\n\
     target triple = \"nvptx64-nvidia-cuda\"";
 
-struct Compiler {
+pub struct Compiler {
+    /// `None` unless an editor wants them.
+    pub mentions: Option<Vec<Mention>>,
     dialect: Dialect,
     /// The source's, and after them those of each library declaration that has been asked for.
     tokens: Vec<Token>,
@@ -96,17 +98,19 @@ struct Compiler {
 }
 
 /// `host_tokens` are there if the host sees another text than the device.
-pub fn compile(
+pub fn read(
     tokens: Vec<Token>,
     host_tokens: Option<Vec<Token>>,
     line_starts: Vec<u32>,
     warnings: Vec<Diagnostic>,
     options: &Options<'_>,
-) -> std::result::Result<Compiled, Vec<Diagnostic>> {
+    notes_mentions: bool,
+) -> std::result::Result<Compiler, Vec<Diagnostic>> {
     let header = if options.dialect == Dialect::Cuda { NVPTX } else { "" };
     let mut module = text::parse(header, text::Strictness::LikeLlvm)?.module;
     module.target_span = Span::NONE;
     let mut compiler = Compiler {
+        mentions: notes_mentions.then(Vec::new),
         dialect: options.dialect,
         budget: (1 << 22) + 16 * tokens.len() as isize,
         frame: Frame::new(&mut module, Side::Host, "".into(), Kind::Void.into(), Span::NONE),
@@ -148,11 +152,11 @@ pub fn compile(
         compiler.host_bodies = seen.into_iter().filter_map(|(span, at)| Some((span, at?))).collect();
     }
     compiler.file(options.instance);
-    compiler.finish()
+    Ok(compiler)
 }
 
 impl Compiler {
-    fn finish(mut self) -> std::result::Result<Compiled, Vec<Diagnostic>> {
+    pub fn finish(mut self) -> std::result::Result<Compiled, Vec<Diagnostic>> {
         if !self.errors.is_empty() {
             self.errors.sort_by_key(|error| error.span.start);
             self.errors.dedup();
@@ -175,6 +179,16 @@ impl Compiler {
     fn warn(&mut self, warning: Box<Diagnostic>) {
         if self.warnings.len() < limits::ERRORS && !self.scopes.is_library && self.warned.insert(warning.span) {
             self.warnings.push(Diagnostic { severity: Severity::Warning, ..*warning });
+        }
+    }
+
+    fn mention(&mut self, span: Span, definition: Span, ty: &Ty) {
+        if let Some(mentions) = self.mentions.as_mut().filter(|_| !self.scopes.is_library && definition != Span::NONE) {
+            mentions.extend([span, definition].map(|span| Mention {
+                span,
+                definition,
+                ty: ty.describe(&self.records),
+            }));
         }
     }
 

@@ -108,6 +108,12 @@ impl Compiler {
             Some(Binding::Object(object)) => self.variable(&path, &object, span),
             Some(Binding::Value(value)) => Ok(Expr { span, ..(*value).clone() }),
             Some(Binding::Functions(set)) => {
+                if let [Callable::Function(index)] = set[..]
+                    && !self.functions[index].around.is_library
+                {
+                    let function = &self.functions[index];
+                    self.mention(span, function.span, &Kind::Function(function.prototype.clone()).into());
+                }
                 let is_template = self.is("<") && set.iter().any(|it| matches!(it, Callable::Template(_)));
                 let given = if is_template { Some(self.template_arguments()?) } else { None };
                 let overloads = calls::Overloads { name: path, set, given };
@@ -130,6 +136,7 @@ impl Compiler {
 
     pub(super) fn variable(&mut self, name: &Name, object: &Object, span: Span) -> Result<Expr> {
         self.frame.span = span;
+        self.mention(span, object.span, &object.ty);
         self.check_sharing(name, object, span)?;
         let Some(id) = object.global else { return Ok(self.object(object, span)) };
         let is_hosts = self.module[id].space == AddressSpace::GENERIC

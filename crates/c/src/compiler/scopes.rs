@@ -139,6 +139,9 @@ impl Compiler {
         if let Some(earlier) = earlier {
             return Err(redefined(name, span, earlier));
         }
+        if let Binding::Object(object) = &binding {
+            self.mention(span, object.span, &object.ty);
+        }
         self.bind(name, binding);
         Ok(())
     }

@@ -8,6 +8,7 @@ mod command;
 mod damaged;
 mod damaged_c;
 mod dialects;
+mod explore;
 mod formats;
 mod generated;
 mod generator;

@@ -189,7 +189,8 @@ impl Generator {
             // GCC computes with a wide bit-field in its own width.
             Some(32..) if variable.ty.bits == 64 => plain.cast(variable.ty),
             Some(width @ ..32) => Expr { text: format!("+{}", plain.text), ty: INT, magnitude: width, ..plain },
-            _ => plain,
+            Some(_) => Expr { text: format!("+{}", plain.text), ..plain },
+            None => plain,
         }
     }
 
