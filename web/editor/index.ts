@@ -5,16 +5,21 @@ import { syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
+import { EditorView, keymap, lineNumbers, tooltips, type ViewUpdate } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { assist, type Editing } from "./assist";
 import { highlighting } from "./languages";
+import { type Mark, margin, setMarks } from "./margin";
 import { markedLines, markLines } from "./marks";
+import { type Location, offsetOf } from "./places";
+
+export { acceptDrops, pickFile, save } from "./files";
 
 interface Problem {
   severity: "error" | "warning";
   message: string;
   help?: string;
-  location: { line: number; column: number; end_line: number; end_column: number };
+  location: Location;
 }
 
 interface Finding {
@@ -26,12 +31,6 @@ interface Finding {
 
 /** Set on changes that come from the page and not from the user. */
 const fromPage = Annotation.define<boolean>();
-
-/** The compiler counts characters, and CodeMirror counts UTF-16 units. */
-function offsetOf(doc: Text, line: number, column: number): number {
-  const { from, text } = doc.line(Math.min(Math.max(line, 1), doc.lines));
-  return from + [...text].slice(0, column - 1).join("").length;
-}
 
 /** A finding marks its whole line, and the other line that it names. */
 function marksOf(doc: Text, { kind, message, line, other_line }: Finding): Diagnostic[] {
@@ -48,20 +47,29 @@ export class CodeView {
   readonly #language = new Compartment();
   #languageName = "";
 
-  /** Without `onEdit` the view is read-only. */
-  constructor(parent: HTMLElement, label: string, onLine: (line: number) => void, onEdit?: (text: string) => void) {
+  /** Without `editing` the view is read-only. */
+  constructor(
+    parent: HTMLElement,
+    label: string,
+    onLine: (line: number) => void,
+    help: (language: string, word: string) => string | undefined,
+    editing?: Editing,
+  ) {
     const listen = ({ docChanged, selectionSet, state, transactions }: ViewUpdate): void => {
       if (transactions.some((transaction) => transaction.annotation(fromPage))) return;
-      if (docChanged) onEdit?.(state.doc.toString());
+      if (docChanged) editing?.onEdit(state.doc.toString());
       if (selectionSet) onLine(state.doc.lineAt(state.selection.main.head).number);
     };
     // The page runs the kernel on this key.
     const editingKeys = defaultKeymap.filter(({ key }) => key !== "Mod-Enter");
-    const editing: Extension = onEdit ? [history(), lintGutter()] : EditorState.readOnly.of(true);
+    const access: Extension = editing ? [history(), lintGutter()] : EditorState.readOnly.of(true);
     const extensions = [
       lineNumbers(),
-      editing,
+      access,
+      margin,
       markedLines,
+      assist(() => this.#languageName, help, editing),
+      tooltips({ position: "fixed" }),
       this.#language.of([]),
       syntaxHighlighting(classHighlighter),
       keymap.of([...editingKeys, ...historyKeymap, ...searchKeymap]),
@@ -99,6 +107,14 @@ export class CodeView {
     }));
     const marks = findings.flatMap((finding) => marksOf(state.doc, finding));
     this.#view.dispatch(setDiagnostics(state, [...diagnostics, ...marks]));
+  }
+
+  annotate(marks: readonly Mark[]): void {
+    this.#view.dispatch({ effects: setMarks.of(marks) });
+  }
+
+  destroy(): void {
+    this.#view.destroy();
   }
 
   /** Marks lines, given in order, and brings the first into view if `reveal` says so. */

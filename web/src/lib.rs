@@ -1,7 +1,7 @@
 //! The messages between the page and its workers.
 
 use serde::{Deserialize, Serialize};
-use warpglass::playground::{Exploration, GpuJob, Suggestion};
+use warpglass::playground::{Exploration, GpuJob, Question, Suggestion};
 use warpglass::{Engine, Failure, Output, Request, RunResult, Target};
 use wasm_bindgen::JsValue;
 
@@ -9,7 +9,9 @@ use wasm_bindgen::JsValue;
 /// a run it may report progress, as an array of one `Progress`.
 #[derive(Serialize, Deserialize)]
 pub enum Call {
-    Explore(Request, Target, Option<usize>),
+    Explore(Request, Question),
+    /// The name at a line and a column.
+    Inspect(Request, u32, u32),
     Suggest(Request),
     Compile(Request, Target),
     Run(Request, Engine),

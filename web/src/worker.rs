@@ -21,9 +21,27 @@ fn run(request: &Request, engine: Engine, page: &DedicatedWorkerGlobalScope) -> 
     run.finish()
 }
 
+/// Times the stages if the page is to show that.
+fn explore(
+    request: &Request,
+    question: &playground::Question,
+    page: &DedicatedWorkerGlobalScope,
+) -> warpglass_web::Explored {
+    let clock = page.performance().filter(|_| question.counts);
+    let (mut last, mut times) = (0.0, Vec::new());
+    let mut exploration = playground::answer(request, question, &mut |_, stage| {
+        let Some(now) = clock.as_ref().map(web_sys::Performance::now) else { return };
+        times.extend(stage.map(|stage| (stage, now - last)));
+        last = now;
+    })?;
+    times.into_iter().for_each(|(stage, taken)| exploration.stages[stage].milliseconds = Some(taken));
+    Ok(exploration)
+}
+
 fn answer(call: Call, page: &DedicatedWorkerGlobalScope) -> JsValue {
     match call {
-        Call::Explore(request, target, stage) => to_message(&playground::explore(&request, target, stage, &mut |_| {})),
+        Call::Explore(request, question) => to_message(&explore(&request, &question, page)),
+        Call::Inspect(request, line, column) => to_message(&playground::symbol_at(&request, line, column)),
         Call::Suggest(request) => to_message(&playground::suggest_launch(&request)),
         Call::Compile(request, target) => to_message(&warpglass::compile(&request, target)),
         Call::Run(request, engine) => to_message(&run(&request, engine, page)),

@@ -15,12 +15,16 @@ use web_sys::{MessageEvent, Worker};
 pub enum Lost {
     Stopped,
     Crashed,
+    Hung,
 }
 
 impl std::fmt::Display for Lost {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.write_str(match self {
             Lost::Stopped => "stopped",
+            Lost::Hung => {
+                "the compiler gave no answer, and has been stopped; your text is safe, and the next edit starts it anew"
+            }
             Lost::Crashed => {
                 "the compiler crashed or could not be loaded; your text is safe, and the next request starts it anew"
             }
@@ -51,6 +55,11 @@ impl Client {
         self.0.borrow_mut().unsent.push(to_message(&call));
         self.flush();
         serde_wasm_bindgen::from_value(receiver.await.map_err(|_| Lost::Crashed)??).map_err(|_| Lost::Crashed)
+    }
+
+    /// Whether the worker has loaded.
+    pub fn is_ready(&self) -> bool {
+        self.0.borrow().is_ready
     }
 
     /// Ends the worker, and with it every call that has not been answered.

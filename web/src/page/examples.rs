@@ -40,6 +40,7 @@ impl Example {
     /// The example, with the passes and the view of `current`.
     pub fn state(&self, mut current: State) -> State {
         (current.source, current.launch) = (self.source.to_owned(), self.launch.map(str::to_owned));
+        (current.view.function, current.view.camera) = (None, None);
         current
     }
 }

@@ -82,6 +82,11 @@ pub fn NoticeBar(model: Model) -> impl IntoView {
     let content = move |notice: Notice| {
         match notice {
         Notice::Problem(message) => view! { <span>{sentence(&message)}</span> }.into_any(),
+        Notice::Fault(message) => view! {
+            <span>{sentence(&message)}</span>
+            <button on:click=move |_| leptos::task::spawn_local(saving::share(model, untrack(|| model.state())))>"Make a link for a bug report"</button>
+        }
+        .into_any(),
         Notice::SetAside(message) => view! {
             <span>{message}</span>
             <button on:click=move |_| saving::restore(model, LATEST)>"Back to my text"</button>
@@ -96,7 +101,7 @@ pub fn NoticeBar(model: Model) -> impl IntoView {
     };
     move || {
         model.notice.get().map(|notice| {
-            let is_problem = matches!(notice, Notice::Problem(_));
+            let is_problem = matches!(notice, Notice::Problem(_) | Notice::Fault(_));
             view! {
                 <div class="notice" class:problem=is_problem role=if is_problem { "alert" } else { "status" }>
                     {content(notice)}

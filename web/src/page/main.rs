@@ -3,15 +3,25 @@
 mod api;
 mod client;
 mod code_view;
+mod compiling;
 mod counters;
 mod examples;
+mod exports;
+mod files;
+mod graph_svg;
+mod graph_view;
 mod header;
 mod launch_form;
 mod model;
+mod output_pane;
 mod panes;
+mod passes_pane;
+mod pipeline_editor;
 mod results;
 mod runner;
 mod saving;
+mod source_pane;
+mod timeline;
 mod webgpu;
 
 use leptos::prelude::*;
@@ -36,11 +46,7 @@ fn App() -> impl IntoView {
     view! {
         <header::Header model runner />
         <header::NoticeBar model />
-        <main class:assembly=move || model.is_assembly()>
-            <panes::SourcePane model />
-            <panes::PassesPane model />
-            <panes::OutputPane model />
-        </main>
+        <panes::Panes model />
         <Show when=move || model.shows_run.get()>
             <section class="run-panel" aria-label="Launch and results">
                 <launch_form::LaunchForm model runner />

@@ -1,20 +1,15 @@
-//! The page's state, and the loop that keeps the compiler's view of it fresh.
+//! The page's state.
 
-use crate::client::{Client, Lost};
 use leptos::prelude::*;
-use std::cell::Cell;
-use std::rc::Rc;
 use warpglass::permalink::State;
-use warpglass::playground::{Exploration, KernelInfo, Stage, language_of};
+use warpglass::playground::{Change, Graph, KernelInfo, Stage, Tally, Usage, View, language_of};
 use warpglass::{Diagnostic, Finding, Fix, Language, Listing, Remark, Request, Target};
-use warpglass_web::{Call, Explored};
-
-/// A compile that has taken this many milliseconds is abandoned when a newer one is wanted.
-const PATIENCE: f64 = 2000.0;
 
 #[derive(Clone, PartialEq)]
 pub enum Notice {
     Problem(String),
+    /// The fault is ours, and a link would let someone else see it.
+    Fault(String),
     /// The user's own text has been put aside, and can be brought back.
     SetAside(String),
     Shared {
@@ -30,15 +25,26 @@ pub struct Focus {
     pub pane: &'static str,
 }
 
+/// What a back end last made.
+#[derive(Clone, Default, PartialEq)]
+pub struct Compiled {
+    pub target: Target,
+    pub listing: Listing,
+    pub usage: Vec<Usage>,
+    pub pressure: Vec<u32>,
+}
+
 #[derive(Clone, Copy)]
 pub struct Model {
     pub source: RwSignal<String>,
     /// As the source itself shows.
     pub language: Memo<Language>,
+    /// A name in brackets is a pass that is switched off.
     pub passes: RwSignal<Option<String>>,
     pub target: RwSignal<Target>,
     pub launch: RwSignal<Option<String>>,
     pub stage: RwSignal<Option<usize>>,
+    pub view: RwSignal<View>,
     pub shows_run: RwSignal<bool>,
     /// Whether the user has changed the source or the launch since they were opened.
     pub is_edited: RwSignal<bool>,
@@ -46,6 +52,8 @@ pub struct Model {
     pub focus: RwSignal<Focus>,
     /// Those of the last run, and the source that they are about.
     pub findings: RwSignal<(Vec<Finding>, String)>,
+    /// Counts the times that the graph was to be laid out afresh.
+    pub layouts: RwSignal<u32>,
 
     // What follows comes from the compiler. While the source is broken, the last good answer stays.
     pub diagnostics: RwSignal<Vec<Diagnostic>>,
@@ -53,13 +61,17 @@ pub struct Model {
     pub diagnosed: StoredValue<String>,
     pub is_stale: RwSignal<bool>,
     pub kernels: RwSignal<Vec<KernelInfo>>,
+    pub functions: RwSignal<Vec<String>>,
     pub stages: RwSignal<Vec<Stage>>,
+    pub tallies: RwSignal<Vec<Tally>>,
+    pub chosen_passes: RwSignal<Vec<String>>,
     pub known_passes: RwSignal<Vec<String>>,
     pub shown_stage: RwSignal<usize>,
-    pub ir: RwSignal<Listing>,
+    pub ir: RwSignal<(Listing, Vec<Change>)>,
+    pub graph: RwSignal<Option<Graph>>,
     pub remarks: RwSignal<Vec<(usize, Remark)>>,
-    /// The last output that there was, and its target.
-    pub output: RwSignal<(Target, Listing)>,
+    /// For each output pane, with the error if that is out of date.
+    pub outputs: [(RwSignal<Compiled>, RwSignal<Option<String>>); 2],
     pub is_loaded: RwSignal<bool>,
     pub milliseconds: RwSignal<Option<f64>>,
 }
@@ -71,10 +83,12 @@ impl Model {
             source,
             language: Memo::new(move |_| source.with(|text| language_of(text))),
             findings: RwSignal::default(),
+            layouts: RwSignal::default(),
             passes: RwSignal::default(),
             target: RwSignal::default(),
             launch: RwSignal::default(),
             stage: RwSignal::default(),
+            view: RwSignal::default(),
             shows_run: RwSignal::default(),
             is_edited: RwSignal::default(),
             notice: RwSignal::default(),
@@ -83,16 +97,20 @@ impl Model {
             diagnosed: StoredValue::default(),
             is_stale: RwSignal::default(),
             kernels: RwSignal::default(),
+            functions: RwSignal::default(),
             stages: RwSignal::default(),
+            tallies: RwSignal::default(),
+            chosen_passes: RwSignal::default(),
             known_passes: RwSignal::default(),
             shown_stage: RwSignal::default(),
             ir: RwSignal::default(),
+            graph: RwSignal::default(),
             remarks: RwSignal::default(),
-            output: RwSignal::default(),
+            outputs: Default::default(),
             is_loaded: RwSignal::default(),
             milliseconds: RwSignal::default(),
         };
-        model.compile_on_every_change();
+        crate::compiling::compile_on_every_change(model);
         model
     }
 
@@ -104,10 +122,31 @@ impl Model {
         matches!(self.language.get(), Language::C | Language::Cuda)
     }
 
+    /// One part of the view, so that a change to another wakes nobody.
+    pub fn viewing<T: PartialEq + Send + Sync + 'static>(
+        self,
+        part: impl Fn(&View) -> T + Send + Sync + 'static,
+    ) -> Memo<T> {
+        Memo::new(move |_| self.view.with(&part))
+    }
+
+    /// The name of the stage after so many passes, and what it does.
+    pub fn stage_title(self, done: usize) -> (String, String) {
+        let first = if self.is_c() {
+            ("front-end", "The IR that the source gives")
+        } else {
+            ("input", "The IR as it was read")
+        };
+        let later =
+            self.stages.with(|stages| stages.get(done.checked_sub(1)?).map(|it| (it.name.clone(), it.summary.clone())));
+        later.unwrap_or((first.0.to_owned(), first.1.to_owned()))
+    }
+
     pub fn state(self) -> State {
         let mut state = State::default();
         (state.source, state.passes, state.launch) = (self.source.get(), self.passes.get(), self.launch.get());
         (state.target, state.stage, state.shows_run) = (self.target.get(), self.stage.get(), self.shows_run.get());
+        state.view = self.view.get();
         state
     }
 
@@ -118,6 +157,7 @@ impl Model {
         self.target.set(state.target);
         self.launch.set(state.launch);
         self.stage.set(state.stage);
+        self.view.set(state.view);
         self.shows_run.set(state.shows_run);
         self.focus.set(Focus::default());
     }
@@ -133,62 +173,20 @@ impl Model {
 
     pub fn request(self) -> Request {
         let mut request = Request::new(self.source.get());
-        request.passes = Some(self.passes.get().as_deref().unwrap_or("O2").split(',').map(str::to_owned).collect());
+        request.passes = Some(enabled_passes(self.passes.get().as_deref()));
         (request.launch, request.language) = (self.launch.get(), self.language.get());
         request
     }
+}
 
-    /// At most one compile is under way. Changes made meanwhile are answered by one more when it ends.
-    fn compile_on_every_change(self) {
-        let (client, started_at, next) = (Client::default(), Rc::new(Cell::new(None::<f64>)), Rc::new(Cell::new(None)));
-        Effect::new(move || {
-            let mut request = self.request();
-            (request.origins, request.remarks) = (true, true);
-            next.set(Some((request, self.target.get(), self.stage.get())));
-            if let Some(start) = started_at.get() {
-                if js_sys::Date::now() - start > PATIENCE {
-                    client.stop(Lost::Stopped);
-                }
-                return;
-            }
-            let (client, started_at, next) = (client.clone(), started_at.clone(), next.clone());
-            started_at.set(Some(js_sys::Date::now()));
-            leptos::task::spawn_local(async move {
-                while let Some((request, target, stage)) = next.take() {
-                    let start = js_sys::Date::now();
-                    started_at.set(Some(start));
-                    let source = request.source.clone();
-                    let answer = client.call(Call::Explore(request, target, stage)).await;
-                    self.diagnosed.set_value(source);
-                    self.take_answer(answer, target, js_sys::Date::now() - start);
-                }
-                started_at.set(None);
-            });
-        });
-    }
-
-    fn take_answer(self, answer: Result<Explored, Lost>, target: Target, milliseconds: f64) {
-        self.is_stale.set(!matches!(answer, Ok(Ok(_))));
-        match answer {
-            Ok(Ok(Exploration { kernels, stages, ir, shown_stage, output, remarks, warnings, known_passes })) => {
-                set_if_changed(self.known_passes, known_passes);
-                set_if_changed(self.kernels, kernels);
-                set_if_changed(self.stages, stages);
-                set_if_changed(self.remarks, remarks);
-                self.shown_stage.set(shown_stage);
-                self.ir.set(ir);
-                // The first answer has waited for the worker to load.
-                self.milliseconds.set(self.is_loaded.get_untracked().then_some(milliseconds));
-                self.is_loaded.set(true);
-                let errors = output.as_ref().err().into_iter().flat_map(|failure| failure.diagnostics.clone());
-                self.diagnostics.set(errors.chain(warnings).collect());
-                output.into_iter().for_each(|listing| self.output.set((target, listing)));
-            }
-            Ok(Err(failure)) => self.diagnostics.set(failure.diagnostics),
-            Err(Lost::Stopped) => {}
-            Err(lost) => self.notice.set(Some(Notice::Problem(lost.to_string()))),
-        }
-    }
+pub fn enabled_passes(passes: Option<&str>) -> Vec<String> {
+    passes
+        .unwrap_or("O2")
+        .split(',')
+        .map(str::trim)
+        .filter(|name| !name.starts_with('(') && !name.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 pub fn set_if_changed<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {

@@ -1,21 +1,14 @@
-//! The three panes: the source, the passes with their IR, and the output.
+//! What the panes have in common: small controls, and the handles between them.
 
-use crate::code_view::{ListingView, SourceEditor};
 use crate::model::{Focus, Model};
+use leptos::html::{Details, Main};
 use leptos::prelude::*;
-use warpglass::playground::Stage;
-use warpglass::{Diagnostic, Input, Language, Listing, Target};
+use warpglass::playground::View;
+use wasm_bindgen::JsCast;
 
-const TARGETS: [(Target, &str, &str); 4] = [
-    (Target::Ptx, "PTX", "sm_80"),
-    (Target::Amdgcn, "AMDGCN", "gfx90a"),
-    (Target::Spirv, "SPIR-V", "Vulkan 1.1"),
-    (Target::Wgsl, "WGSL", "WebGPU"),
-];
-const FIRST_CUSTOM_PASSES: &str = "mem2reg,inline,instcombine,simplifycfg";
-const ASSEMBLY_HINT: &str = "Assembly has no passes to go through. Run takes it to the simulator.";
-/// How many remarks are listed for one stage.
-const REMARKS: usize = 50;
+/// In thousandths of the page's width.
+const NARROWEST: u32 = 100;
+const KEY_STEP: i32 = 20;
 
 /// Leads to a line of the source. Line 0 is no line.
 #[component]
@@ -24,199 +17,97 @@ pub fn LineLink(model: Model, line: u32) -> impl IntoView {
 }
 
 #[component]
-fn StaleBadge(#[prop(into)] when: Signal<bool>) -> impl IntoView {
+pub fn StaleBadge(#[prop(into)] when: Signal<bool>) -> impl IntoView {
     move || when.get().then(|| view! { <span class="badge" title="From before the error">"stale"</span> })
 }
 
+/// Closes on Escape, and on a press anywhere else.
 #[component]
-pub fn SourcePane(model: Model) -> impl IntoView {
-    let problem = move |problem: Diagnostic| {
-        let line = if problem.input == Input::Source { problem.location.line } else { 0 };
-        let fix_button = problem.fix.map(|fix| {
-            let apply = move |_| {
-                model.apply(&fix);
-                crate::saving::note_edit(model);
-            };
-            view! { <button class="fix" on:click=apply>"Fix"</button> }
-        });
-        let labels = problem
-            .labels
-            .into_iter()
-            .map(|it| view! { <small><LineLink model line=it.location.line />{it.message}</small> });
-        view! {
-            <li class=problem.severity>
-                <LineLink model line />
-                {problem.message}
-                {labels.collect_view()}
-                {problem.help.map(|help| view! { <small>{help}{fix_button}</small> })}
-            </li>
+pub fn Menu(label: &'static str, #[prop(default = "⋯")] face: &'static str, children: Children) -> impl IntoView {
+    let menu = NodeRef::<Details>::new();
+    let close = move || menu.get_untracked().into_iter().for_each(|menu| _ = menu.remove_attribute("open"));
+    let listener = window_event_listener(leptos::ev::pointerdown, move |event| {
+        let target = event.target().and_then(|target| target.dyn_into::<web_sys::Node>().ok());
+        if menu.get_untracked().is_some_and(|menu| !menu.contains(target.as_ref())) {
+            close();
         }
-    };
-    let heading = move || match model.language.get() {
-        Language::Ptx => ("PTX", ASSEMBLY_HINT),
-        Language::Amdgcn => ("AMDGCN", ASSEMBLY_HINT),
-        Language::C => ("C", "With OpenMP, on the host and on the device"),
-        Language::Cuda => ("CUDA", "Or HIP: a kernel, or a whole program"),
-        _ => ("LLVM IR", "Or paste CUDA, HIP, OpenMP C, PTX or AMDGCN"),
-    };
-    view! {
-        <section class="pane source" aria-label="Source pane">
-            <div class="bar"><h2>{move || heading().0}</h2><span class="hint">{move || heading().1}</span></div>
-            <SourceEditor model />
-            <ul class="messages problems" aria-label="Errors" aria-live="polite">
-                {move || model.diagnostics.get().into_iter().map(problem).collect_view()}
-            </ul>
-        </section>
-    }
-}
-
-#[component]
-fn PipelineChoice(model: Model) -> impl IntoView {
-    let level = Memo::new(move |_| match model.passes.get().as_deref() {
-        None => "O2",
-        Some("O0") => "O0",
-        Some(_) => "custom",
     });
-    let set_passes = move |passes: Option<String>| {
-        model.passes.set(passes);
-        model.stage.set(None);
-    };
-    let choose = move |event| match event_target_value(&event).as_str() {
-        "O2" => set_passes(None),
-        "O0" => set_passes(Some("O0".into())),
-        _ => set_passes(Some(FIRST_CUSTOM_PASSES.into())),
-    };
+    on_cleanup(move || listener.remove());
     view! {
-        <select aria-label="Pipeline" on:change=choose prop:value=level>
-            <option value="O2">"-O2"</option>
-            <option value="O0">"-O0"</option>
-            <option value="custom">"Custom"</option>
-        </select>
-        <input
-            class="passes"
-            aria-label="Passes, with commas between"
-            title=move || model.known_passes.get().join(", ")
-            spellcheck="false"
-            hidden=move || level.get() != "custom"
-            prop:value=move || model.passes.get().unwrap_or_default()
-            on:change=move |event| set_passes(Some(event_target_value(&event)))
-        />
+        <details class="menu" node_ref=menu on:keydown=move |event| if event.key() == "Escape" { close() }>
+            <summary aria-label=label title=label>{face}</summary>
+            <div>{children()}</div>
+        </details>
     }
 }
 
-/// Its name, and what it is.
-fn first_stage(model: Model) -> (&'static str, &'static str) {
-    if model.is_c() { ("front-end", "The IR that the source gives") } else { ("input", "The IR as it was read") }
+#[component]
+pub fn Setting(model: Model, label: &'static str, field: fn(&mut View) -> &mut bool) -> impl IntoView {
+    let is_on = model.viewing(move |view| *field(&mut view.clone()));
+    view! {
+        <label>
+            <input type="checkbox" prop:checked=is_on on:change=move |_| model.view.update(|view| *field(view) ^= true) />
+            {label}
+        </label>
+    }
+}
+
+/// Where the source's pane ends, and where the passes' does.
+fn edges(view: &View) -> [u32; 2] {
+    let [source, passes] = view.widths.unwrap_or(if view.second.is_some() { [220, 300] } else { [280, 430] });
+    let first = source.clamp(NARROWEST, 1000 - 2 * NARROWEST);
+    [first, first.saturating_add(passes).clamp(first + NARROWEST, 1000 - NARROWEST)]
 }
 
 #[component]
-fn StageList(model: Model) -> impl IntoView {
-    let item = move |done: usize, name: String, summary: String, changed: Option<bool>| {
-        let outcome = match changed {
-            Some(true) => "",
-            Some(false) => " (changed nothing here)",
-            None => " (not reached)",
+pub fn Panes(model: Model) -> impl IntoView {
+    let (all, places) = (NodeRef::<Main>::new(), model.viewing(edges));
+    let handle = move |which: usize, label: &'static str| {
+        let move_to = move |place: i32| {
+            let mut places = places.get_untracked();
+            let range =
+                if which == 0 { (NARROWEST, places[1] - NARROWEST) } else { (places[0] + NARROWEST, 1000 - NARROWEST) };
+            places[which] = place.clamp(range.0 as i32, range.1 as i32) as u32;
+            model.view.update(|view| view.widths = Some([places[0], places[1] - places[0]]));
         };
         view! {
-            <li>
-                <button
-                    title=summary + outcome
-                    class:changed=changed == Some(true)
-                    disabled=changed.is_none()
-                    aria-current=move || (model.shown_stage.get() == done).to_string()
-                    on:click=move |_| model.stage.set(Some(done))
-                >
-                    {name}
-                </button>
-            </li>
+            <div
+                class="handle"
+                role="separator"
+                aria-orientation="vertical"
+                aria-label=label
+                aria-valuenow=move || places.get()[which] / 10
+                tabindex="0"
+                on:pointerdown:target=|event| _ = event.target().set_pointer_capture(event.pointer_id())
+                on:pointermove:target=move |event| {
+                    if let Some(all) = all.get_untracked().filter(|_| event.target().has_pointer_capture(event.pointer_id())) {
+                        move_to((1000.0 * (f64::from(event.client_x()) - f64::from(all.offset_left())) / f64::from(all.offset_width())) as i32);
+                    }
+                }
+                on:keydown=move |event| match event.key().as_str() {
+                    "ArrowLeft" => move_to(places.get_untracked()[which] as i32 - KEY_STEP),
+                    "ArrowRight" => move_to(places.get_untracked()[which] as i32 + KEY_STEP),
+                    _ => {}
+                }
+                on:dblclick=move |_| model.view.update(|view| view.widths = None)
+            ></div>
         }
     };
-    let group = move |is_lowering: bool| {
-        let stages = model
-            .stages
-            .get()
-            .into_iter()
-            .zip(1..)
-            .filter(move |entry: &(Stage, usize)| entry.0.is_lowering == is_lowering);
-        stages.map(|(stage, done)| item(done, stage.name, stage.summary, stage.changed)).collect_view()
+    let columns = move || {
+        let [first, second] = places.get();
+        format!("minmax(0, {first}fr) 8px minmax(0, {}fr) 8px minmax(0, {}fr)", second - first, 1000 - second)
     };
+    let has_second = model.viewing(|view| view.second.is_some());
     view! {
-        <nav class="stages" aria-label="Passes">
-            <ol>{move || item(0, first_stage(model).0.into(), first_stage(model).1.into(), Some(true))} {move || group(false)}</ol>
-            <h3>"Lowering"</h3>
-            <ol>{move || group(true)}</ol>
-        </nav>
-    }
-}
-
-#[component]
-pub fn PassesPane(model: Model) -> impl IntoView {
-    let stage =
-        Memo::new(move |_| model.stages.with(|stages| stages.get(model.shown_stage.get().checked_sub(1)?).cloned()));
-    let remarks = move || {
-        let remarks = model.remarks.get().into_iter().filter(|it| it.0 == model.shown_stage.get()).take(REMARKS);
-        remarks.map(|(_, remark)| view! { <li><LineLink model line=remark.line />{remark.message}</li> }).collect_view()
-    };
-    let is_editable =
-        move || !model.is_stale.get() && !model.is_assembly() && stage.get().is_none_or(|stage| !stage.is_machine);
-    let edit = move |_| {
-        let mut state = untrack(|| model.state());
-        (state.source, state.stage) = (model.ir.get_untracked().text, Some(0));
-        crate::saving::replace(model, state, "The IR");
-    };
-    view! {
-        <section class="pane passes" class:stale=model.is_stale aria-label="Passes pane">
-            <div class="bar">
-                <h2>"Passes"</h2>
-                <PipelineChoice model />
-                <span class="hint">{move || stage.get().map_or(first_stage(model).1.to_owned(), |stage| stage.summary)}</span>
-                <StaleBadge when=model.is_stale />
-                <button class="quiet last" title="Makes this IR the source" disabled=move || !is_editable() on:click=edit>"Edit this IR"</button>
+        <main node_ref=all class:assembly=move || model.is_assembly() style=("--columns", columns)>
+            <crate::source_pane::SourcePane model />
+            {handle(0, "Width of the source pane")}
+            <crate::passes_pane::PassesPane model />
+            {handle(1, "Width of the passes pane")}
+            <div class="outputs">
+                <crate::output_pane::OutputPane model pane=0 />
+                <Show when=move || has_second.get()><crate::output_pane::OutputPane model pane=1 /></Show>
             </div>
-            <div class="beside">
-                <StageList model />
-                <ListingView model label="IR after the pass" listing=Signal::derive(move || ("ll".to_owned(), model.ir.get())) />
-            </div>
-            <ul class="messages" aria-label="Remarks">{remarks}</ul>
-        </section>
-    }
-}
-
-#[component]
-pub fn OutputPane(model: Model) -> impl IntoView {
-    let has_errors = Memo::new(move |_| {
-        model.is_stale.get() || model.diagnostics.with(|all| all.iter().any(|it| it.severity == "error"))
-    });
-    let is_for_this_tab = move || model.output.with(|output| output.0 == model.target.get());
-    let listing = Signal::derive(move || {
-        let (target, listing) = model.output.get();
-        (target.to_string(), if has_errors.get() && !is_for_this_tab() { Listing::default() } else { listing })
-    });
-    let tab = move |(target, name, _): (Target, &'static str, _)| {
-        view! {
-            <button role="tab" aria-selected=move || (model.target.get() == target).to_string() on:click=move |_| model.target.set(target)>
-                {name}
-            </button>
-        }
-    };
-    let hint = move || {
-        let machine = TARGETS.iter().find(|entry| entry.0 == model.target.get()).map_or("", |entry| entry.2);
-        match model.milliseconds.get() {
-            _ if model.is_stale.get() => String::new(),
-            _ if has_errors.get() => "Refused".to_owned(),
-            None if model.is_loaded.get() => machine.to_owned(),
-            None => "Loading…".to_owned(),
-            Some(milliseconds) => format!("{machine} · {milliseconds} ms"),
-        }
-    };
-    view! {
-        <section class="pane output" class:stale=has_errors aria-label="Output pane">
-            <div class="bar">
-                <div role="tablist" aria-label="Target">{TARGETS.map(tab).collect_view()}</div>
-                <span class="hint">{hint}</span>
-                <StaleBadge when=Signal::derive(move || has_errors.get() && is_for_this_tab()) />
-            </div>
-            <ListingView model label="Output" listing />
-        </section>
+        </main>
     }
 }

@@ -118,9 +118,9 @@ pub async fn share(model: Model, state: State) {
         Err(error) => return model.notice.set(Some(Notice::Problem(error.to_string()))),
     };
     set_fragment(&format!("#{fragment}"));
-    let (url, clipboard) = (window().location().href().unwrap_or_default(), window().navigator().clipboard());
+    let url = window().location().href().unwrap_or_default();
     model.notice.set(Some(Notice::Shared { url: url.clone(), is_copied: false }));
-    if !clipboard.is_undefined() && wasm_bindgen_futures::JsFuture::from(clipboard.write_text(&url)).await.is_ok() {
+    if crate::files::write_clipboard(&url).await {
         model.notice.set(Some(Notice::Shared { url, is_copied: true }));
     }
 }
