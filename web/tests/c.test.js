@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, data, editor, paste, shown, shows, start } from "./support.js";
+import { button, data, editor, pane, paste, shown, shows, start } from "./support.js";
 
 const open = await start({ webgpu: true });
-const pane = (page, name) => page.getByRole("region", { name: `${name} pane` });
 
 test("a student pastes a CUDA kernel, follows it down, runs it, and goes on in IR", async () => {
   const page = await open();

@@ -83,7 +83,8 @@ test("a line of output leads to its source", async () => {
 
 test("a custom pipeline runs just its passes", async () => {
   const page = await open();
-  await page.getByLabel("Pipeline").selectOption("custom");
+  await page.getByLabel("Pipeline", { exact: true }).selectOption("custom");
+  await page.getByLabel("Edit the passes").click();
   await page.getByLabel("Passes, with commas").fill("dce");
   await page.keyboard.press("Enter");
   await shows(editor(page, "IR after the pass"), "alloca");

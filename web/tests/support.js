@@ -63,6 +63,8 @@ export async function start({ webgpu }) {
 
 export const editor = (page, name) => page.getByRole("textbox", { name, exact: true });
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const pane = (page, name) => page.getByRole("region", { name: `${name} pane` });
+export const tab = (scope, name) => scope.getByRole("tab", { name, exact: true });
 export const shows = (locator, hasText) => locator.filter({ hasText }).first().waitFor();
 
 export async function paste(page, text) {
@@ -71,6 +73,14 @@ export async function paste(page, text) {
   await page.keyboard.press("ControlOrMeta+a");
   await page.keyboard.press("ControlOrMeta+v");
 }
+
+/** The bytes of the file that a click saves. */
+export async function downloaded(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return readFileSync(await download.path());
+}
+
+export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 
 /** The numbers that the results show for a buffer. */
 export async function shown(page, name) {

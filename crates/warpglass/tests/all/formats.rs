@@ -20,6 +20,14 @@ fn version_1_links_and_saved_work_open_whole() {
 }
 
 #[test]
+fn a_version_1_view_opens_whole() {
+    let expected = serde_json::json!({"mode": "graph", "function": "k", "baseline": 0, "search": "e", "hides_unchanged": true, "counts": true, "folds": true, "overlay": "loops", "camera": [120, -8, 125], "remarks": ["missed"], "resources": true, "newer_arch": true, "second": {"target": "amdgcn", "newer_arch": true, "passes": "O0"}, "widths": [200, 350]});
+    let state = decode(&read(data("formats/link-v1-view.txt"))).unwrap();
+    assert_eq!(serde_json::to_value(&state.view).unwrap(), expected);
+    assert_eq!(decode(&encode(&state).unwrap()), Ok(state));
+}
+
+#[test]
 fn a_version_1_launch_gives_the_same_numbers() {
     let request = request(&read(data("formats/launch-v1.ll")), Some(&read(data("formats/launch-v1.json"))), &[]);
     let result: serde_json::Value =
