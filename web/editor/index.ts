@@ -121,7 +121,10 @@ export class CodeView {
   mark(lines: Uint32Array, reveal: boolean): void {
     const { doc } = this.#view.state;
     const first = lines[0];
-    const scroll = reveal && first && first <= doc.lines ? [EditorView.scrollIntoView(doc.line(first).from)] : [];
+    const place = reveal && first && first <= doc.lines ? doc.line(first).from : undefined;
+    // The margin shows the lines that follow, too.
+    const yMargin = this.#view.scrollDOM.clientHeight / 4;
+    const scroll = place === undefined ? [] : [EditorView.scrollIntoView(place, { yMargin })];
     this.#view.dispatch({ effects: [markLines.of([...lines]), ...scroll] });
   }
 }

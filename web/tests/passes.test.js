@@ -99,7 +99,7 @@ test("passes are searched, hidden and counted, and one function is picked", asyn
   assert.equal(await stage(page, "instcombine").count(), 0);
 
   await stage(page, "front-end").click();
-  await page.getByLabel("Function").selectOption({ index: 1 });
+  await page.getByLabel("Function", { exact: true }).selectOption({ index: 1 });
   await ir(page)
     .filter({ hasText: "define" })
     .filter({ hasNotText: /define.*define/s })
@@ -118,16 +118,16 @@ test("passes are switched, added and reordered, and two outputs stand side by si
   await page.getByRole("checkbox", { name: "sroa" }).click();
   assert.equal(await list.inputValue(), "(sroa),gvn,dce");
   await page.keyboard.press("Escape");
-  await shows(editor(page, "Output"), "st.local");
+  await shows(editor(page, "Output"), ".func");
 
   await button(page, "Compare").click();
   await shows(editor(page, "Second output"), ".amdgcn_target");
   await tab(pane(page, "Second"), "PTX").click();
-  await shows(editor(page, "Second output"), "st.local");
+  await shows(editor(page, "Second output"), ".func");
   await page.getByLabel("Second output's passes").fill("O2");
   await page.keyboard.press("Enter");
-  await editor(page, "Second output").filter({ hasNotText: "st.local" }).waitFor();
-  await shows(editor(page, "Output"), "st.local");
+  await editor(page, "Second output").filter({ hasNotText: ".func" }).waitFor();
+  await shows(editor(page, "Output"), ".func");
 });
 
 test("lines are linked in all directions, by pointer and by keyboard", async () => {
@@ -158,7 +158,7 @@ test("lines are linked in all directions, by pointer and by keyboard", async () 
 test("the graph keeps its blocks in place, has overlays, moves, and is saved", async () => {
   const page = await opened();
   await stage(page, "front-end").click();
-  await page.getByLabel("Function").selectOption({ label: "sums" });
+  await page.getByLabel("Function", { exact: true }).selectOption({ label: "sums" });
   await tab(page, "Graph").click();
   const graph = page.getByRole("group", { name: "Control-flow graph" });
   const block = (name) => graph.locator(".block").filter({ has: page.locator(".name", { hasText: name }) });
@@ -206,7 +206,7 @@ test("remarks stand in the margin, by kind", async () => {
 test("opcodes have help, and names a type, a definition, uses and completion", async () => {
   const page = await opened();
   const help = page.getByRole("tooltip");
-  await editor(page, "Output").getByText("ld.param").first().hover();
+  await editor(page, "Output").locator(".tok-keyword", { hasText: /^ld/ }).first().hover();
   await shows(help, /ld\.param.*\w+ \w+/s);
   await ir(page).getByText("icmp", { exact: true }).first().click();
   await page.keyboard.press("F1");

@@ -170,9 +170,9 @@ test("names stay text in every view and export", async () => {
     assert.equal(await page.locator("img[src=x]").count(), 0);
   };
   await button(page, "input").click();
-  await showsName(page.getByLabel("Function"));
+  await showsName(page.getByLabel("Function", { exact: true }));
   await button(page, "Resources").click();
-  await showsName(page.getByRole("list", { name: "Resources" }));
+  await shows(page.getByRole("list", { name: "Resources" }), "onerror");
   await editor(page, "Source").getByText(`%"<img src=x>"`).last().hover();
   await showsName(page.getByRole("tooltip"));
   await tab(page, "Changes").click();
@@ -197,6 +197,7 @@ test("names stay text in every view and export", async () => {
 
 test("a link with every setting of the view opens whole", async () => {
   const page = await open(`#${data("formats/link-v1-view.txt").trim()}`);
-  await shows(editor(page, "Second output"), "gfx1100");
+  await shows(editor(page, "Second output"), "s_endpgm");
+  assert.equal(await pane(page, "Second").getByLabel("Architecture").inputValue(), "1");
   assert.equal(await page.getByLabel("Overlay").inputValue(), "Loops");
 });

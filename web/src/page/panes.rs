@@ -9,6 +9,8 @@ use wasm_bindgen::JsCast;
 /// In thousandths of the page's width.
 const NARROWEST: u32 = 100;
 const KEY_STEP: i32 = 20;
+/// From this many pixels, the style sheet sets two outputs side by side, and not one above the other.
+const WIDE: f64 = 1400.0;
 
 /// Leads to a line of the source. Line 0 is no line.
 #[component]
@@ -54,7 +56,9 @@ pub fn Setting(model: Model, label: &'static str, field: fn(&mut View) -> &mut b
 
 /// Where the source's pane ends, and where the passes' does.
 fn edges(view: &View) -> [u32; 2] {
-    let [source, passes] = view.widths.unwrap_or(if view.second.is_some() { [220, 300] } else { [280, 430] });
+    let is_wide = window().inner_width().ok().and_then(|width| width.as_f64()).is_some_and(|width| width >= WIDE);
+    let [source, passes] =
+        view.widths.unwrap_or(if view.second.is_some() && is_wide { [220, 320] } else { [280, 420] });
     let first = source.clamp(NARROWEST, 1000 - 2 * NARROWEST);
     [first, first.saturating_add(passes).clamp(first + NARROWEST, 1000 - NARROWEST)]
 }

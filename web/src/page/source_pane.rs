@@ -73,8 +73,10 @@ fn Remarks(model: Model) -> impl IntoView {
             view! { <li>{remark_sign(remark)}<button class="link" on:click=move |_| model.stage.set(Some(stage))>{remark.pass.clone()}</button>{remark.message.clone()}</li> }
         };
         model.remarks.with(|all| {
+            // A pass that runs twice says the same twice.
+            let mut said = std::collections::BTreeSet::new();
             all.iter()
-                .filter(|it| line > 0 && it.1.line == line && kinds.contains(&it.1.kind))
+                .filter(|it| line > 0 && it.1.line == line && kinds.contains(&it.1.kind) && said.insert(&it.1.message))
                 .take(LISTED_REMARKS)
                 .map(item)
                 .collect_view()
@@ -96,7 +98,7 @@ pub fn SourcePane(model: Model) -> impl IntoView {
         Language::Amdgcn => ("AMDGCN", ASSEMBLY_HINT),
         Language::C => ("C", "With OpenMP, on the host and the device"),
         Language::Cuda => ("CUDA", "Or HIP: a kernel, or a whole program"),
-        _ => ("LLVM IR", "Or paste CUDA, HIP, C, PTX or AMDGCN"),
+        _ => ("LLVM IR", "Or CUDA, C, PTX, AMDGCN"),
     };
     crate::files::accept_drops(model);
     view! {

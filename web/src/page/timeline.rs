@@ -103,7 +103,9 @@ pub fn StageList(model: Model) -> impl IntoView {
                 .and_then(|it| it.dyn_into::<web_sys::HtmlElement>().ok());
             current.into_iter().for_each(|it| {
                 list.set_scroll_top(
-                    list.scroll_top().min(f64::from(it.offset_top() - 30)).max(f64::from(it.offset_top() + 54 - list.client_height())),
+                    list.scroll_top()
+                        .min(f64::from(it.offset_top() - 30))
+                        .max(f64::from(it.offset_top() + 54 - list.client_height())),
                 )
             });
         });

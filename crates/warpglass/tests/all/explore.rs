@@ -217,7 +217,7 @@ fn all_that_we_emit_has_help() {
         text.split('"')
             .skip(1)
             .step_by(2)
-            .filter(|word| fronts.iter().any(|it| word.starts_with(it)))
+            .filter(|word| fronts.iter().any(|it| word.starts_with(it) && word != it))
             .map(str::to_owned)
             .collect::<Vec<_>>()
     };
