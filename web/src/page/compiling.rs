@@ -149,6 +149,7 @@ impl Loop {
         set_if_changed(model.known_passes, exploration.known_passes);
         set_if_changed(model.chosen_passes, exploration.chosen_passes);
         set_if_changed(model.kernels, exploration.kernels);
+        set_if_changed(model.uses_launch, exploration.uses_launch);
         set_if_changed(model.functions, exploration.functions);
         set_if_changed(model.stages, exploration.stages);
         set_if_changed(model.tallies, exploration.tallies);

@@ -93,7 +93,11 @@ pub fn OutputExports(model: Model, pane: usize, target: Memo<Target>) -> impl In
         second: view.second.clone(),
         ..Default::default()
     });
-    let request = move || -> Request { output_request(model, &settings.get(), pane).0 };
+    let request = move || {
+        let mut request = output_request(model, &settings.get(), pane).0;
+        request.launch.take_if(|_| !model.uses_launch.get());
+        request
+    };
     let text = Signal::derive(move || {
         let Request { language, arch, passes, launch, .. } = request();
         let machine =

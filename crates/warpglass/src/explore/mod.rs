@@ -71,6 +71,8 @@ pub struct Tally {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Exploration {
     pub kernels: Vec<KernelInfo>,
+    /// Whether the request has a launch that fits one of them.
+    pub uses_launch: bool,
     pub stages: Vec<Stage>,
     /// One more than there are stages that were reached, if counts or a search were asked for.
     pub tallies: Vec<Tally>,
@@ -104,6 +106,7 @@ pub fn answer(
 ) -> Result<Exploration, Failure> {
     let mut exploration = Exploration {
         kernels: Vec::new(),
+        uses_launch: false,
         stages: Vec::new(),
         tallies: Vec::new(),
         ir: Listing::default(),

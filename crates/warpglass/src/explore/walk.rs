@@ -112,7 +112,8 @@ pub(super) fn walk(
     let kernels = warpglass_gpu::kernels(&pipeline.module).unwrap_or_default();
     into.kernels = kernels.into_iter().map(|id| signature::describe(&pipeline.module, id)).collect();
     into.chosen_passes = chosen.iter().map(|pass| pass.name.to_owned()).collect();
-    let launch = Launch::of_kernel(request).ok().flatten();
+    let launch = Launch::of_kernel(request).ok().flatten().filter(|launch| pipeline.kernel(Some(launch)).is_ok());
+    into.uses_launch = launch.is_some();
     if let Some((launch, kernel)) = launch.as_ref().zip(pipeline.kernel(launch.as_ref()).ok()) {
         launch.size_local_parameters(&mut pipeline.module, kernel);
     }
