@@ -118,16 +118,17 @@ test("passes are switched, added and reordered, and two outputs stand side by si
   await page.getByRole("checkbox", { name: "sroa" }).click();
   assert.equal(await list.inputValue(), "(sroa),gvn,dce");
   await page.keyboard.press("Escape");
-  await shows(editor(page, "Output"), ".func");
+  await current(page, "dce");
+  await shows(ir(page), "alloca");
 
   await button(page, "Compare").click();
   await shows(editor(page, "Second output"), ".amdgcn_target");
   await tab(pane(page, "Second"), "PTX").click();
-  await shows(editor(page, "Second output"), ".func");
   await page.getByLabel("Second output's passes").fill("O2");
   await page.keyboard.press("Enter");
-  await editor(page, "Second output").filter({ hasNotText: ".func" }).waitFor();
-  await shows(editor(page, "Output"), ".func");
+  await paste(page, "__global__ void k(int *p) { for (int i = 0; i < 2; i++) p[i] = i; }");
+  await editor(page, "Second output").filter({ hasText: ".entry k", hasNotText: "bra" }).waitFor();
+  await shows(editor(page, "Output"), /\.entry k.*bra/s);
 });
 
 test("lines are linked in all directions, by pointer and by keyboard", async () => {

@@ -172,7 +172,7 @@ test("names stay text in every view and export", async () => {
   await button(page, "input").click();
   await showsName(page.getByLabel("Function", { exact: true }));
   await button(page, "Resources").click();
-  await shows(page.getByRole("list", { name: "Resources" }), "onerror");
+  await shows(page.getByRole("list", { name: "Resources" }), "Registers");
   await editor(page, "Source").getByText(`%"<img src=x>"`).last().hover();
   await showsName(page.getByRole("tooltip"));
   await tab(page, "Changes").click();

@@ -48,7 +48,7 @@ pub fn GraphView(model: Model) -> impl IntoView {
         };
         let scale =
             (100 * frame.client_width() / width).min((100 * frame.client_height() / height).max(80)).clamp(20, 100);
-        fitted.set([frame.client_width() / 2 - (left + width / 2) * scale / 100, -top * scale / 100, scale]);
+        fitted.set([-(left + width / 2) * scale / 100, -top * scale / 100, scale]);
     };
     Effect::new(move |before: Option<_>| {
         let now = (subject.get(), extent.get(), frame.get().is_some());
@@ -71,9 +71,7 @@ pub fn GraphView(model: Model) -> impl IntoView {
         let ([x, y, scale], Some(frame)) = (untrack(camera), frame.get_untracked()) else { return };
         let next = (f64::from(scale) * factor).round().clamp(10.0, 300.0) as i32;
         let about = |offset: i32, middle: i32| middle + (offset - middle) * next / scale;
-        model.view.update(|view| {
-            view.camera = Some([about(x, frame.client_width() / 2), about(y, frame.client_height() / 2), next])
-        });
+        model.view.update(|view| view.camera = Some([about(x, 0), about(y, frame.client_height() / 2), next]));
     };
     let show_line = move |target: Option<web_sys::EventTarget>| {
         let block = target.and_then(|it| it.dyn_into::<web_sys::Element>().ok()?.closest("[data-line]").ok()?);

@@ -26,7 +26,7 @@ fn SecondPasses(model: Model) -> impl IntoView {
         <input
             class="passes"
             aria-label="Second output's passes"
-            placeholder="The same passes"
+            placeholder="Same passes"
             title="O0, O2, or names with commas between"
             list="levels"
             spellcheck="false"

@@ -9,7 +9,7 @@ use wasm_bindgen::JsCast;
 /// In thousandths of the page's width.
 const NARROWEST: u32 = 100;
 const KEY_STEP: i32 = 20;
-/// From this many pixels, the style sheet sets two outputs side by side, and not one above the other.
+/// From this many pixels, the other panes make room for two outputs side by side.
 const WIDE: f64 = 1400.0;
 
 /// Leads to a line of the source. Line 0 is no line.
