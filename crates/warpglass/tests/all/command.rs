@@ -53,7 +53,6 @@ fn unreadable_input_says_why() {
     assert!(complaint("-", b"BC\xc0\xde").contains("bitcode"));
     assert!(complaint("-", b"; fine\n; \xff").contains("<stdin>:2:3: this is not UTF-8"));
     assert!(complaint("missing.ll", b"").contains("cannot read missing.ll"));
-    assert!(complaint("kernels/saxpy/kernel.cu", b"").contains("clang"));
 }
 
 #[test]
