@@ -60,7 +60,9 @@ pub fn mentions(source: &str, options: &Options<'_>) -> Vec<Mention> {
 
 /// Of the functions and types that need no declaration.
 pub fn library_names(dialect: Dialect) -> impl Iterator<Item = &'static str> {
-    library::names(dialect).filter(|name| !["__method", "__cg_", "__whole"].iter().any(|inner| name.starts_with(inner)))
+    library::names(dialect).filter(|name| {
+        !["__method", "__cg_", "__whole", "__io_", "make___", "operator"].iter().any(|inner| name.starts_with(inner))
+    })
 }
 
 fn read(source: &str, options: &Options<'_>, notes_mentions: bool) -> Result<compiler::Compiler, Vec<Diagnostic>> {
@@ -71,8 +73,9 @@ fn read(source: &str, options: &Options<'_>, notes_mentions: bool) -> Result<com
     let read = |macros: &str| preprocess::run(source, macros).map_err(|error| vec![*error]);
     let is_cuda = options.dialect == Dialect::Cuda;
     let (tokens, warnings) = read(if is_cuda { "#define __CUDACC__ 1\n#define __CUDA_ARCH__ 800" } else { "" })?;
-    let host_tokens =
-        (is_cuda && source.contains("__CUDA_ARCH__")).then(|| read("#define __CUDACC__ 1")).transpose()?;
+    let host_tokens = (is_cuda && ["__CUDA_ARCH__", "__HIP_DEVICE_COMPILE__"].iter().any(|name| source.contains(name)))
+        .then(|| read("#define __CUDACC__ 1"))
+        .transpose()?;
     compiler::read(
         tokens,
         host_tokens.map(|it| it.0),

@@ -45,7 +45,7 @@ pub fn number(text: &str) -> Option<Number> {
     let fits = |&(bits, is_signed): &(u32, bool)| u128::from(value) >> (bits - u32::from(is_signed)) == 0;
     let (bits, is_signed) =
         [(32, true), (32, false), (64, true), (64, false)].into_iter().filter(is_allowed).find(fits)?;
-    Some(Number::Integer(value, Int { bits, is_signed, is_twin: longs == 2 }))
+    Some(Number::Integer(value, Int { bits, is_signed, is_twin: longs == 2, enumeration: None }))
 }
 
 fn hexadecimal_float(text: &str) -> Option<f64> {
@@ -65,6 +65,10 @@ pub fn unquote(text: &str) -> Option<Vec<u8>> {
         if count > 0 {
             bytes.push(u8::from_str_radix(&digits[..count], radix).ok()?);
             rest = &digits[count..];
+        } else if escape.starts_with(['u', 'U']) {
+            let end = if escape.starts_with('u') { 5 } else { 9 };
+            bytes.extend(char::from_u32(u32::from_str_radix(escape.get(1..end)?, 16).ok()?)?.to_string().bytes());
+            rest = &escape[end..];
         } else if escape.starts_with(['\r', '\n']) {
             rest = escape.strip_prefix("\r\n").unwrap_or(&escape[1..]);
         } else {

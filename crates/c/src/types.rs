@@ -10,6 +10,8 @@ pub struct Int {
     pub is_signed: bool,
     /// Tells `long long` from `long`, and `char` from `signed char`.
     pub is_twin: bool,
+    /// In C++, the record that has the name of the enumeration that it is.
+    pub enumeration: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,11 +62,11 @@ impl From<Kind> for Ty {
 
 impl Ty {
     pub fn int(bits: u32, is_signed: bool) -> Ty {
-        Kind::Int(Int { bits, is_signed, is_twin: false }).into()
+        Kind::Int(Int { bits, is_signed, is_twin: false, enumeration: None }).into()
     }
 
     pub fn char() -> Ty {
-        Kind::Int(Int { bits: 8, is_signed: true, is_twin: true }).into()
+        Kind::Int(Int { bits: 8, is_signed: true, is_twin: true, enumeration: None }).into()
     }
 
     pub fn pointer(&self) -> Ty {
@@ -126,6 +128,10 @@ impl Ty {
         matches!(self.kind, Kind::Int(int) if int.is_signed)
     }
 
+    pub fn is_enumeration(&self) -> bool {
+        matches!(self.kind, Kind::Int(int) if int.enumeration.is_some())
+    }
+
     pub fn is_aggregate(&self) -> bool {
         matches!(self.kind, Kind::Array(..) | Kind::Record(_))
     }
@@ -133,6 +139,7 @@ impl Ty {
     pub fn promoted(&self) -> Ty {
         match self.kind {
             Kind::Bool | Kind::Int(Int { bits: ..32, .. }) => Ty::int(32, true),
+            Kind::Int(int) => Kind::Int(Int { enumeration: None, ..int }).into(),
             _ => self.plain(),
         }
     }
@@ -169,7 +176,7 @@ impl Ty {
     }
 
     /// What it is derived from, one step down.
-    fn inner(&self) -> Option<&Ty> {
+    pub fn inner(&self) -> Option<&Ty> {
         if let Kind::Pointer(inner) | Kind::Reference(inner) | Kind::Array(inner, _) = &self.kind {
             Some(inner)
         } else {
@@ -177,7 +184,7 @@ impl Ty {
         }
     }
 
-    fn levels(&self) -> impl Iterator<Item = &Ty> {
+    pub fn levels(&self) -> impl Iterator<Item = &Ty> {
         std::iter::successors(Some(self), |ty| ty.inner())
     }
 
@@ -234,8 +241,9 @@ impl Ty {
         let name = match &self.kind {
             Kind::Void => "void".to_owned(),
             Kind::Bool => "bool".to_owned(),
-            Kind::Int(Int { bits: 8, is_signed: true, is_twin: false }) => "signed char".to_owned(),
-            Kind::Int(Int { bits, is_signed, is_twin }) => {
+            Kind::Int(Int { enumeration: Some(index), .. }) => records[*index as usize].name.to_string(),
+            Kind::Int(Int { bits: 8, is_signed: true, is_twin: false, .. }) => "signed char".to_owned(),
+            Kind::Int(Int { bits, is_signed, is_twin, .. }) => {
                 let name = ["char", "short", "int", if *is_twin { "long long" } else { "long" }, "__int128"];
                 format!("{}{}", if *is_signed { "" } else { "unsigned " }, name[bits.ilog2() as usize - 3])
             }

@@ -11,6 +11,8 @@ impl Compiler {
         self.frame.span = start;
         if let Some((_, register)) = GRID.iter().find(|row| row.0 == name && self.dialect == Dialect::Cuda) {
             return self.grid_variable(name, register, start).map(Some);
+        } else if self.is_cpp() && self.is("<") && name.rsplit(':').next() == Some("numeric_limits") {
+            return self.numeric_limit(start).map(Some);
         }
         Ok(Some(match name.strip_prefix("__builtin_").unwrap_or(if name == "nullptr" { "null" } else { "" }) {
             "null" => Expr::value(Ty::from(Kind::Void).pointer(), start, self.module.zero(Type::PTR)),
@@ -42,6 +44,41 @@ impl Compiler {
         let name = self.module.symbols.intern(&format!("{name}.{}", axis.text));
         value.as_inst().into_iter().for_each(|call| self.frame.body[call].name = Some(name));
         Ok(Expr::value(Ty::int(32, false), self.frame.span, value))
+    }
+
+    /// `<T>::max()` and the like.
+    fn numeric_limit(&mut self, start: Span) -> Result<Expr> {
+        let arguments = self.template_arguments()?;
+        self.expect("::")?;
+        let (member, _) = (self.word()?, self.eat("(") && self.eat(")"));
+        let (span, ty) = match &arguments[..] {
+            [templates::Argument::Type(ty)] => (self.since(start), ty.plain()),
+            _ => (self.since(start), Kind::Void.into()),
+        };
+        let bits = match ty.kind {
+            Kind::Int(int) if int.bits <= 64 && !ty.is_enumeration() => {
+                let most = u64::MAX >> (64 - int.bits + u32::from(int.is_signed));
+                let least = if int.is_signed { most + 1 } else { 0 };
+                [("max", most), ("min", least), ("lowest", least), ("epsilon", 0), ("infinity", 0), ("quiet_NaN", 0)]
+            }
+            Kind::Float(width @ 32..) => {
+                let digits = if width == 32 { 23 } else { 52 };
+                let (sign, unit) = (1 << (width - 1), 1u64 << digits);
+                let (infinity, bias) = (sign - unit, (sign - unit) >> (digits + 1));
+                [
+                    ("max", infinity - 1),
+                    ("min", unit),
+                    ("lowest", sign | (infinity - 1)),
+                    ("epsilon", (bias - digits) * unit),
+                    ("infinity", infinity),
+                    ("quiet_NaN", infinity | (unit / 2)),
+                ]
+            }
+            _ => return Err(self.beyond(span, "`numeric_limits` of this type")),
+        };
+        let row = bits.iter().find(|row| member.is(row.0));
+        let row = row.ok_or_else(|| self.beyond(span, format!("`numeric_limits::{}`", member.text)))?;
+        Ok(self.integer(ty, span, row.1))
     }
 
     fn bit_cast(&mut self) -> Result<Expr> {
@@ -132,7 +169,8 @@ impl Compiler {
     /// Gives the old value, if CUDA has the operation for the type.
     fn atomic(&mut self, operation: &str, ty: &Ty, operands: &[Value]) -> Option<Value> {
         let (ir, size) = (self.value_type(ty), self.size_of(ty));
-        let scope = Some(self.module.symbols.intern("device"));
+        let (operation, scope) = operation.split_once('_').unwrap_or((operation, "device"));
+        let scope = (scope != "system").then(|| self.module.symbols.intern(scope));
         let access = Access { ordering: Some(Ordering::Monotonic), scope, ..Access::aligned(Align::dividing(size)) };
         let op = match (operation, &ty.kind, size) {
             ("CAS", Kind::Int(_), 2..=8) => {

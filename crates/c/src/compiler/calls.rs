@@ -1,16 +1,9 @@
-//! Calls, and choosing among overloads.
+//! Calls, and the addresses of functions.
 
 use super::*;
 use conversions::Conversion;
+use overloads::Overloads;
 use scopes::Surroundings;
-use templates::Argument;
-
-pub(super) struct Overloads {
-    pub name: Name,
-    pub set: Rc<[Callable]>,
-    /// The template arguments in angle brackets.
-    pub given: Option<Vec<Argument>>,
-}
 
 impl Compiler {
     pub(super) fn arguments(&mut self) -> Result<Vec<Expr>> {
@@ -20,7 +13,8 @@ impl Compiler {
     pub(super) fn call(&mut self, callee: Expr) -> Result<Expr> {
         let start = callee.span;
         if let Form::Functions(overloads) = &callee.form {
-            let arguments = self.arguments()?;
+            let takes_reference = overloads.set.iter().any(|callable| self.takes_reference(callable));
+            let arguments = self.wanting_place(takes_reference, Self::arguments)?;
             let index = self.choose(overloads, &arguments, self.since(start))?;
             return self.call_function(index, arguments, self.since(start));
         }
@@ -32,7 +26,14 @@ impl Compiler {
         self.call_address(target, &prototype, arguments, self.since(start))
     }
 
-    fn check_count(&self, name: &str, prototype: &Prototype, defaults: usize, given: usize, span: Span) -> Result<()> {
+    pub(super) fn check_count(
+        &self,
+        name: &str,
+        prototype: &Prototype,
+        defaults: usize,
+        given: usize,
+        span: Span,
+    ) -> Result<()> {
         let wanted = prototype.params.len();
         match given + defaults >= wanted && (given <= wanted || prototype.is_variadic) {
             true => Ok(()),
@@ -43,74 +44,6 @@ impl Compiler {
         }
     }
 
-    /// The functions that the name may stand for, with these arguments.
-    pub(super) fn candidates(&mut self, overloads: &Overloads, arguments: &[Expr], span: Span) -> Result<Vec<usize>> {
-        let candidate = |callable: &Callable| match *callable {
-            Callable::Function(index) => Ok(overloads.given.is_none().then_some(index)),
-            Callable::Template(index) => {
-                self.instantiate(index, overloads.given.as_deref().unwrap_or_default(), arguments, span)
-            }
-        };
-        overloads.set.iter().map(candidate).filter_map(Result::transpose).collect()
-    }
-
-    /// Where C++ finds one overload at least as good for each argument, that also has the least sum of distances.
-    fn best(&self, candidates: &[usize], arguments: &[Expr], span: Span) -> Result<Option<usize>> {
-        let rank = |&index: &usize| {
-            let function = &self.functions[index];
-            self.check_count(
-                "",
-                &function.prototype,
-                function.params.defaults.iter().flatten().count(),
-                arguments.len(),
-                span,
-            )
-            .ok()?;
-            let distances = arguments
-                .iter()
-                .zip(&function.prototype.params)
-                .map(|(it, param)| self.distance(it, param, function.around.is_library));
-            Some(((distances.sum::<Option<u32>>()?, function.around.is_library, function.is_instance), index))
-        };
-        let mut ranked: Vec<_> = candidates.iter().filter_map(rank).collect();
-        ranked.sort_unstable();
-        match ranked[..] {
-            [(first, one), (second, other), ..] if first == second && !first.1 => {
-                let error = Diagnostic::error("ambiguous", span, "two functions fit this call equally well");
-                Err(error
-                    .with_label(self.functions[one].span, "this one")
-                    .with_label(self.functions[other].span, "and this one"))
-            }
-            _ => Ok(ranked.first().map(|best| best.1)),
-        }
-    }
-
-    pub(super) fn choose(&mut self, overloads: &Overloads, arguments: &[Expr], span: Span) -> Result<usize> {
-        let candidates = self.candidates(overloads, arguments, span)?;
-        // Calling the only one tells best what is wrong.
-        let chosen = if let [only] = candidates[..] { Some(only) } else { self.best(&candidates, arguments, span)? };
-        chosen.ok_or_else(|| {
-            let types: Vec<_> = arguments.iter().map(|argument| argument.ty.describe(&self.records)).collect();
-            mistyped(span, format!("no form of `{}` takes ({})", overloads.name, types.join(", ")))
-        })
-    }
-
-    pub(super) fn overloaded_operator(
-        &mut self,
-        operator: &str,
-        span: Span,
-        operands: Vec<Expr>,
-    ) -> Result<Option<Expr>> {
-        let name: Name = format!("operator{operator}").into();
-        let set = match self.lookup(&name).filter(|_| self.is_cpp()) {
-            Some(Binding::Functions(set)) => set,
-            Some(_) => return Err(self.unknown(&name, span, "operator")),
-            None => return Ok(None),
-        };
-        let candidates = self.candidates(&Overloads { name, set, given: None }, &operands, span)?;
-        self.best(&candidates, &operands, span)?.map(|index| self.call_function(index, operands, span)).transpose()
-    }
-
     pub(super) fn call_library(&mut self, name: &str, arguments: Vec<Expr>, span: Span) -> Result<Expr> {
         let Some(Binding::Functions(set)) = self.in_library(name) else {
             return Err(self.unknown(name, span, "function"));
@@ -119,7 +52,7 @@ impl Compiler {
         self.call_function(index, arguments, span)
     }
 
-    fn library_record(&self, ty: &Ty) -> Option<&str> {
+    pub(super) fn library_record(&self, ty: &Ty) -> Option<&str> {
         if let Kind::Record(index) = ty.kind {
             Some(&self.records[index]).filter(|it| it.is_library).map(|it| &*it.name)
         } else {
@@ -140,14 +73,14 @@ impl Compiler {
     }
 
     pub(super) fn has_constructor(&self, ty: &Ty) -> bool {
-        self.library_record(ty) == Some("dim3")
+        matches!(self.library_record(ty), Some("dim3" | "__cg_thread_group"))
     }
 
     /// What `T(arguments)` gives.
     pub(super) fn construct(&mut self, ty: &Ty, mut arguments: Vec<Expr>, span: Span) -> Result<Expr> {
         self.frame.span = span;
         if self.has_constructor(ty) && !matches!(&arguments[..], [only] if only.ty.kind == ty.kind) {
-            return self.call_library("make_dim3", arguments, span);
+            return self.call_library(&format!("make_{}", ty.plain().describe(&self.records)), arguments, span);
         }
         match (arguments.pop(), arguments.is_empty()) {
             (Some(only), true) => self.convert(only, ty, Conversion::Cast).map(|it| Expr { span, ..it }),
@@ -186,7 +119,7 @@ impl Compiler {
         Ok(arguments)
     }
 
-    fn call_function(&mut self, index: usize, arguments: Vec<Expr>, span: Span) -> Result<Expr> {
+    pub(super) fn call_function(&mut self, index: usize, arguments: Vec<Expr>, span: Span) -> Result<Expr> {
         let function = self.functions[index].clone();
         let arguments = self.complete_arguments(&function, arguments, span)?;
         self.frame.span = span;
@@ -199,8 +132,7 @@ impl Compiler {
             return Err(error.with_help("write `<<<blocks, threads>>>` before the arguments"));
         }
         self.check_side(&function, span)?;
-        let is_expression =
-            |&body: &usize| self.text_at(body + 1) == "return" && self.find(body + 1, &[";"]) + 2 == self.after(body);
+        self.check_format(&function, &arguments, span);
         let is_known = |argument: &Expr| match argument.form {
             Form::Value(value) | Form::Truth(value) | Form::Place(Place { known: Some(value), .. }) => {
                 value.as_const().is_some()
@@ -211,6 +143,12 @@ impl Compiler {
             && self.frame.wants_constant
             && self.frame.is_evaluated
             && arguments.iter().all(is_known);
+        let may_fold = function.around.is_library && self.frame.wants_constant && arguments.iter().all(is_known);
+        if may_fold && let Some(value) = self.constant_maths(&function, &arguments, span)? {
+            return Ok(value);
+        }
+        let is_expression =
+            |&body: &usize| self.text_at(body + 1) == "return" && self.find(body + 1, &[";"]) + 2 == self.after(body);
         let is_deduced = function.prototype.result.has_unknown();
         match function.body.filter(is_expression) {
             Some(body) if function.around.is_library || is_folded || is_deduced => {
@@ -220,6 +158,7 @@ impl Compiler {
                 Err(self.beyond(function.span, "an `auto` result of a function with several statements"))
             }
             _ => {
+                self.frame.unfolded = self.frame.unfolded.or(is_folded.then_some(span));
                 let id = self.function_id(index, self.frame.side, self.frame.is_evaluated);
                 let target = self.module.address_of(id);
                 self.call_address(target, &function.prototype, arguments, span)
@@ -227,7 +166,7 @@ impl Compiler {
         }
     }
 
-    fn check_side(&self, function: &Function, span: Span) -> Result<()> {
+    pub(super) fn check_side(&self, function: &Function, span: Span) -> Result<()> {
         let (marks, is_library) = (function.marks, function.around.is_library);
         let is_for_both = marks.is_constexpr
             || !marks.on_host && !marks.on_device && (is_library || !self.is_cpp() || function.body.is_none());
@@ -240,6 +179,9 @@ impl Compiler {
         };
         if fits || !self.frame.is_evaluated {
             return Ok(());
+        }
+        if is_library && matches!(&*function.name, "malloc" | "free") {
+            return Err(Diagnostic::unsupported(span, format!("`{}` on the device", function.name)));
         }
         let error =
             Diagnostic::error("wrong-side", span, format!("`{}` cannot be called on the {here}", function.name));
@@ -313,6 +255,7 @@ impl Compiler {
     /// The address of a named function, or of the overload that has the type `wanted`.
     pub(super) fn function_pointer(&mut self, name: &Expr, wanted: Option<&Ty>) -> Result<Expr> {
         let Form::Functions(overloads) = &name.form else { return Ok(name.clone()) };
+        self.check_skipped(overloads, None, name.span)?;
         let mut candidates = self.candidates(overloads, &[], name.span)?;
         let type_of = |this: &Self, index: usize| Ty::from(Kind::Function(this.functions[index].prototype.clone()));
         if candidates.len() > 1 {

@@ -123,8 +123,9 @@ impl Compiler {
 
     fn choice_type(&mut self, arms: &[Expr; 2], at: Span) -> Result<Ty> {
         // Choosing an address keeps both variables in memory, so that is done only where a reference may be wanted.
-        let are_places = arms.iter().all(|arm| arm.place().is_some_and(|place| place.bits.is_none()));
-        if are_places && self.frame.result.referent().is_some() && arms[0].ty.plain() == arms[1].ty.plain() {
+        let are_places = arms.iter().all(|arm| arm.place().is_some_and(|it| it.bits.is_none() && it.known.is_none()));
+        let is_wanted = self.frame.wants_place || self.frame.result.referent().is_some() || self.is_assigned_next();
+        if are_places && is_wanted && self.is_cpp() && arms[0].ty.plain() == arms[1].ty.plain() {
             return Ok(
                 Kind::Reference(Rc::new(arms[0].ty.qualified(arms[1].ty.is_const, arms[1].ty.is_volatile))).into()
             );
@@ -152,5 +153,21 @@ impl Compiler {
                 ));
             }
         })
+    }
+
+    /// Whether the tokens go on as in `).x = 1`.
+    fn is_assigned_next(&self) -> bool {
+        let mut at = self.at;
+        while at < self.at + crate::NESTING && matches!(self.text_at(at), ")" | ".") {
+            at += 1 + usize::from(self.text_at(at) == ".");
+        }
+        at > self.at && (expressions::assigning(self.text_at(at)).is_some() || matches!(self.text_at(at), "++" | "--"))
+    }
+
+    pub(super) fn wanting_place<T>(&mut self, is_wanted: bool, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = std::mem::replace(&mut self.frame.wants_place, is_wanted);
+        let outcome = read(self);
+        self.frame.wants_place = outer;
+        outcome
     }
 }

@@ -180,4 +180,43 @@ impl Compiler {
         };
         Some(self.module.constant(ty, kind))
     }
+
+    /// Such as `acos(-1.0)`, which GCC and nvcc take as a variable's initialiser.
+    pub(super) fn constant_maths(
+        &mut self,
+        function: &Function,
+        arguments: &[Expr],
+        span: Span,
+    ) -> Result<Option<Expr>> {
+        let (ty, symbol) = (&function.prototype.result, function.symbol.as_deref().unwrap_or_default());
+        let (Kind::Float(bits @ 32..), Some(name)) = (&ty.kind, symbol.strip_prefix("__nv_")) else { return Ok(None) };
+        let mut numbers = Vec::new();
+        for argument in arguments.iter().filter(|it| it.ty.is_arithmetic()) {
+            let value = self.converted(argument.clone(), ty)?;
+            let number = self.module.as_bits(value);
+            numbers.extend(
+                number.map(|it| if *bits == 32 { f32::from_bits(it as u32).into() } else { f64::from_bits(it) }),
+            );
+        }
+        let result = match (name.strip_suffix('f').unwrap_or(name), &numbers[..]) {
+            ("sqrt", &[x]) => libm::sqrt(x),
+            ("fabs", &[x]) => libm::fabs(x),
+            ("floor", &[x]) => libm::floor(x),
+            ("ceil", &[x]) => libm::ceil(x),
+            ("exp", &[x]) => libm::exp(x),
+            ("log", &[x]) => libm::log(x),
+            ("log2", &[x]) => libm::log2(x),
+            ("log10", &[x]) => libm::log10(x),
+            ("sin", &[x]) => libm::sin(x),
+            ("cos", &[x]) => libm::cos(x),
+            ("tan", &[x]) => libm::tan(x),
+            ("asin", &[x]) => libm::asin(x),
+            ("acos", &[x]) => libm::acos(x),
+            ("atan", &[x]) => libm::atan(x),
+            ("pow", &[x, y]) => libm::pow(x, y),
+            _ => return Ok(None),
+        };
+        let result = if *bits == 32 { (result as f32).to_bits().into() } else { result.to_bits() };
+        Ok(Some(self.integer(ty.clone(), span, result)))
+    }
 }

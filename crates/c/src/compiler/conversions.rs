@@ -20,7 +20,10 @@ impl Compiler {
         match (&expr.form, &to.kind) {
             (_, Kind::Void) if how == Conversion::Cast || expr.ty.kind == Kind::Void => return Ok(Expr::nothing(span)),
             (_, Kind::Reference(target)) => return self.bind_reference(expr, target, how),
-            (&Form::Braces(at), _) => return self.visit(at, |this| this.braced_value(to, "tmp")),
+            (&Form::Braces(at), _) => {
+                let value = self.visit(at, |this| this.braced_value(to, "tmp"))?;
+                return if to.is_aggregate() { Ok(value) } else { self.rvalue(value) };
+            }
             (Form::Functions(_), Kind::Pointer(target)) => {
                 let pointer = self.function_pointer(&expr, Some(target))?;
                 return self.convert(pointer, to, how);
@@ -101,6 +104,7 @@ impl Compiler {
         let fits = how == Conversion::Cast && !is_const
             || expr.ty.resembles(target) && (how == Conversion::Cast || is_const || !expr.ty.innermost().is_const);
         if let Some(place) = expr.place().filter(|place| fits && place.bits.is_none()) {
+            self.frame.unset.remove(&place.address);
             return Ok(Expr::at(target.clone(), span, Place { known: None, ..place }));
         } else if !is_const {
             let message = format!("a reference needs a variable of type {} here", self.describe(target));
@@ -116,12 +120,12 @@ impl Compiler {
         let from = &argument.ty.decayed();
         Some(match (&argument.form, &param.kind) {
             (_, Kind::Reference(target)) if target.innermost().is_const && !target.is_aggregate() => {
-                self.distance(argument, &target.plain(), is_library)?.max(1)
+                self.distance(argument, &target.plain(), is_library)?
             }
             (Form::Braces(_), _) => 8,
             (Form::Place(_), Kind::Reference(target)) if argument.ty.resembles(target) => {
                 let (has, wants) = (argument.ty.innermost().is_const, target.innermost().is_const);
-                (wants || !has).then_some(u32::from(wants != has))?
+                (wants || !has).then_some(0)?
             }
             (_, Kind::Reference(target)) if target.is_const => self.distance(argument, &target.plain(), is_library)?,
             (Form::Functions(_), Kind::Pointer(_)) => 0,
@@ -134,6 +138,8 @@ impl Compiler {
             (&Form::Value(value), Kind::Pointer(_)) if self.module.as_int(value) == Some(0) => 8,
             (_, Kind::Bool) if from.pointee().is_some() => 9,
             _ if !from.is_arithmetic() || !param.is_arithmetic() => return None,
+            _ if param.is_enumeration() => return None,
+            _ if from.is_enumeration() && from.resembles(param) && self.size_of(from) < 4 => 3,
             (_, Kind::Float(64)) if from.kind == Kind::Float(32) => 4,
             _ if from.promoted().kind == param.kind => 4,
             // The maths functions take integers as doubles, and halves as floats.

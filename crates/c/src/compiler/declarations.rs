@@ -34,9 +34,7 @@ impl Compiler {
             } else {
                 self.define_variable(&name, declared)?;
             }
-            if self.is(":") && self.is_cpp() {
-                return Err(self.beyond(self.span(), "a loop over a range"));
-            } else if !self.eat(",") {
+            if !self.eat(",") {
                 break;
             }
         }

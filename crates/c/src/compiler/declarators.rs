@@ -57,6 +57,11 @@ impl Compiler {
 
     fn derive(&mut self, declared: &mut Declared) -> Result<()> {
         self.pointers(declared)?;
+        if self.is("[")
+            && matches!(declared.ty.referent().unwrap_or(&declared.ty).kind, Kind::Unknown(crate::types::AUTO))
+        {
+            return Err(self.beyond(self.span(), "a structured binding"));
+        }
         let inner = self.at;
         let is_nested =
             self.is("(") && (matches!(self.text_at(inner + 1), "*" | "&" | "(") || self.is_name_in_brackets());
@@ -127,7 +132,8 @@ impl Compiler {
             if self.is("[") && self.text_at(self.at + 1) != "[" {
                 suffixes.push(Suffix::Array(self.bracketed("[", |this| this.bound(&mut is_restricted))?));
             } else if self.is("(") && self.has_parameters(declared) {
-                let (params, types, is_variadic) = self.nested(Self::parameters)?;
+                let read = if self.has_old_parameters() { Self::old_parameters } else { Self::parameters };
+                let (params, types, is_variadic) = self.nested(read)?;
                 if suffixes.is_empty() {
                     declared.params = Some(params);
                 }
@@ -148,7 +154,7 @@ impl Compiler {
                 }
                 Suffix::Array(len) => {
                     self.require_complete(&inner, span)?;
-                    if matches!(len, Len::Fixed(len) if u128::from(len) * u128::from(self.size_of(&inner).max(1)) >> 48 != 0)
+                    if matches!(len, Len::Fixed(len) if (u128::from(len) * u128::from(self.size_of(&inner).max(1))) >> 48 != 0)
                     {
                         return Err(Diagnostic::too_large(span, "this array is too large"));
                     }
@@ -248,5 +254,42 @@ impl Compiler {
         };
         self.scoped(|this| this.unevaluated(|this| this.bracketed("(", |this| this.list(")", &mut one))))?;
         Ok((params, types, is_variadic))
+    }
+
+    /// As in `int add(a, b) int a, b; {`.
+    fn has_old_parameters(&mut self) -> bool {
+        let (first, after) = (self.at + 1, self.after(self.at));
+        let is_listed = self.tokens[first].kind == TokenKind::Word && matches!(self.text_at(first + 1), "," | ")");
+        !self.is_cpp() && self.scopes.depth() == 0 && is_listed && !self.starts_type(first) && self.starts_type(after)
+    }
+
+    /// Writes them as a prototype has them, and reads that.
+    fn old_parameters(&mut self) -> Result<(Parameters, Vec<Ty>, bool)> {
+        let (span, mut declarations) = (self.span(), FxHashMap::default());
+        let names = self.bracketed("(", |this| this.list(")", Self::word))?;
+        while !self.is("{") {
+            let (start, specifiers) = (self.at, self.specifiers()?);
+            let shared = start..self.at;
+            self.list(";", |this| {
+                let start = this.at;
+                let name = this.scoped(|this| this.named_declarator(&specifiers))?.0;
+                Ok(declarations.insert(name, [shared.clone(), start..this.at]))
+            })?;
+            self.expect(";")?;
+        }
+        let (symbol, mut tokens) = (|text| Token::new(TokenKind::Symbol, text, span), Vec::new());
+        for name in names {
+            tokens.push(symbol(if tokens.is_empty() { "(" } else { "," }));
+            match declarations.remove(&name.text) {
+                Some(parts) => tokens.extend(parts.into_iter().flatten().map(|at| self.tokens[at].clone())),
+                None => tokens.extend([Token::new(TokenKind::Word, "int", name.span), name]),
+            }
+            if tokens.len() > TYPE_PARTS {
+                return Err(Diagnostic::too_large(span, "this type has too many parts"));
+            }
+        }
+        tokens.extend([symbol(")"), Token::new(TokenKind::End, "", span)]);
+        let start = self.append(tokens)?;
+        self.visit(start, Self::parameters)
     }
 }

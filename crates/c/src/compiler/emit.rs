@@ -20,6 +20,14 @@ pub(super) struct Frame {
     pub is_evaluated: bool,
     /// Whether addresses and calls of `constexpr` functions are folded.
     pub wants_constant: bool,
+    /// Whether a `?:` may have to give one of two variables, and not its value.
+    pub wants_place: bool,
+    /// A call of a `constexpr` function that was too long to fold.
+    pub unfolded: Option<Span>,
+    /// The addresses of OpenMP's `private` copies that nothing has written yet.
+    pub unset: FxHashSet<Value>,
+    /// The addresses of the variables of OpenMP's loops.
+    pub counters: FxHashSet<Value>,
     pub exits: Vec<Exit>,
     pub switches: Vec<Switch>,
     pub labels: FxHashMap<Name, Label>,
@@ -51,6 +59,10 @@ impl Frame {
             result,
             is_evaluated,
             wants_constant,
+            wants_place: false,
+            unfolded: None,
+            unset: FxHashSet::default(),
+            counters: FxHashSet::default(),
             exits,
             switches,
             labels,

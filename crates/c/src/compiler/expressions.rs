@@ -91,6 +91,8 @@ impl Compiler {
         match self.text() {
             "+" | "-" | "~" | "!" | "*" | "&" | "++" | "--" => self.nested(Self::prefixed),
             "sizeof" | "_Alignof" | "alignof" | "__alignof__" | "__alignof" => self.nested(Self::measure),
+            "new" if self.is_cpp() => self.nested(Self::new_expression),
+            "delete" if self.is_cpp() => self.nested(Self::delete_expression),
             _ if is_cast => self.nested(Self::cast),
             _ => self.primary().and_then(|expr| self.postfix(expr)),
         }
@@ -103,12 +105,13 @@ impl Compiler {
 
     fn prefixed(&mut self) -> Result<Expr> {
         let operator = self.next();
-        let operand = self.unary()?;
+        let operand = self.wanting_place(matches!(&*operator.text, "&" | "++" | "--"), Self::unary)?;
         let span = self.since(operator.span);
         match (&*operator.text, &operand.form) {
             ("*", _) => self.dereference(operand, span),
             ("&", Form::Functions(_)) => Ok(operand),
             ("&", Form::Place(place)) if place.bits.is_none() => {
+                self.frame.unset.remove(&place.address);
                 Ok(Expr::value(operand.ty.pointer(), span, place.address))
             }
             ("&", _) => Err(mistyped(operand.span, "this has no address")),
@@ -132,7 +135,15 @@ impl Compiler {
     fn measure(&mut self) -> Result<Expr> {
         let operator = self.next();
         let is_type = self.is("(") && self.is_type_in_brackets() && self.text_at(self.after(self.at)) != "{";
-        let ty = if is_type { self.bracketed("(", Self::type_name)? } else { self.unevaluated(Self::unary)?.ty };
+        let ty = if is_type {
+            self.bracketed("(", Self::type_name)?
+        } else {
+            let operand = self.unevaluated(Self::unary)?;
+            if operand.place().is_some_and(|it| it.bits.is_some()) {
+                return Err(mistyped(operand.span, "a bit-field has no size in bytes"));
+            }
+            operand.ty
+        };
         let (ty, span) = (ty.referent().unwrap_or(&ty), self.since(operator.span));
         self.require_complete(ty, span)?;
         self.frame.span = span;
@@ -148,7 +159,7 @@ impl Compiler {
                 _ if self.stop == Some(self.at) => return Ok(expr),
                 "[" => {
                     let base = if expr.ty.is_aggregate() { expr } else { self.rvalue(expr)? };
-                    let index = self.bracketed("[", Self::expression)?;
+                    let index = self.wanting_place(false, |this| this.bracketed("[", Self::expression))?;
                     self.subscript(base, index, self.since(start))?
                 }
                 "(" => self.call(expr)?,

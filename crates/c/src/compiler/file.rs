@@ -5,18 +5,23 @@ use super::*;
 use crate::lexer::lex;
 use specifiers::is_attribute;
 
+/// How many warnings there may be before skipped functions go without one.
+const SKIPPED_NOTES: usize = 200;
+
 /// A declaration as its brackets show it, without understanding it.
 pub(super) struct Outline {
     pub end: usize,
     pub names: Vec<Name>,
     pub has_body: bool,
-    is_kernel: bool,
+    pub is_function: bool,
+    pub is_kernel: bool,
 }
 
 impl Compiler {
-    /// `instance` may name an instance of a kernel template.
-    pub(super) fn file(&mut self, instance: Option<&str>) {
+    /// `host_start` is where the host's tokens start, if it has its own. `instance` may name an instance of a kernel template.
+    pub(super) fn file(&mut self, host_start: Option<usize>, instance: Option<&str>) {
         self.declarations();
+        host_start.into_iter().for_each(|start| self.read_host_text(start));
         self.has_read_all = true;
         if let Some(instance) = instance.filter(|name| name.contains('<') && self.is_cpp()) {
             let tokens = [lex(instance, false), vec![Token::new(TokenKind::End, "", Span::NONE)]].concat();
@@ -37,6 +42,7 @@ impl Compiler {
     fn compile_pending(&mut self, are_needed: bool) {
         while let Some((index, side)) = self.pending.pop_front().filter(|_| self.errors.len() < limits::ERRORS) {
             let Err(error) = self.compile_function(index, side) else { continue };
+            let error = self.explained(error);
             if self.dialect == Dialect::C || side == Side::Device && are_needed {
                 self.errors.push(*error);
                 continue;
@@ -46,7 +52,7 @@ impl Compiler {
                 if side == Side::Host { "the host function" } else { "the unused function" },
                 self.functions[index].name
             );
-            self.warn(skipped(&what, &error));
+            self.note_skipped(&what, &error);
             if side == Side::Host {
                 self.salvage_launches(index);
             }
@@ -55,22 +61,56 @@ impl Compiler {
 
     fn declarations(&mut self) {
         while !self.is("}") && self.token().kind != TokenKind::End && self.errors.len() < limits::ERRORS {
-            let start = self.at;
-            // Nothing here runs, and what constant expressions leave behind need not pile up.
-            self.frame = Frame::new(&mut self.module, Side::Host, "".into(), Kind::Void.into(), Span::NONE);
-            let Err(error) = self.external_declaration() else { continue };
-            let outline = self.outline(start);
-            self.at = outline.end;
-            let reason = Rc::new(*error);
-            outline.names.iter().for_each(|name| self.bind(name, Binding::Broken(reason.clone())));
-            if self.dialect == Dialect::C || outline.is_kernel {
-                self.errors.push((*reason).clone());
-            } else {
-                self.warn(skipped(
-                    &outline.names.first().map_or("a declaration".to_owned(), |name| format!("`{name}`")),
-                    &reason,
-                ));
+            self.declare_or_skip();
+        }
+    }
+
+    pub(super) fn declare_or_skip(&mut self) {
+        let start = self.at;
+        self.scopes.position += 1;
+        // Nothing here runs, and what constant expressions leave behind need not pile up.
+        self.frame = Frame::new(&mut self.module, Side::Host, "".into(), Kind::Void.into(), Span::NONE);
+        let Err(error) = self.external_declaration() else { return };
+        let (outline, reason) = (self.outline(start), Rc::new(*self.explained(error)));
+        self.at = outline.end;
+        for name in &outline.names {
+            if !(outline.is_function && self.is_cpp() && self.skip_overload(name, start, &reason)) {
+                self.bind(name, Binding::Broken(reason.clone()));
             }
+        }
+        match outline.names.first() {
+            _ if self.dialect == Dialect::C || outline.is_kernel => self.errors.push((*reason).clone()),
+            Some(name) if outline.has_body && outline.is_function && !self.is_for_device(start) => {
+                self.note_skipped(&format!("the host function `{name}`"), &reason)
+            }
+            Some(name) => self.warn(skipped(&format!("`{name}`"), &reason)),
+            None => self.warn(skipped("a declaration", &reason)),
+        }
+    }
+
+    /// Whether the declaration at `start` says so.
+    pub(super) fn is_for_device(&self, start: usize) -> bool {
+        self.head_has(start, &["__device__", "__global__", "constexpr"])
+    }
+
+    pub(super) fn head_has(&self, start: usize, words: &[&str]) -> bool {
+        words.contains(&self.text_at(self.find(start, &[words, &["{", ";"]].concat())))
+    }
+
+    /// A run of the function fails with this note, so other warnings must not crowd it out.
+    fn note_skipped(&mut self, what: &str, reason: &Diagnostic) {
+        if self.warnings.len() < SKIPPED_NOTES || what.ends_with("`main`") {
+            self.warnings.push(Diagnostic { severity: Severity::Warning, ..*skipped(what, reason) });
+        }
+    }
+
+    /// If a constant is missing since we could not fold a call, the fault is ours.
+    fn explained(&self, error: Box<Diagnostic>) -> Box<Diagnostic> {
+        match self.frame.unfolded.filter(|_| error.rule == "not-constant") {
+            Some(call) => self
+                .beyond(call, "a constant from a `constexpr` function with several statements")
+                .with_label(error.span, "a constant is needed here"),
+            None => error,
         }
     }
 
@@ -90,7 +130,12 @@ impl Compiler {
     }
 
     fn enclosed_declarations(&mut self) -> Result<()> {
-        self.nested(|this| this.bracketed("{", |this| Ok(this.declarations())))
+        self.nested(|this| {
+            this.bracketed("{", |this| {
+                this.declarations();
+                Ok(())
+            })
+        })
     }
 
     fn namespace(&mut self) -> Result<()> {
@@ -114,8 +159,9 @@ impl Compiler {
     }
 
     pub(super) fn outline(&self, start: usize) -> Outline {
-        let mut outline = Outline { end: start, names: Vec::new(), has_body: false, is_kernel: false };
-        let (mut is_function, mut is_value, mut angles) = (false, false, 0);
+        let mut outline =
+            Outline { end: start, names: Vec::new(), has_body: false, is_function: false, is_kernel: false };
+        let (mut is_value, mut angles) = (false, 0);
         loop {
             let (at, text) = (outline.end, self.text_at(outline.end));
             if matches!(text, "}" | "") {
@@ -129,13 +175,13 @@ impl Compiler {
             let next = self.text_at(outline.end);
             match text {
                 ";" => return outline,
-                "{" if is_function || self.text_at(start) == "namespace" => {
+                "{" if outline.is_function || self.text_at(start) == "namespace" => {
                     return Outline { has_body: true, ..outline };
                 }
-                _ if is_function => {}
+                _ if outline.is_function => {}
                 "operator" => {
                     outline.names.push(format!("operator{next}").into());
-                    is_function = true;
+                    outline.is_function = true;
                 }
                 "<" if !is_value => angles += 1,
                 ">" | ">>" if angles > 0 => angles -= text.len().min(angles),
@@ -147,8 +193,8 @@ impl Compiler {
                     || specifiers::is_keyword(text, true) => {}
                 _ => {
                     let is_specialised = next == "<" && self.text_at(self.find(outline.end, &[">"]) + 1) == "(";
-                    is_function = next == "(" || is_specialised;
-                    if is_function || matches!(next, ";" | "," | "=" | "[" | "{" | ":") {
+                    outline.is_function = next == "(" || is_specialised;
+                    if outline.is_function || matches!(next, ";" | "," | "=" | "[" | "{" | ":") {
                         outline.names.push(self.tokens[at].text.clone());
                     }
                 }

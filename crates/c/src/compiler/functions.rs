@@ -25,6 +25,10 @@ pub(super) struct Function {
     pub body: Option<usize>,
     pub around: Surroundings,
     pub is_instance: bool,
+    /// Of an instance, how much its template asks of the arguments. The one that asks most is preferred.
+    pub specificity: i32,
+    /// The [`Scopes::position`] of its first declaration.
+    pub first_seen: usize,
     /// For each side, and whether its body has been asked for.
     compiled: [Option<(GlobalId, bool)>; 2],
     /// The OpenMP assumptions that hold in it.
@@ -69,6 +73,8 @@ impl Compiler {
             body,
             around,
             is_instance: false,
+            specificity: 0,
+            first_seen: self.scopes.position,
             compiled: [None; 2],
             assumptions,
         })
@@ -108,8 +114,12 @@ impl Compiler {
             function.params.defaults.iter_mut().zip(&old.params.defaults).for_each(|(new, old)| *new = new.or(*old));
             function.marks.is_static |= old.marks.is_static;
             function.marks.on_device |= old.marks.on_device;
+            function.marks.on_host |= old.marks.on_host;
+            function.marks.is_kernel |= old.marks.is_kernel;
+            function.marks.bounds = function.marks.bounds.or(old.marks.bounds);
+            function.marks.inlining = function.marks.inlining.or(old.marks.inlining);
             function.assumptions = function.assumptions.or(old.assumptions.clone());
-            self.functions[index] = Function { compiled: old.compiled, ..function };
+            self.functions[index] = Function { compiled: old.compiled, first_seen: old.first_seen, ..function };
         }
         self.bind(name, Binding::Functions(set));
         Ok(())
@@ -191,7 +201,8 @@ impl Compiler {
             name += if side == Side::Host { ".host" } else { ".device" };
         }
         let symbol = self.free_name(&name);
-        let id = self.module.declare(&self.module.symbols[symbol].to_owned(), signature, &[]);
+        let unique = self.module.symbols[symbol].to_owned();
+        let id = self.module.declare(&unique, signature, &[]);
         self.module[id].span = if function.around.is_library { Span::NONE } else { function.span };
         self.module[id].function_mut().into_iter().for_each(|it| it.attributes = attributes.clone());
         id

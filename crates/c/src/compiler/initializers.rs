@@ -79,7 +79,10 @@ impl Compiler {
             let table = self.module.address_of(table);
             self.builder().copy_bytes(slot, table, size, Some(Align::dividing(align)));
         } else if sink.covered != Some(bytes) {
-            self.ahead_of(mark, |this| Ok(this.clear(slot, size)))?;
+            self.ahead_of(mark, |this| {
+                this.clear(slot, size);
+                Ok(())
+            })?;
         }
         let known = contents.filter(|&it| self.module.constants[it].ty == ir).map(Value::from);
         Ok((ty.clone(), known.map(|it| if ty.kind == Kind::Bool { self.resize("", it, Type::I1, false) } else { it })))
@@ -106,7 +109,12 @@ impl Compiler {
         } else if !matches!(ty.kind, Kind::Array(..)) {
             self.require_complete(ty, start)?;
         }
+        let holds_shapes = matches!(ty.kind, Kind::Array(..)) && self.has_constructor(ty.innermost());
+        if holds_shapes {
+            self.fill_shapes(sink, ty, start)?;
+        }
         let count = match (self.eat("="), self.is("{")) {
+            (false, false) if holds_shapes && self.size_of(ty) > 0 => 0,
             (_, true) => self.braces(sink, &whole)?,
             (true, _) => self.item().and_then(|item| self.put(sink, &whole, item))?,
             (false, _) => {
@@ -119,6 +127,21 @@ impl Compiler {
             Kind::Array(element, Len::Unknown) => Kind::Array(element.clone(), Len::Fixed(count)).into(),
             _ => ty.clone(),
         })
+    }
+
+    /// The elements of an array of `dim3` that its list leaves out are `(1, 1, 1)`.
+    fn fill_shapes(&mut self, sink: &mut Sink, ty: &Ty, span: Span) -> Result<()> {
+        let is_open = matches!(&ty.kind, Kind::Array(row, Len::Unknown) if matches!(row.kind, Kind::Array(..)));
+        if is_open || self.size_of(ty) > 1 << 14 {
+            return Err(self.beyond(span, format!("an array such as {}", self.describe(ty))));
+        }
+        sink.covered = None;
+        self.budget -= self.size_of(ty) as isize;
+        for offset in (0..self.size_of(ty)).step_by(4) {
+            let one = self.integer(Ty::int(32, false), span, 1);
+            self.put(sink, &Part { ty: one.ty.clone(), offset, bits: None }, Item::Expr(one))?;
+        }
+        Ok(())
     }
 
     fn item(&mut self) -> Result<Item> {

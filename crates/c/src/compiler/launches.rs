@@ -3,6 +3,9 @@
 use super::*;
 use conversions::Conversion;
 
+/// A kernel's address, its type, the names of its parameters if they are known, and all its arguments.
+type Launched = (Value, Rc<Prototype>, Vec<Option<Name>>, Vec<Expr>);
+
 impl Compiler {
     pub(super) fn kernel_id(&mut self, index: usize) -> GlobalId {
         let id = self.function_id(index, Side::Device, true);
@@ -11,9 +14,6 @@ impl Compiler {
     }
 
     pub(super) fn launch(&mut self, kernel: Expr) -> Result<Expr> {
-        let Form::Functions(overloads) = &kernel.form else {
-            return Err(self.beyond(kernel.span, "a launch through a pointer"));
-        };
         if self.frame.side == Side::Device {
             return Err(Diagnostic::unsupported(self.span(), "a launch from a kernel"));
         }
@@ -21,24 +21,19 @@ impl Compiler {
         let shape = self.list(">>>", Self::argument)?;
         self.expect(">>>")?;
         let (arguments, span) = (self.arguments()?, self.since(kernel.span));
-        let index = self.choose(overloads, &arguments, span)?;
-        let function = self.functions[index].clone();
-        if !function.marks.is_kernel {
-            let error = Diagnostic::error("wrong-side", kernel.span, format!("`{}` is not a kernel", function.name));
-            return Err(error.with_label(function.span, "declared here").with_help("mark it `__global__`"));
-        } else if !(2..=4).contains(&shape.len()) {
+        if !(2..=4).contains(&shape.len()) {
             return Err(mistyped(
                 span,
                 "a launch takes a grid and a block, and perhaps a size of shared memory and a stream",
             ));
         }
-        let (id, arguments) = (self.kernel_id(index), self.complete_arguments(&function, arguments, span)?);
+        let (address, prototype, names, arguments) = self.launched(kernel, arguments, span)?;
         self.frame.span = span;
         let any = Ty::from(Kind::Void).pointer();
         let list_type = Kind::Array(Rc::new(any.clone()), Len::Fixed(arguments.len().max(1) as u64)).into();
         let list = self.temporary("kernel.args", &list_type, span)?;
-        for (position, (argument, param)) in arguments.into_iter().zip(&function.prototype.params).enumerate() {
-            let name = function.params.names[position].as_deref().unwrap_or("unnamed");
+        for (position, (argument, param)) in arguments.into_iter().zip(&prototype.params).enumerate() {
+            let name = names.get(position).and_then(Option::as_deref).unwrap_or("unnamed");
             let (value, copy) = (
                 self.convert(argument, param, Conversion::Implicit)?,
                 self.temporary(&format!("{name}.arg"), param, span)?,
@@ -47,8 +42,29 @@ impl Compiler {
             let entry = Place::new(self.displaced("", list.address, 8 * position as u64), 8);
             self.store(entry, &any, Expr::value(any.clone(), span, copy.address))?;
         }
-        let first = vec![Expr::value(any, span, self.module.address_of(id)), Expr::at(list_type, span, list)];
+        let first = vec![Expr::value(any, span, address), Expr::at(list_type, span, list)];
         self.call_library("__launch", [first, shape].concat(), span)
+    }
+
+    fn launched(&mut self, kernel: Expr, arguments: Vec<Expr>, span: Span) -> Result<Launched> {
+        let Form::Functions(overloads) = &kernel.form else {
+            let Some(Kind::Function(prototype)) = kernel.ty.decayed().pointee().map(|it| it.kind.clone()) else {
+                return Err(mistyped(kernel.span, format!("this is {}, not a kernel", self.describe(&kernel.ty))));
+            };
+            self.check_count("the kernel", &prototype, 0, arguments.len(), span)?;
+            if prototype.params.iter().any(|param| param.referent().is_some()) {
+                return Err(self.beyond(span, "a reference as a kernel's parameter"));
+            }
+            return Ok((self.scalar(kernel)?.0, prototype, Vec::new(), arguments));
+        };
+        let index = self.choose(overloads, &arguments, span)?;
+        let function = self.functions[index].clone();
+        if !function.marks.is_kernel {
+            let error = Diagnostic::error("wrong-side", kernel.span, format!("`{}` is not a kernel", function.name));
+            return Err(error.with_label(function.span, "declared here").with_help("mark it `__global__`"));
+        }
+        let (id, arguments) = (self.kernel_id(index), self.complete_arguments(&function, arguments, span)?);
+        Ok((self.module.address_of(id), function.prototype, function.params.names, arguments))
     }
 
     /// Compiles the kernel that a name with all its template arguments stands for.

@@ -66,6 +66,10 @@ impl Compiler {
                 self.builder().br(test);
                 vec![self.frame.block]
             }
+            _ if self.is_range_loop() => {
+                self.range_loop([test, body, step, end])?;
+                vec![self.frame.block]
+            }
             _ => {
                 self.expect("(")?;
                 if !self.eat(";") {
@@ -100,5 +104,48 @@ impl Compiler {
         }
         self.enter(end);
         Ok(())
+    }
+
+    fn is_range_loop(&self) -> bool {
+        self.is_cpp() && self.is("(") && self.text_at(self.find(self.at + 1, &[":", ";", "?"])) == ":"
+    }
+
+    /// `(T x : array)` and the body. Ends with the jump back to the test.
+    fn range_loop(&mut self, [test, body, step, end]: [Block; 4]) -> Result<()> {
+        let (span, counter_type) = (self.frame.span, Ty::int(64, true));
+        let (name, declared, range) = self.bracketed("(", |this| {
+            let specifiers = this.specifiers()?;
+            let (name, declared) = this.named_declarator(&specifiers)?;
+            this.expect(":")?;
+            Ok((name, declared, this.range()?))
+        })?;
+        let Kind::Array(_, Len::Fixed(len)) = range.ty.kind else {
+            return Err(self.beyond(range.span, "a loop over anything but an array of fixed length"));
+        };
+        self.frame.span = span;
+        let counter = Expr::at(counter_type.clone(), span, self.temporary("range.index", &counter_type, span)?);
+        let [zero, one, len] = [0, 1, len].map(|number| self.integer(counter_type.clone(), span, number));
+        self.assign("", span, counter.clone(), zero)?;
+        self.fall_into(test);
+        let goes_on = self.operate("<", span, counter.clone(), len).and_then(|it| self.condition_of(it))?;
+        self.branch(goes_on, [body, end]);
+        self.enter(body);
+        let element = self.subscript(range, counter.clone(), declared.span)?;
+        self.variable_from(&name, &declared, element)?;
+        self.body_with_exits(Some(end), Some((step, Attachments::NONE)))?;
+        self.fall_into(step);
+        self.assign("+", span, counter, one)?;
+        self.builder().br(test);
+        Ok(())
+    }
+
+    /// A list in braces is an array of the type of its first value.
+    fn range(&mut self) -> Result<Expr> {
+        if !self.is("{") {
+            return self.expression();
+        }
+        let element = self.visit(self.at + 1, |this| this.unevaluated(Self::assignment))?.value_type();
+        self.require_complete(&element, self.span())?;
+        self.braced_value(&Kind::Array(Rc::new(element), Len::Unknown).into(), "range")
     }
 }

@@ -12,12 +12,16 @@ mod declarators;
 mod emit;
 mod expressions;
 mod file;
+mod formats;
 mod functions;
+mod heap;
+mod host_text;
 mod initializers;
 mod launches;
 mod loops;
 mod openmp;
 mod operators;
+mod overloads;
 mod places;
 mod primaries;
 mod records;
@@ -71,6 +75,11 @@ pub struct Compiler {
 
     scopes: Scopes,
     globals: FxHashMap<Name, Binding>,
+    /// For each of those, see [`Scopes::position`].
+    first_seen: FxHashMap<Name, usize>,
+    /// The names that mean something else without `__CUDA_ARCH__`, with the error for host code that uses them.
+    device_only: FxHashMap<Name, Rc<Diagnostic>>,
+    skipped: Vec<overloads::Skipped>,
     library: FxHashMap<Name, Option<Binding>>,
     used_namespaces: Vec<Name>,
     records: Vec<Record>,
@@ -130,6 +139,9 @@ pub fn read(
         initialized: FxHashSet::default(),
         scopes: Scopes::default(),
         globals: FxHashMap::default(),
+        first_seen: FxHashMap::default(),
+        device_only: FxHashMap::default(),
+        skipped: Vec::new(),
         library: FxHashMap::default(),
         used_namespaces: Vec::new(),
         records: Vec::new(),
@@ -144,14 +156,8 @@ pub fn read(
         warned: FxHashSet::default(),
     };
     compiler.append(tokens).map_err(|error| vec![*error])?;
-    if let Some(tokens) = host_tokens {
-        let start = compiler.append(tokens).map_err(|error| vec![*error])?;
-        let braces = (start..compiler.tokens.len()).filter(|&at| compiler.tokens[at].is("{"));
-        let mut seen = FxHashMap::<Span, Option<usize>>::default();
-        braces.for_each(|at| _ = seen.entry(compiler.tokens[at].span).and_modify(|it| *it = None).or_insert(Some(at)));
-        compiler.host_bodies = seen.into_iter().filter_map(|(span, at)| Some((span, at?))).collect();
-    }
-    compiler.file(options.instance);
+    let host_start = host_tokens.map(|tokens| compiler.append(tokens)).transpose().map_err(|error| vec![*error])?;
+    compiler.file(host_start, options.instance);
     Ok(compiler)
 }
 
@@ -176,6 +182,7 @@ impl Compiler {
         self.dialect == Dialect::Cuda || self.scopes.is_library
     }
 
+    #[expect(clippy::boxed_local, reason = "diagnostics are made in boxes")]
     fn warn(&mut self, warning: Box<Diagnostic>) {
         if self.warnings.len() < limits::ERRORS && !self.scopes.is_library && self.warned.insert(warning.span) {
             self.warnings.push(Diagnostic { severity: Severity::Warning, ..*warning });

@@ -55,6 +55,9 @@ impl Compiler {
         if types.0.is_aggregate() || types.1.is_aggregate() {
             return self.overloaded_operator(operator, span, vec![left, right])?.ok_or_else(|| unfit(self));
         }
+        if let Some(result) = self.enumeration_operator(operator, span, &[&left, &right])? {
+            return Ok(result);
+        }
         let comparison = COMPARISONS.iter().find(|row| row.0 == operator);
         match (types.0.pointee(), types.1.pointee(), comparison) {
             (None, None, _) if types.0.is_arithmetic() && types.1.is_arithmetic() => {}
@@ -143,6 +146,8 @@ impl Compiler {
         let unfit = |this: &Self| mistyped(span, format!("`{operator}` does not take {}", this.describe(&ty)));
         if ty.is_aggregate() {
             return self.overloaded_operator(operator, span, vec![operand])?.ok_or_else(|| unfit(self));
+        } else if let Some(result) = self.enumeration_operator(operator, span, &[&operand])? {
+            return Ok(result);
         } else if operator == "!" {
             let (value, all) = (self.condition_of(operand)?, self.module.bool(true));
             let inverse = self.emit_binary("lnot", BinaryOp::Xor, Flags::empty(), value, all);
@@ -177,13 +182,14 @@ impl Compiler {
     pub(super) fn assign(&mut self, operator: &str, at: Span, target: Expr, mut source: Expr) -> Result<Expr> {
         let span = self.since(target.span);
         if !operator.is_empty()
-            && (target.ty.is_aggregate() || source.ty.is_aggregate())
+            && (target.ty.is_aggregate() || source.ty.is_aggregate() || target.ty.is_enumeration())
             && let Some(result) =
                 self.overloaded_operator(&format!("{operator}="), span, vec![target.clone(), source.clone()])?
         {
             return Ok(result);
         }
         let place = self.assignable(&target)?;
+        self.check_counter(place, span);
         if !operator.is_empty() {
             source = self.operate(operator, at, Expr::at(target.ty.clone(), target.span, place), source)?;
         }
@@ -195,6 +201,9 @@ impl Compiler {
 
     /// `++` or `--`. Gives the old value and the new.
     pub(super) fn step(&mut self, operator: &Token, target: Expr) -> Result<[Expr; 2]> {
+        if target.ty.is_enumeration() && self.lookup(&format!("operator{}", operator.text)).is_some() {
+            return Err(self.beyond(operator.span, format!("an enumeration's own `{}`", operator.text)));
+        }
         let place = self.assignable(&target)?;
         let (old, one) = (
             self.rvalue(Expr { form: Form::Place(place), ..target.clone() })?,
@@ -244,5 +253,12 @@ impl Compiler {
             span,
             Place { known, ..Place::new(address, whole.align_at(self.size_of(element))) },
         ))
+    }
+
+    fn enumeration_operator(&mut self, operator: &str, span: Span, operands: &[&Expr]) -> Result<Option<Expr>> {
+        if !operands.iter().any(|operand| operand.ty.is_enumeration()) {
+            return Ok(None);
+        }
+        self.overloaded_operator(operator, span, operands.iter().copied().cloned().collect())
     }
 }

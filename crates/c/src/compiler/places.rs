@@ -17,7 +17,7 @@ pub(super) enum Form {
     Truth(Value),
     /// Structs are always in memory.
     Place(Place),
-    Functions(Rc<calls::Overloads>),
+    Functions(Rc<overloads::Overloads>),
     /// Where the tokens of an argument in braces start. Its type will be the parameter's.
     Braces(usize),
     Nothing,
@@ -96,6 +96,7 @@ impl Compiler {
                 return Ok(expr);
             }
             (&Form::Place(place), _) => {
+                self.check_set(place, expr.span);
                 let outer = std::mem::replace(&mut self.frame.span, expr.span);
                 let mut value = place.known.unwrap_or_else(|| self.load(place, &expr.ty));
                 if place.bits.is_some() {
@@ -148,6 +149,7 @@ impl Compiler {
 
     /// `source` has the place's type already.
     pub(super) fn store(&mut self, place: Place, ty: &Ty, source: Expr) -> Result<Option<Value>> {
+        self.frame.unset.remove(&place.address);
         if let (true, Some(from)) = (ty.is_aggregate(), source.place()) {
             let size = self.size_value(ty);
             self.builder().copy_bytes(

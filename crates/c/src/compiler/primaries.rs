@@ -114,9 +114,12 @@ impl Compiler {
                     let function = &self.functions[index];
                     self.mention(span, function.span, &Kind::Function(function.prototype.clone()).into());
                 }
+                if let Some(reason) = self.all_skipped(&set) {
+                    return Err(Box::new(reason.clone()).with_label(span, format!("`{path}` is needed here")));
+                }
                 let is_template = self.is("<") && set.iter().any(|it| matches!(it, Callable::Template(_)));
                 let given = if is_template { Some(self.template_arguments()?) } else { None };
-                let overloads = calls::Overloads { name: path, set, given };
+                let overloads = overloads::Overloads { name: path, set, given };
                 Ok(Expr { form: Form::Functions(Rc::new(overloads)), ..Expr::nothing(self.since(start)) })
             }
             Some(Binding::Type(_) | Binding::Namespace(_)) => Err(syntax(span, format!("`{path}` is not a value"))),

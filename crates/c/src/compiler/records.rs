@@ -155,18 +155,34 @@ impl Compiler {
             (next, least, most) = (value.wrapping_add(1), least.min(value), most.max(value));
             let ty = fixed.clone().unwrap_or_else(|| holding(value, value, true));
             let binding = Binding::Value(Rc::new(this.integer(ty, name.span, value as u64)));
+            let mut names = Vec::new();
             if let Some(tag) = tag.as_ref().filter(|_| this.is_cpp()) {
-                this.bind(&format!("{}::{}", tag.text, name.text).into(), binding.clone());
+                names.push(format!("{}::{}", tag.text, name.text).into());
+                this.bind(&names[0], binding.clone());
             }
-            if is_scoped { Ok(()) } else { this.declare(&name.text, name.span, binding) }
+            if !is_scoped {
+                this.declare(&name.text, name.span, binding)?;
+                names.push(name.text);
+            }
+            Ok((names, name.span, value))
         };
-        self.bracketed("{", |this| this.list("}", &mut enumerator))?;
+        let enumerators = self.bracketed("{", |this| this.list("}", &mut enumerator))?;
         self.attributes(&mut marks)?;
         if marks.is_packed {
             return Err(self.beyond(self.last_span(), "a packed enumeration"));
         }
         // In C, as with GCC and clang, it is unsigned unless a value is negative. In C++ it promotes to `int`.
-        let ty = fixed.unwrap_or_else(|| holding(least, most, self.is_cpp()));
+        let mut ty = fixed.unwrap_or_else(|| holding(least, most, self.is_cpp()));
+        if let (Kind::Int(int), true) = (&mut ty.kind, self.is_cpp() && !self.scopes.is_library) {
+            int.enumeration = Some(self.records.len() as u32);
+            let named = tag.as_ref().or(self.is_name().then(|| self.token()));
+            let (name, span) = named.map_or(("enum".into(), Span::NONE), |it| (it.text.clone(), it.span));
+            self.records.push(Record { name, span, is_union: false, is_library: false, layout: None });
+            for (names, span, value) in enumerators {
+                let binding = Binding::Value(Rc::new(self.integer(ty.clone(), span, value as u64)));
+                names.iter().for_each(|name| self.bind(name, binding.clone()));
+            }
+        }
         tag.iter().for_each(|tag| self.bind_tag(&tag.text, &ty));
         Ok(ty)
     }

@@ -21,6 +21,8 @@ pub(super) enum Binding {
 pub(super) enum Callable {
     Function(usize),
     Template(usize),
+    /// One of [`Compiler::skipped`].
+    Skipped(usize),
 }
 
 #[derive(Clone)]
@@ -41,6 +43,9 @@ pub(super) struct Scopes {
     /// Empty, or with a last `::`.
     pub namespace: Name,
     pub is_library: bool,
+    /// The number of the file's declaration that is being read.
+    pub position: usize,
+    pub is_instance: bool,
 }
 
 /// What a function or template sees besides the globals.
@@ -48,6 +53,7 @@ pub(super) struct Scopes {
 pub(super) struct Surroundings {
     pub namespace: Name,
     pub is_library: bool,
+    pub position: usize,
     pub bindings: Vec<(Name, Binding)>,
 }
 
@@ -76,7 +82,12 @@ impl Scopes {
     }
 
     pub fn surroundings(&self) -> Surroundings {
-        Surroundings { namespace: self.namespace.clone(), is_library: self.is_library, bindings: Vec::new() }
+        Surroundings {
+            namespace: self.namespace.clone(),
+            is_library: self.is_library,
+            position: self.position,
+            bindings: Vec::new(),
+        }
     }
 }
 
@@ -96,8 +107,13 @@ impl Compiler {
         site: Span,
         read: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let mut scopes =
-            Scopes { namespace: around.namespace.clone(), is_library: around.is_library, ..Scopes::default() };
+        let mut scopes = Scopes {
+            namespace: around.namespace.clone(),
+            is_library: around.is_library,
+            position: around.position,
+            is_instance: !around.bindings.is_empty(),
+            ..Scopes::default()
+        };
         around.bindings.iter().for_each(|(name, binding)| scopes.bind(name.clone(), binding.clone()));
         let saved = (std::mem::replace(&mut self.scopes, scopes), std::mem::replace(&mut self.site, site));
         let outcome = self.visit(at, read);
@@ -121,7 +137,10 @@ impl Compiler {
     pub(super) fn bind(&mut self, name: &Name, binding: Binding) {
         match self.scopes.depth() {
             0 if self.scopes.is_library => _ = self.library.insert(name.clone(), Some(binding)),
-            0 => _ = self.globals.insert(self.qualified(name), binding),
+            0 => {
+                self.first_seen.entry(self.qualified(name)).or_insert(self.scopes.position);
+                self.globals.insert(self.qualified(name), binding);
+            }
             _ => self.scopes.bind(name.clone(), binding),
         }
     }
@@ -170,23 +189,30 @@ impl Compiler {
         } else if self.scopes.is_library {
             return self.in_library(path);
         }
-        let (mut around, path) = path.strip_prefix("::").map_or((&*self.scopes.namespace, path), |rest| ("", rest));
-        let find = |namespace: &str| match namespace {
-            "" => self.globals.get(path).cloned(),
-            _ => self.globals.get(format!("{namespace}{path}").as_str()).cloned(),
-        };
-        let mut found = find(around);
-        while found.is_none() && !around.is_empty() {
-            around = &around[..around[..around.len() - 2].rfind("::").map_or(0, |at| at + 2)];
-            found = find(around);
+        let is_hosts = self.frame.side == Side::Host && self.frame.id.is_some();
+        if let Some(reason) = self.device_only.get(path.rsplit(':').next().unwrap_or(path)).filter(|_| is_hosts) {
+            return Some(Binding::Broken(reason.clone()));
         }
-        found = self.used_namespaces.iter().fold(found, |found, used| merge(found, find(used)));
+        let found = self.global(path, self.scopes.position).or_else(|| self.global(path, usize::MAX));
         if found.as_ref().is_some_and(|it| !self.is_cpp() || !matches!(it, Binding::Functions(_))) {
             return found;
         }
         let uses_groups = self.used_namespaces.iter().any(|used| &**used == library::GROUPS);
         let grouped = if uses_groups { self.in_library(&format!("{}{path}", library::GROUPS)) } else { None };
         merge(merge(found, grouped), self.in_library(path))
+    }
+
+    /// Among the file's names that were declared by then.
+    fn global(&self, path: &str, position: usize) -> Option<Binding> {
+        let (mut around, path) = path.strip_prefix("::").map_or((&*self.scopes.namespace, path), |rest| ("", rest));
+        let get = |name: &str| self.globals.get(name).filter(|_| self.first_seen[name] <= position).cloned();
+        let find = |namespace: &str| if namespace.is_empty() { get(path) } else { get(&format!("{namespace}{path}")) };
+        let mut found = find(around);
+        while found.is_none() && !around.is_empty() {
+            around = &around[..around[..around.len() - 2].rfind("::").map_or(0, |at| at + 2)];
+            found = find(around);
+        }
+        self.used_namespaces.iter().fold(found, |found, used| merge(found, find(used)))
     }
 
     pub(super) fn in_library(&mut self, path: &str) -> Option<Binding> {

@@ -153,13 +153,18 @@ impl Compiler {
     pub(super) fn starts_type(&mut self, at: usize) -> bool {
         is_specifier(self.text_at(at), self.is_cpp())
             || self.is_cpp() && self.text_at(at) == "[" && self.text_at(at + 1) == "["
-            || self.path_at(at).is_some_and(|(path, _)| matches!(self.lookup(&path), Some(Binding::Type(_))))
+            || self.path_at(at).is_some_and(|(path, end)| {
+                matches!(self.lookup(&path), Some(Binding::Type(_))) || self.names_class_template(&path, end)
+            })
     }
 
     /// Whether the type at `at` starts an expression, as in `float(x)`.
     pub(super) fn is_construction(&mut self, at: usize) -> bool {
         let is_one_word = is_type_word(self.text_at(at)) || !is_specifier(self.text_at(at), true);
-        let Some((_, next)) = self.path_at(at).filter(|_| self.is_cpp() && is_one_word) else { return false };
+        let Some((path, mut next)) = self.path_at(at).filter(|_| self.is_cpp() && is_one_word) else { return false };
+        if self.names_class_template(&path, next) {
+            next = self.after(self.find(next, &[">"]));
+        }
         let is_declarator =
             || matches!(self.text_at(next + 1), "*" | "&") && matches!(self.text_at(self.after(next)), "[" | "(");
         self.text_at(next) == "{" || self.text_at(next) == "(" && !is_declarator()
@@ -167,12 +172,19 @@ impl Compiler {
 
     pub(super) fn specifiers(&mut self) -> Result<Specifiers> {
         let (start, mut marks, mut words, mut named) = (self.span(), Marks::default(), Vec::<Name>::new(), None);
-        let (mut is_const, mut is_volatile) = (false, false);
+        let (mut is_const, mut is_volatile, first) = (false, false, self.at);
         loop {
             self.attributes(&mut marks)?;
             let (word, span, has_type) = (self.token().text.clone(), self.span(), named.is_some() || !words.is_empty());
             if !is_specifier(&word, self.is_cpp()) {
                 if has_type {
+                    break;
+                } else if self.lacks_type(self.at > first) {
+                    self.warn(Diagnostic::error(
+                        "implicit-int",
+                        span,
+                        format!("`{word}` has no type, so it is an `int`"),
+                    ));
                     break;
                 }
                 named = Some(self.named_type()?);
@@ -221,6 +233,15 @@ impl Compiler {
         Ok(Specifiers { ty: ty.qualified(is_const, is_volatile), span, marks })
     }
 
+    /// Old C has `main() {` and `static count = 0;`.
+    fn lacks_type(&mut self, has_specifier: bool) -> bool {
+        let (next, after) = (self.text_at(self.at + 1), self.after((self.at + 1).min(self.tokens.len() - 1)));
+        let is_function =
+            next == "(" && self.scopes.depth() == 0 && !matches!(self.text_at(after), ";" | "," | "(" | "[");
+        let is_declared = is_function || has_specifier && matches!(next, "=" | ";" | "[");
+        !self.is_cpp() && self.is_name() && is_declared && !self.starts_type(self.at)
+    }
+
     fn named_type(&mut self) -> Result<Ty> {
         let start = self.span();
         let (mut path, end) =
@@ -260,7 +281,7 @@ impl Compiler {
             words.iter().map(|word| &**word).filter(|word| !matches!(*word, "signed" | "unsigned")).collect();
         let signs = words.len() - rest.len();
         rest.sort_unstable();
-        let int = |bits, is_twin| Kind::Int(Int { bits, is_signed: !has("unsigned"), is_twin });
+        let int = |bits, is_twin| Kind::Int(Int { bits, is_signed: !has("unsigned"), is_twin, enumeration: None });
         Ok(Ty::from(match (&rest[..], signs) {
             (["void"], 0) => Kind::Void,
             (["_Bool"], 0) => Kind::Bool,

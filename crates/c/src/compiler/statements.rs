@@ -56,6 +56,11 @@ impl Compiler {
     pub(super) fn statement(&mut self) -> Result<()> {
         self.nested(|this| {
             let is_labelled = this.labels()?;
+            while this.is("[") && this.text_at(this.at + 1) == "[" && this.is_cpp()
+                || this.is("__attribute__") && this.text_at(this.after(this.at + 1)) == ";"
+            {
+                this.at = this.after(this.at + usize::from(!this.is("[")));
+            }
             this.frame.span = this.span();
             match this.text() {
                 "}" if is_labelled => Ok(()),
@@ -159,7 +164,10 @@ impl Compiler {
             loop {
                 this.budget -= 1;
                 match this.text() {
-                    "{" => return Ok(this.skip()),
+                    "{" => {
+                        this.skip();
+                        return Ok(());
+                    }
                     "#pragma" => this.at = this.find(this.at, &[";"]) + 1,
                     "for" | "while" | "switch" => this.at = this.after(this.at + 1),
                     "do" => (this.next(), this.skip_statement()?).1,
@@ -238,7 +246,18 @@ impl Compiler {
 
     fn case(&mut self, block: Block) -> Result<()> {
         let keyword = self.next();
-        let number = if keyword.is("case") { Some(self.constant_integer()?) } else { None };
+        let Some(first) = keyword.is("case").then(|| self.constant_integer()).transpose()? else {
+            return self.add_case(&keyword, None, block);
+        };
+        let last = if self.eat("...") { self.constant_integer()? } else { first };
+        if last.saturating_sub(first) > 1024 {
+            return Err(Diagnostic::too_large(self.since(keyword.span), "a range of cases spans at most 1024"));
+        }
+        (first..=last).try_for_each(|number| self.add_case(&keyword, Some(number), block))
+    }
+
+    fn add_case(&mut self, keyword: &Token, number: Option<i64>, block: Block) -> Result<()> {
+        self.budget -= 1;
         let (span, construct) = (self.since(keyword.span), self.construct_id());
         let Some(switch) = self.frame.switches.last_mut().filter(|switch| switch.construct == construct) else {
             return Err(syntax(keyword.span, format!("this `{}` is in no `switch`", keyword.text)));

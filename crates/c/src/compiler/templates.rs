@@ -12,6 +12,7 @@ pub(super) struct Template {
     at: usize,
     around: Surroundings,
     is_kernel: bool,
+    pub takes_reference: bool,
     instances: FxHashMap<Vec<Argument>, usize>,
 }
 
@@ -62,6 +63,7 @@ impl Compiler {
             at,
             around,
             is_kernel,
+            takes_reference: self.tokens[at..self.find(at, &["{"])].iter().any(|token| token.is("&")),
             instances: FxHashMap::default(),
         });
         self.overload(name, &earlier, Callable::Template(self.templates.len() - 1))
@@ -114,12 +116,34 @@ impl Compiler {
     pub(super) fn specialise(&mut self, path: &mut Name) -> Result<()> {
         if self.is("<") && crate::library::takes_size(path) && self.is_cpp() {
             let start = self.span();
+            // The type of a tile's parent may follow.
             match self.template_arguments()?[..] {
-                [Argument::Value(size @ (1 | 2 | 4 | 8 | 16 | 32))] => *path = format!("{path}_{size}").into(),
+                [Argument::Value(size @ (1 | 2 | 4 | 8 | 16 | 32)), ..] => *path = format!("{path}_{size}").into(),
                 _ => return Err(self.beyond(self.since(start), "a tile whose size is not a power of two up to 32")),
             }
         }
+        if self.is("<") && self.names_functor(path) {
+            let start = self.span();
+            match &self.template_arguments()?[..] {
+                [Argument::Type(ty)] if ty.is_arithmetic() && !ty.is_enumeration() => {
+                    *path = format!("{path}_of_{}", ty.plain().describe(&self.records).replace(' ', "_")).into()
+                }
+                _ => return Err(self.beyond(self.since(start), "an operation on this type")),
+            }
+        }
         Ok(())
+    }
+
+    /// Such as `plus` of cooperative groups.
+    fn names_functor(&mut self, path: &str) -> bool {
+        self.is_cpp() && crate::library::is_functor(path) && self.lookup(path).is_none()
+    }
+
+    /// Whether the path, which ends at `end`, starts a type with arguments in angle brackets.
+    pub(super) fn names_class_template(&mut self, path: &str, end: usize) -> bool {
+        self.text_at(end) == "<"
+            && (self.names_functor(path)
+                || crate::library::takes_size(path) && path.ends_with("_tile") && self.is_cpp())
     }
 
     /// The function that a template gives for a call, if its arguments can all be worked out.
@@ -137,32 +161,36 @@ impl Compiler {
         if given.len() > params.len() || !given.iter().zip(&*params).all(fits) {
             return Ok(None);
         }
-        let mut deduced = FxHashMap::default();
+        let (mut deduced, mut values, mut specificity) = (FxHashMap::default(), FxHashMap::default(), 0);
         if given.len() < params.len() && !arguments.is_empty() {
-            let mut around = base.clone();
-            for (position, param) in params.iter().enumerate() {
-                let open = if param.ty.is_some() {
-                    Argument::Value(1)
-                } else {
-                    Argument::Type(Kind::Unknown(position).into())
-                };
-                self.bind_argument(&mut around, param, given.get(position).unwrap_or(&open), site)?;
-            }
-            let pattern = self.within(&around, at, site, Self::instance_head)?.prototype;
+            let pattern = self.pattern(index, given, None, site)?;
             for (param, argument) in pattern.params.iter().zip(arguments).filter(|it| it.0.has_unknown()) {
                 if !self.deduce(param, argument, &mut deduced)? {
                     return Ok(None);
                 }
             }
+            specificity = pattern.params.iter().map(demands).sum::<i32>() - params.len() as i32;
+            for position in (given.len()..params.len()).filter(|&position| params[position].ty.is_some()) {
+                let probe = self.pattern(index, given, Some(position), site)?;
+                let mut triples = pattern.params.iter().zip(&probe.params).zip(arguments);
+                let found = triples.find_map(|((one, two), argument)| self.deduce_length(one, two, &argument.ty));
+                values.extend(found.map(|length| (position, Argument::Value(length as i64))));
+            }
         }
         let (mut around, mut all) = (base, Vec::new());
         for (position, param) in params.iter().enumerate() {
-            let argument =
-                match (given.get(position).cloned().or(deduced.remove(&position).map(Argument::Type)), param.default) {
-                    (Some(argument), _) => argument,
-                    (None, Some(default)) => self.within(&around, default, site, Self::template_argument)?,
-                    (None, None) => return Ok(None),
-                };
+            let argument = match (
+                given
+                    .get(position)
+                    .cloned()
+                    .or(deduced.remove(&position).map(Argument::Type))
+                    .or(values.remove(&position)),
+                param.default,
+            ) {
+                (Some(argument), _) => argument,
+                (None, Some(default)) => self.within(&around, default, site, Self::template_argument)?,
+                (None, None) => return Ok(None),
+            };
             self.bind_argument(&mut around, param, &argument, site)?;
             all.push(argument);
         }
@@ -183,10 +211,38 @@ impl Compiler {
             )
             .into();
         }
-        (function.around, function.is_instance) = (around, true);
+        (function.around, function.is_instance, function.specificity) = (around, true, specificity);
         self.budget -= 64;
         self.functions.push(function);
         Ok(Some(*self.templates[index].instances.entry(all).or_insert(self.functions.len() - 1)))
+    }
+
+    /// The prototype with unknown types for the arguments that are not given. Values are 1, but for a 2 at `probe`.
+    fn pattern(&mut self, index: usize, given: &[Argument], probe: Option<usize>, site: Span) -> Result<Rc<Prototype>> {
+        let template = &self.templates[index];
+        let (params, at, mut around) = (template.params.clone(), template.at, template.around.clone());
+        for (position, param) in params.iter().enumerate() {
+            let open = match param.ty {
+                Some(_) => Argument::Value(1 + i64::from(probe == Some(position))),
+                None => Argument::Type(Kind::Unknown(position).into()),
+            };
+            self.bind_argument(&mut around, param, given.get(position).unwrap_or(&open), site)?;
+        }
+        Ok(self.within(&around, at, site, Self::instance_head)?.prototype)
+    }
+
+    /// The length of an array or tile in `actual`, at the place where the two patterns have 1 and 2.
+    fn deduce_length(&self, one: &Ty, two: &Ty, actual: &Ty) -> Option<u64> {
+        let length = |ty: &Ty| match ty.kind {
+            Kind::Array(_, Len::Fixed(len)) => Some(len),
+            _ => self
+                .library_record(ty)
+                .filter(|name| name.starts_with("__cg_thread_block_tile"))
+                .map(|_| self.size_of(ty)),
+        };
+        let [one, two] = [one, two].map(|ty| ty.referent().unwrap_or(ty));
+        let mut levels = one.levels().zip(two.levels()).zip(actual.levels());
+        length(levels.find(|((one, two), _)| (length(one), length(two)) == (Some(1), Some(2)))?.1)
     }
 
     fn instance_head(&mut self) -> Result<Function> {
@@ -288,4 +344,10 @@ impl Compiler {
             }
         }
     }
+}
+
+/// How few types a template's parameter fits.
+fn demands(param: &Ty) -> i32 {
+    let level = |ty: &Ty| if ty.referent().is_some() { 0 } else { 8 + 4 * i32::from(ty.is_const) };
+    if param.has_unknown() { param.levels().map(level).sum() } else { 1024 }
 }

@@ -12,7 +12,7 @@ impl Compiler {
         declared.ty = declared.ty.qualified(marks.is_constexpr, false);
         self.frame.span = declared.span;
         if marks.is_kernel {
-            return Err(mistyped(declared.span, "only a function can be `__global__`"));
+            Err(mistyped(declared.span, "only a function can be `__global__`"))
         } else if self.scopes.depth() == 0
             || marks.is_static
             || marks.is_extern
@@ -28,16 +28,16 @@ impl Compiler {
     }
 
     fn has_initializer(&self, ty: &Ty) -> bool {
-        self.is("=") || self.is_cpp() && (self.is("{") || self.is("(") || self.has_constructor(ty))
+        self.is("=") || self.is_cpp() && (self.is("{") || self.is("(") || self.has_constructor(ty.innermost()))
     }
 
     /// The one expression that an `auto` variable or a reference starts with, and the type that follows from it.
     fn deducing_initializer(&mut self, declared: &Declared) -> Result<(Expr, Ty)> {
-        let value = match self.text() {
-            "(" => self.bracketed("(", Self::assignment)?,
-            "{" => self.bracketed("{", Self::assignment)?,
-            _ => self.expect("=").and_then(|()| self.assignment())?,
-        };
+        let value = self.wanting_place(declared.ty.referent().is_some(), |this| match this.text() {
+            "(" => this.bracketed("(", Self::assignment),
+            "{" => this.bracketed("{", Self::assignment),
+            _ => this.expect("=").and_then(|()| this.assignment()),
+        })?;
         let ty = self.deduce_auto(&declared.ty, &value)?;
         Ok((value, ty))
     }
@@ -63,25 +63,10 @@ impl Compiler {
     fn local_variable(&mut self, name: &Name, declared: Declared) -> Result<()> {
         let (ty, span) = (&declared.ty, declared.span);
         if ty.has_unknown() || ty.referent().is_some() {
-            let (value, ty) = self.deducing_initializer(&declared)?;
-            let value = self.convert(value, &ty, Conversion::Implicit)?;
-            self.frame.span = span;
-            let place = self.allocate(name, &ty, declared.marks.align, span)?;
-            let known = match (ty.referent(), value.place()) {
-                (Some(target), Some(referred)) => {
-                    self.store(place, &target.pointer(), Expr::value(target.pointer(), span, referred.address))?
-                }
-                _ => self.store(place, &ty, value)?,
-            };
-            let known = known.filter(|it| it.as_const().is_some() && ty.is_const && !ty.is_volatile);
-            return self.bind_object(name, ty, Place { known, ..place }, span);
+            let value = self.deducing_initializer(&declared)?.0;
+            return self.variable_from(name, &declared, value);
         }
         let is_initialized = self.has_initializer(ty);
-        if !is_initialized && self.has_constructor(ty.innermost()) {
-            return Err(
-                self.beyond(span, format!("an array of {} without an initialiser", self.describe(ty.innermost())))
-            );
-        }
         let is_open = is_initialized && matches!(ty.kind, Kind::Array(_, Len::Unknown));
         let place = self.allocate(name, if is_open { ty.innermost() } else { ty }, declared.marks.align, span)?;
         self.bind_object(name, ty.clone(), place, span)?;
@@ -104,7 +89,11 @@ impl Compiler {
         if declared.ty.referent().is_some() {
             return Err(self.beyond(span, "a static reference"));
         } else if declared.ty.is_variable() {
-            let error = mistyped(span, format!("the length of `{name}` has to be known when compiling"));
+            let error = Diagnostic::error(
+                "not-constant",
+                span,
+                format!("the length of `{name}` has to be known when compiling"),
+            );
             let help = "use `extern __shared__`, and give the size in the launch";
             return Err(if space == AddressSpace::SHARED { error.with_help(help) } else { error });
         } else if space == AddressSpace::SHARED && is_local && self.frame.side == Side::Host {
@@ -150,8 +139,15 @@ impl Compiler {
         } else if marks.is_extern || self.initialized.contains(&id) {
             return Ok(());
         } else {
-            self.require_complete(&ty, span)?;
-            let ir = self.memory_type(&ty);
+            let stored = match &ty.kind {
+                // Unless a later definition says more, C gives it one element.
+                Kind::Array(element, Len::Unknown) if !self.is_cpp() && !is_local => {
+                    Kind::Array(element.clone(), Len::Fixed(1)).into()
+                }
+                _ => ty.clone(),
+            };
+            self.require_complete(&stored, span)?;
+            let ir = self.memory_type(&stored);
             self.module.constant(ir, if space == AddressSpace::SHARED { ConstKind::Undef } else { ConstKind::Zero })
         };
         // The host may fill a `__constant__` or `__device__` variable even if it is `const`.
@@ -226,5 +222,21 @@ impl Compiler {
             span,
             Place { known: Some(contents.into()), ..Place::new(self.module.address_of(id), align) },
         ))
+    }
+
+    /// A local variable that starts as `value`, or refers to it.
+    pub(super) fn variable_from(&mut self, name: &Name, declared: &Declared, value: Expr) -> Result<()> {
+        let (ty, span) = (self.deduce_auto(&declared.ty, &value)?, declared.span);
+        let value = self.convert(value, &ty, Conversion::Implicit)?;
+        self.frame.span = span;
+        let place = self.allocate(name, &ty, declared.marks.align, span)?;
+        let known = match (ty.referent(), value.place()) {
+            (Some(target), Some(referred)) => {
+                self.store(place, &target.pointer(), Expr::value(target.pointer(), span, referred.address))?
+            }
+            _ => self.store(place, &ty, value)?,
+        };
+        let known = known.filter(|it| it.as_const().is_some() && ty.is_const && !ty.is_volatile);
+        self.bind_object(name, ty, Place { known, ..place }, span)
     }
 }

@@ -63,10 +63,13 @@ const FAST: &[(&str, &str)] = &[
 
 /// Each line has names, a colon, and the declarations of each, with `@` for the name.
 const C: &str = include_str!("c.h");
-const CUDA: [&str; 3] = [include_str!("device.h"), include_str!("runtime.h"), include_str!("groups.h")];
+const CUDA: [&str; 4] =
+    [include_str!("device.h"), include_str!("runtime.h"), include_str!("groups.h"), include_str!("streams.h")];
 
 /// By how their names start.
-const REFUSED: [(&[&str], &str); 6] = [
+const REFUSED: [(&[&str], &str); 8] = [
+    (&["cudaOccupancy"], "asking the runtime for occupancy"),
+    (&["__cvta_"], "converting an address by hand"),
     (&["nvcuda::", "wmma::"], "a tensor-core operation"),
     (
         &["tex1D", "tex2D", "tex3D", "texture", "surf1D", "surf2D", "cudaTexture", "cudaSurface", "cudaArray"],
@@ -113,8 +116,14 @@ pub fn declarations(name: &str, dialect: Dialect) -> Option<String> {
         .map(|value| format!("enum {} {{ {name} = {value} }};", if dialect == Dialect::Cuda { ": bool" } else { "" }));
     let common = listed(name, dialect).or_else(|| maths(name, dialect)).or(truth);
     common.or_else(|| {
-        (dialect == Dialect::Cuda)
-            .then(|| device(name).or_else(|| vector(name)).or_else(|| shuffle(name)).or_else(|| tile(name)))?
+        (dialect == Dialect::Cuda).then(|| {
+            device(name)
+                .or_else(|| vector(name))
+                .or_else(|| shuffle(name))
+                .or_else(|| tile(name))
+                .or_else(|| functor(name))
+                .or_else(|| scoped_atomic(name))
+        })?
     })
 }
 
@@ -175,11 +184,28 @@ fn tile(name: &str) -> Option<String> {
             Some(format!("struct {name} {{ char lanes[{}]; }};", size.parse::<u8>().ok()?))
         }
         ("__cg_tiled_partition", size) => Some(format!(
-            "__cg_thread_block_tile_{} {name}(const __cg_thread_block &block) {{ return {{}}; }}",
+            "template <class G> __cg_thread_block_tile_{} {name}(const G &parent) {{ return {{}}; }}",
             size.parse::<u8>().ok()?
         )),
         _ => None,
     }
+}
+
+/// Whether a type in angle brackets follows the name.
+pub fn is_functor(path: &str) -> bool {
+    matches!(path.strip_prefix(GROUPS).unwrap_or(path), "plus" | "less" | "greater" | "bit_and" | "bit_or" | "bit_xor")
+}
+
+/// `plus<float>` is `plus_of_float`.
+fn functor(name: &str) -> Option<String> {
+    let (kind, ty) = name.strip_prefix("__cg_")?.split_once("_of_").filter(|it| is_functor(it.0))?;
+    Some(format!("struct {name} {{ __{kind} kind; {} zero; }};", ty.replace('_', " ")))
+}
+
+/// `atomicAdd_block` and `atomicAdd_system`.
+fn scoped_atomic(name: &str) -> Option<String> {
+    let plain = name.strip_suffix("_block").or(name.strip_suffix("_system")).filter(|it| it.starts_with("atomic"))?;
+    Some(listed(plain, Dialect::Cuda)?.replace(plain, name))
 }
 
 fn signature(table: &[(&'static str, &str)], name: &str) -> Option<&'static str> {
@@ -251,6 +277,7 @@ fn shuffle(name: &str) -> Option<String> {
         ("unsigned long long", long("value")),
         ("double", format!("__builtin_bit_cast(double, {})", long("__builtin_bit_cast(long, value)"))),
         ("half", format!("__builtin_bit_cast(half, (short){})", word("__builtin_bit_cast(short, value)"))),
+        ("half2", format!("{{{name}(mask, value.x, lane, width), {name}(mask, value.y, lane, width)}}")),
     ];
     let natives = [("int", "i32"), ("float", "f32")].map(|(ty, suffix)| {
         alias(

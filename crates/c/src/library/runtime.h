@@ -1,7 +1,8 @@
 dim3: struct @ { unsigned x, y, z; };
 make_dim3: dim3 @(unsigned x = 1, unsigned y = 1, unsigned z = 1) { return {x, y, z}; } dim3 @(uint3 v) { return {v.x, v.y, v.z}; }
-__launch: int cudaLaunchKernel(void *, ulong, unsigned, ulong, unsigned, void **, size_t, cudaStream_t);
-__launch: void @(void *kernel, void **arguments, dim3 grid, dim3 block, size_t shared = 0, cudaStream_t stream = 0) { return (void)cudaLaunchKernel(kernel, grid.x | (ulong)grid.y << 32, grid.z, block.x | (ulong)block.y << 32, block.z, arguments, shared, stream); }
+cudaLaunchKernel: __host__ int @_(const void *, ulong, unsigned, ulong, unsigned, void **, size_t, cudaStream_t) asm("@");
+cudaLaunchKernel: int @(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared = 0, cudaStream_t stream = 0) { return @_(kernel, grid.x | (ulong)grid.y << 32, grid.z, block.x | (ulong)block.y << 32, block.z, arguments, shared, stream); }
+__launch: void @(void *kernel, void **arguments, dim3 grid, dim3 block, size_t shared = 0, cudaStream_t stream = 0) { return (void)cudaLaunchKernel(kernel, grid, block, arguments, shared, stream); }
 cudaError_t cudaError cudaMemcpyKind: typedef int @;
 cudaSuccess cudaMemcpyHostToHost cudaHostAllocDefault cudaStreamDefault cudaEventDefault: enum { @ = 0 };
 cudaErrorInvalidValue cudaMemcpyHostToDevice cudaMemAttachGlobal cudaStreamNonBlocking cudaEventBlockingSync cudaHostAllocPortable: enum { @ = 1 };
@@ -48,3 +49,21 @@ cudaEventCreateWithFlags: __host__ int @(cudaEvent_t *, unsigned);
 cudaEventRecord: __host__ int @(cudaEvent_t, cudaStream_t stream = 0);
 cudaEventDestroy cudaEventSynchronize cudaEventQuery: __host__ int @(cudaEvent_t);
 cudaEventElapsedTime: __host__ int @(float *, cudaEvent_t, cudaEvent_t);
+cudaHostMallocDefault cudaHostRegisterDefault cudaFuncCachePreferNone cudaDeviceScheduleAuto cudaLimitStackSize: enum { @ = 0 };
+cudaFuncCachePreferShared cudaDeviceScheduleSpin cudaLimitPrintfFifoSize cudaMemAdviseSetReadMostly cudaHostRegisterPortable: enum { @ = 1 };
+cudaFuncCachePreferL1 cudaDeviceScheduleYield cudaLimitMallocHeapSize cudaMemAttachHost cudaHostRegisterMapped: enum { @ = 2 };
+cudaFuncCachePreferEqual cudaMemAdviseSetPreferredLocation: enum { @ = 3 };
+cudaDeviceScheduleBlockingSync cudaHostAllocWriteCombined: enum { @ = 4 };
+cudaMemAdviseSetAccessedBy: enum { @ = 5 };
+cudaDeviceMapHost: enum { @ = 8 };
+cudaFuncAttributePreferredSharedMemoryCarveout: enum { @ = 9 };
+cudaSharedmemCarveoutMaxShared: enum { @ = 100 };
+cudaSetDeviceFlags cudaDeviceSetCacheConfig: __host__ int @(int);
+cudaFuncSetCacheConfig: __host__ int @(const void *, int);
+cudaDeviceSetLimit: __host__ int @(int, size_t);
+cudaMemAdvise: __host__ int @(const void *, size_t, int, int);
+cudaProfilerStart cudaProfilerStop: __host__ int @();
+cudaStreamCreateWithPriority: __host__ int @(cudaStream_t *, unsigned, int);
+cudaMemcpy2DAsync: __host__ int @(void *, size_t, const void *, size_t, size_t, size_t, cudaMemcpyKind, cudaStream_t stream = 0);
+checkCudaErrors HANDLE_ERROR: __host__ void @(cudaError_t code) { return code ? (fprintf(stderr, "CUDA error: %s\n", cudaGetErrorString(code)), exit(1)) : (void)0; }
+getLastCudaError: __host__ void @(const char *message) { return cudaPeekAtLastError() ? (fprintf(stderr, "%s: ", message), checkCudaErrors(cudaGetLastError())) : (void)0; }

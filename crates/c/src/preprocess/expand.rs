@@ -86,7 +86,8 @@ impl Preprocessor<'_> {
                 continue;
             };
             if token.is("__LINE__") {
-                out.push(Token::new(TokenKind::Number, &self.lines.line(token.span.start).to_string(), token.span));
+                let line = (i64::from(self.lines.line(token.span.start)) + self.line_shift).max(0);
+                out.push(Token::new(TokenKind::Number, &line.to_string(), token.span));
                 continue;
             } else if depth + active.len() >= NESTING {
                 return Err(too_deep(token.span));

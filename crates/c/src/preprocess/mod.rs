@@ -15,10 +15,32 @@ const HEADERS: &str = "assert complex ctype errno float inttypes limits math std
     string time unistd cuda cuda_runtime cuda_runtime_api cuda_fp16 device_launch_parameters device_functions \
     vector_types math_constants hip/hip_runtime hip/hip_fp16 sys/time sys/types omp cooperative_groups hip/hip_cooperative_groups hip/hip_runtime_api strings malloc stdalign";
 
+const CPP_HEADERS: &str = "algorithm utility iostream iomanip limits new cooperative_groups/reduce.h";
+
+/// The library's names that a header makes macros, which `#ifdef` can tell.
+const MACRO_NAMES: [(&str, &str); 5] = [
+    (
+        "math",
+        "INFINITY NAN HUGE_VAL HUGE_VALF M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_2_SQRTPI \
+         M_SQRT2 M_SQRT1_2",
+    ),
+    ("float", "FLT_MIN FLT_MAX FLT_EPSILON DBL_MIN DBL_MAX DBL_EPSILON"),
+    ("stdbool", "bool true false"),
+    ("stdio", "stdin stdout stderr"),
+    ("math_constants", "CUDART_INF_F CUDART_NAN_F CUDART_PI_F"),
+];
+
+/// As hipcc has them for NVIDIA's GPUs, whose warps are ours.
+const HIP: &str = "#define __HIPCC__ 1\n#define __HIP_PLATFORM_NVIDIA__ 1\n\
+    #ifdef __CUDA_ARCH__\n#define __HIP_DEVICE_COMPILE__ 1\n#endif";
+
 struct Preprocessor<'a> {
     lines: LineIndex<'a>,
     macros: FxHashMap<Name, Rc<Macro>>,
     conditions: Vec<Condition>,
+    included: Vec<String>,
+    /// What `#line` adds to the number of a line.
+    line_shift: i64,
     /// How many more tokens macros may make.
     budget: usize,
     out: Vec<Token>,
@@ -39,6 +61,8 @@ pub fn run(source: &str, macros_given: &str) -> Result<(Vec<Token>, Vec<Diagnost
         lines: LineIndex::new(source),
         macros,
         conditions,
+        included: Vec::new(),
+        line_shift: 0,
         budget: (1 << 20) + source.len(),
         out,
         warnings,
@@ -152,11 +176,34 @@ impl Preprocessor<'_> {
             "error" => return Err(syntax(span, format!("#error {}", spell(rest)))),
             "warning" => self.warn("preprocessor", span, format!("#warning {}", spell(rest))),
             "pragma" => self.pragma(rest, span)?,
-            "include" | "line" => {}
-            _ if name.kind == TokenKind::Number => {}
+            "include" => self.include(&spell(rest))?,
+            "line" => self.expand(rest.to_vec(), &mut Vec::new(), 0).and_then(|it| self.renumber(&it, span))?,
+            _ if name.kind == TokenKind::Number => self.renumber(&[std::slice::from_ref(name), rest].concat(), span)?,
             other => return Err(syntax(span, format!("there is no directive `#{other}`"))),
         }
         Ok(())
+    }
+
+    /// Defines the macros of a built-in header, once.
+    fn include(&mut self, header: &str) -> Result<()> {
+        let Some(stem) = stem(header).filter(|stem| !self.included.iter().any(|it| it == stem)) else { return Ok(()) };
+        self.included.push(stem.to_owned());
+        let names = MACRO_NAMES.iter().filter(|row| row.0 == stem).flat_map(|row| row.1.split_whitespace());
+        let text = match stem {
+            "errno" => "#define errno (*__errno_location())".to_owned(),
+            _ if stem.starts_with("hip/") => HIP.to_owned(),
+            _ => names.map(|name| ["#define ", name, " ", name, "\n"].concat()).collect(),
+        };
+        self.file(lex(&text, false))
+    }
+
+    /// `#line`, which changes `__LINE__` and `__FILE__`. Diagnostics keep to the text as it is shown.
+    fn renumber(&mut self, tokens: &[Token], span: Span) -> Result<()> {
+        let number = tokens.first().and_then(|it| it.text.parse::<u32>().ok());
+        let number = number.ok_or_else(|| syntax(span, "`#line` takes a number"))?;
+        self.line_shift = i64::from(number) - i64::from(self.lines.line(span.end - 1)) - 1;
+        let file = tokens.get(1).filter(|it| it.kind == TokenKind::String);
+        file.map_or(Ok(()), |file| self.file(lex(&format!("#define __FILE__ {}", file.text), false)))
     }
 
     /// Those that change nothing that a program computes are dropped.
@@ -189,9 +236,14 @@ impl Preprocessor<'_> {
     }
 }
 
+/// `math` for `<math.h>` and `<cmath>`.
+fn stem(header: &str) -> Option<&str> {
+    let name = header.trim_matches(['<', '>', '"']);
+    name.strip_suffix(".h").or(name.strip_prefix('c'))
+}
+
 /// `header` has its brackets or quotes.
 fn is_built_in(header: &str) -> bool {
-    let name = header.trim_matches(['<', '>', '"']);
-    let stem = name.strip_suffix(".h").or(name.strip_prefix('c'));
-    HEADERS.split_whitespace().any(|known| Some(known) == stem) || matches!(name, "algorithm" | "utility")
+    HEADERS.split_whitespace().any(|known| Some(known) == stem(header))
+        || CPP_HEADERS.split(' ').any(|known| known == header.trim_matches(['<', '>', '"']))
 }

@@ -52,12 +52,59 @@
 #define PRIu64 "lu"
 #define PRIx64 "lx"
 #define __extension__
+#define FLT_RADIX 2
+#define FLT_DIG 6
+#define FLT_MANT_DIG 24
+#define DBL_DIG 15
+#define DBL_MANT_DIG 53
+#define SCHAR_MIN CHAR_MIN
+#define SCHAR_MAX CHAR_MAX
+#define ENOMEM 12
+#define EINVAL 22
+#define EDOM 33
+#define ERANGE 34
+#define BUFSIZ 8192
+#define _IOFBF 0
+#define _IOLBF 1
+#define _IONBF 2
+#define __DATE__ "??? ?? ????"
+#define __TIME__ "??:??:??"
+#define __GNUC__ 4
+#define __GNUC_MINOR__ 2
+#define __linux__ 1
+#define __unix__ 1
+#define __ORDER_LITTLE_ENDIAN__ 1234
+#define __ORDER_BIG_ENDIAN__ 4321
+#define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
+#define __SIZEOF_INT__ 4
+#define __SIZEOF_LONG__ 8
+#define __SIZEOF_POINTER__ 8
+#define __SIZEOF_INT128__ 16
+#define __STDC_HOSTED__ 1
 #define __STDC__ 1
 #define __LP64__ 1
 #define _OPENMP 202011
 #ifdef __CUDACC__
 #define __cplusplus 201703L
+#include <math.h>
+#define __NVCC__ 1
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 8
+#define CUDA_VERSION 12080
 #define CUDART_VERSION 12080
+#define __maxnreg__(count)
+#define and &&
+#define or ||
+#define not !
+#define not_eq !=
+#define xor ^
+#define bitand &
+#define bitor |
+#define compl ~
+#define and_eq &=
+#define or_eq |=
+#define xor_eq ^=
+#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define HIP_SYMBOL(name) name
 #define hipLaunchKernelGGL(kernel, grid, block, shared, stream, ...) kernel<<<grid, block, shared, stream>>>(__VA_ARGS__)

@@ -113,8 +113,10 @@ fn unrolling_is_only_metadata_unless_a_loop_is_needed() {
 fn simd_marks_accesses_unless_there_is_a_safe_length() {
     for safe_width in [None, Some(4)] {
         let mut fixture = Fixture::new();
-        let store =
-            |fixture: &mut Fixture, counter| Ok(fixture.builder().store(counter, Value::param(1), Access::default()));
+        let store = |fixture: &mut Fixture, counter| {
+            fixture.builder().store(counter, Value::param(1), Access::default());
+            Ok(())
+        };
         let subject = canonical_loop(&mut fixture, Value::param(0), store).unwrap();
         let condition = Some(fixture.module.poison(Type::I1));
         simd(&mut fixture, subject, &Simd { width: None, safe_width, aligned: vec![(Value::param(1), 32)], condition });

@@ -28,7 +28,11 @@ fn a_region_is_outlined_and_each_callback_runs_once() {
         );
         fixture.mark("copy", &[own, shared]).map(|()| own)
     };
-    parallel(&mut fixture, Parallel::default(), body, privatize, |_| Ok(count(2))).unwrap();
+    parallel(&mut fixture, Parallel::default(), body, privatize, |_| {
+        count(2);
+        Ok(())
+    })
+    .unwrap();
     assert_eq!(runs.map(Cell::into_inner), [1; 3]);
     let done = fixture.finish();
     let ((parent, fork), (outlined, used)) = (done.only_call("__kmpc_fork_call"), done.only_call("body"));

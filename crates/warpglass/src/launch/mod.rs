@@ -191,7 +191,12 @@ impl Launch {
 
     pub fn or_main(launch: Option<Launch>, pipeline: &Pipeline<'_>) -> std::result::Result<Launch, Failure> {
         let main = pipeline.module.find_global("main").filter(|&id| !pipeline.module.is_kernel(id));
-        let of_main = main.filter(|_| pipeline.request.kernel.is_none()).map(|_| Launch {
+        let skipped = |name: &str| {
+            let subject = format!("the host function `{name}` is skipped");
+            pipeline.warnings.iter().find(|it| it.message.starts_with(&subject))
+        };
+        let has_main = main.is_some() || skipped("main").is_some();
+        let of_main = (has_main && pipeline.request.kernel.is_none()).then(|| Launch {
             kernel: None,
             function: Some("main".to_owned()),
             shape: Shape { grid: [1; 3], block: [1; 3], dynamic_shared_bytes: 0 },
@@ -199,12 +204,7 @@ impl Launch {
             globals: Vec::new(),
         });
         let launch = launch.or(of_main).ok_or_else(Launch::missing)?;
-        let subject = launch.function.as_ref().map(|name| format!("the host function `{name}` is skipped"));
-        match pipeline
-            .warnings
-            .iter()
-            .find(|it| subject.as_ref().is_some_and(|subject| it.message.starts_with(subject)))
-        {
+        match launch.function.as_deref().and_then(skipped) {
             Some(reason) => {
                 Err(Failure { diagnostics: vec![crate::Diagnostic { severity: "error".into(), ..reason.clone() }] })
             }

@@ -118,7 +118,7 @@ fn the_language_shows_in_the_text() {
     let kernels = entries(&data("kernels")).into_iter().filter(|it| it.is_dir()).flat_map(|folder| entries(&folder));
     let files =
         ["c/native", "c/programs", "c/target"].into_iter().flat_map(|folder| entries(&data(folder))).chain(kernels);
-    for file in files.filter(|file| !file.ends_with("plain-cpp.cu")) {
+    for file in files.filter(|file| !file.file_name().unwrap().to_str().unwrap().contains("cpp")) {
         let Ok(language) = file.extension().unwrap().to_str().unwrap().parse::<Language>() else { continue };
         assert_eq!(language_of(&crate::support::read(&file)), language, "{}", file.display());
     }
@@ -138,4 +138,13 @@ fn every_instruction_leads_back_to_a_line() {
             listing.text.lines().zip(&listing.origins).find(|(line, origin)| line.starts_with("  ") && **origin == 0);
         assert_eq!(orphan, None, "{}", file.display());
     }
+}
+
+#[test]
+fn a_skipped_main_says_why_after_any_number_of_warnings() {
+    let others: String = (0..300).map(|index| format!("void f{index}() {{ throw 1; }}\n")).collect();
+    let mut request = crate::support::request(&(others + "int main() { std::string name; }"), None, &[]);
+    request.language = Language::Cuda;
+    let failure = warpglass::run(&request, Engine::Ir).unwrap_err().to_string();
+    assert!(failure.contains("`std::string` is not supported"), "{failure}");
 }

@@ -125,3 +125,30 @@ int main(void) {
     for (j = 0; j < 4; j++)
       grid[i][j] = 0;
 }
+// warpglass check
+// formats that do not suit their arguments
+void f(double pi, int n, long big, char *text, float x) {
+  printf("%d %f %d\n", pi, n, big);
+  printf("%s %*.*f %c %zu %p %hd %% %5.2lf\n", text, n, n, x, *text, sizeof n, &n, n, x);
+  printf("%d %s\n", n);
+  printf("done\n", n);
+  sscanf(text, "%d %f %*d %lf", n, &pi, &pi);
+}
+// warpglass check
+// a private variable that has no value, and a loop that changes its variable
+void set(int *);
+int f(int n) {
+  int s = 0, t, u;
+#pragma omp parallel for private(n, t, u) reduction(+ : s)
+  for (int i = 0; i < n; i++) {
+    t = i;
+    set(&u);
+    s += t + u;
+    i++;
+  }
+  return s;
+}
+// warpglass check
+// a bit-field has no size
+struct S { int narrow : 3; } s;
+int f(void) { return sizeof s.narrow; }

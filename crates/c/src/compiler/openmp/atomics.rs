@@ -248,9 +248,9 @@ impl Compiler {
         let Some(old) = self.perform(&atomic, subject, !operation.captures.is_empty())? else { return Ok(()) };
         for (target, what) in &operation.captures {
             let value = match what {
-                Captures::New => self.changed(&atomic, old).map(|new| self.from_memory(&atomic, new))?,
+                Captures::New => self.changed(&atomic, old).map(|new| self.value_of_bits(&atomic, new))?,
                 Captures::Outcome => self.holds(&atomic, old).map(|holds| self.truth(span, holds))?,
-                _ => self.from_memory(&atomic, old),
+                _ => self.value_of_bits(&atomic, old),
             };
             let keep = |this: &mut Self| {
                 read(this, target, 0).and_then(|target| this.assign("", span, target, value)).map(drop)
@@ -266,19 +266,19 @@ impl Compiler {
         Ok(())
     }
 
-    fn from_memory(&mut self, site: &Site<'_>, bits: Value) -> Expr {
+    fn value_of_bits(&mut self, site: &Site<'_>, bits: Value) -> Expr {
         let value = if site.ty.kind == Kind::Bool { self.resize("loaded", bits, Type::I1, false) } else { bits };
         Expr::value(site.ty.clone(), site.span, value)
     }
 
-    fn to_memory(&mut self, site: &Site<'_>, value: Expr) -> Result<Value> {
+    fn bits_of_value(&mut self, site: &Site<'_>, value: Expr) -> Result<Value> {
         let value = self.convert(value, &site.ty, Conversion::Implicit).and_then(|it| self.scalar(it))?.0;
         Ok(if site.ty.kind == Kind::Bool { self.resize("stored", value, Type::I8, false) } else { value })
     }
 
     /// The operator's result on the old value and the first operand.
     fn combined(&mut self, site: &Site<'_>, old: Value) -> Result<Expr> {
-        let (old, operand) = (self.from_memory(site, old), site.operands[0].clone());
+        let (old, operand) = (self.value_of_bits(site, old), site.operands[0].clone());
         match site.change {
             Change::Apply { operator, is_reversed: true, .. }
             | Change::Compare { relation: operator, is_reversed: true, .. } => {
@@ -298,9 +298,9 @@ impl Compiler {
     /// The variable's new value.
     fn changed(&mut self, site: &Site<'_>, old: Value) -> Result<Value> {
         if !matches!(site.change, Change::Compare { .. }) {
-            return self.combined(site, old).and_then(|new| self.to_memory(site, new));
+            return self.combined(site, old).and_then(|new| self.bits_of_value(site, new));
         }
-        let (holds, new) = (self.holds(site, old)?, self.to_memory(site, site.operands[1].clone())?);
+        let (holds, new) = (self.holds(site, old)?, self.bits_of_value(site, site.operands[1].clone())?);
         Ok(self.builder().select(holds, new, old))
     }
 
@@ -325,7 +325,7 @@ impl Compiler {
             },
             Change::Compare { .. } if !(is_int && is_exact) => None,
             Change::Compare { relation, .. } if relation == "==" => {
-                let [expected, new] = [0, 1].map(|index| self.to_memory(site, site.operands[index].clone()));
+                let [expected, new] = [0, 1].map(|index| self.bits_of_value(site, site.operands[index].clone()));
                 return Ok(Some(omp::atomic_compare(self, subject, expected?, new?).0));
             }
             Change::Compare { relation, is_reversed, .. } => Some(
@@ -336,7 +336,7 @@ impl Compiler {
         let Some(op) = op else {
             return Ok(Some(omp::atomic_update(self, subject, |this, old| this.changed(site, old))?[0]));
         };
-        let operand = self.to_memory(site, site.operands[0].clone())?;
+        let operand = self.bits_of_value(site, site.operands[0].clone())?;
         if op == RmwOp::Xchg && !wants_old {
             omp::atomic_write(self, subject, operand);
             return Ok(None);

@@ -7,6 +7,7 @@ const LEAVES: &[(&str, &str)] = &[
     ("parallel", "if num_threads default private firstprivate shared copyin reduction proc_bind"),
     ("for", "private firstprivate lastprivate linear reduction schedule collapse ordered nowait order"),
     ("simd", "if private lastprivate linear reduction collapse safelen simdlen aligned order"),
+    ("loop", "private lastprivate reduction collapse order"),
     ("sections", "private firstprivate lastprivate reduction nowait"),
     ("section", ""),
     ("single", "private firstprivate copyprivate nowait"),
@@ -34,6 +35,7 @@ const LEAVES: &[(&str, &str)] = &[
     ("target exit data", "if device map nowait"),
     ("target update", "if device to from nowait"),
     ("declare target", "to enter"),
+    ("declare simd", "simdlen uniform linear aligned inbranch notinbranch"),
     ("begin declare target", ""),
     ("end declare target", ""),
     ("assumes", "no_openmp no_openmp_routines no_parallelism ext_spmd_amenable"),
@@ -52,10 +54,11 @@ const FOLLOWERS: &[(&str, &[&str])] = &[
 
 /// The clauses that have no brackets, or need none.
 const BARE: &str = "nowait ordered untied mergeable threads simd read write update capture compare seq_cst acq_rel acquire release \
-    relaxed weak parallel for sections taskgroup full partial no_openmp no_openmp_routines no_parallelism ext_spmd_amenable";
+    relaxed weak parallel for sections taskgroup full partial no_openmp no_openmp_routines no_parallelism ext_spmd_amenable \
+    inbranch notinbranch";
 
 const REPEATABLE: &str = "if private firstprivate lastprivate shared copyin copyprivate reduction linear aligned depend doacross map to \
-    from enter is_device_ptr defaultmap";
+    from enter is_device_ptr defaultmap uniform";
 
 /// The clauses that say how a variable is shared.
 const SHARING: &str = "private firstprivate lastprivate shared copyin copyprivate reduction linear";
@@ -160,6 +163,7 @@ impl Compiler {
             match (followers.0, followers.1.iter().find(|next| self.is(next))) {
                 (_, Some(next)) => leaves.push(next),
                 ("teams", _) if self.is("loop") => leaves.extend(["distribute", "parallel", "for"]),
+                ("target", _) if self.is("loop") => leaves.extend(["teams", "distribute", "parallel", "for"]),
                 ("parallel", _) if self.is("loop") => leaves.push("for"),
                 _ => break,
             }
@@ -176,6 +180,10 @@ impl Compiler {
             self.eat(",");
             let clause = self.read_clause(&directive)?;
             directive.clauses.push(clause);
+        }
+        // Its clauses name the parameters of a function that is yet to come.
+        if first == "declare simd" {
+            return Ok(directive);
         }
         self.check_lists(&directive).map(|()| directive)
     }

@@ -44,6 +44,8 @@ impl Compiler {
                     }
                 }
             }
+            // This only allows vector forms of a function, and nothing here would call one.
+            "declare simd" => {}
             "declare target" | "begin declare target" => state.target_depth += 1,
             "end declare target" => state.target_depth = state.target_depth.checked_sub(1).ok_or_else(unopened)?,
             leaf @ ("assumes" | "begin assumes") if state.assumed.len() < crate::NESTING => {

@@ -167,7 +167,10 @@ impl Compiler {
             return Err(misused(directive.span, format!("`{leaf}` has nothing to move")));
         }
         let run = |this: &mut Self, motion| {
-            let calls = |this: &mut Self| Ok(omp::move_data(this, motion, device, &maps));
+            let calls = |this: &mut Self| {
+                omp::move_data(this, motion, device, &maps);
+                Ok(())
+            };
             if let Some(condition) = condition { this.when(condition, "data", calls) } else { calls(this) }
         };
         run(self, first)?;

@@ -104,8 +104,20 @@ impl Compiler {
 
     /// At the `#pragma`, in a function.
     pub(super) fn directive(&mut self) -> Result<()> {
-        let directive = self.read_directive()?;
+        let mut directive = self.read_directive()?;
         self.frame.span = directive.span;
+        if directive.leaves == ["loop"] {
+            directive.leaves = vec![match self.frame.constructs.last().map(|construct| construct.kind) {
+                Some("parallel") => "for",
+                Some("teams") if !directive.has("reduction") => "distribute",
+                Some("for" | "distribute" | "simd") => "simd",
+                _ => {
+                    return Err(
+                        self.beyond(directive.span, "`loop` anywhere but directly in `parallel`, `teams` or a loop")
+                    );
+                }
+            }];
+        }
         if self.is_cpp() && self.is_device() && self.frame.constructs.is_empty() {
             return Err(Diagnostic::unsupported(directive.span, "OpenMP in a `__device__` or `__global__` function"));
         }
@@ -212,12 +224,12 @@ impl Compiler {
         };
         let is_wrong = match leaf {
             _ if outer.kind == "simd" => {
-                !matches!(leaf, "simd" | "atomic" | "tile" | "unroll") && !(leaf == "ordered" && directive.has("simd"))
+                !(matches!(leaf, "simd" | "atomic" | "tile" | "unroll") || leaf == "ordered" && directive.has("simd"))
             }
             _ if leaf.starts_with("target") => self.is_device(),
             "barrier" | "for" | "sections" | "single" => !matches!(outer.kind, "parallel" | "target" | "host target"),
             "master" | "masked" => matches!(outer.kind, "for" | "sections" | "single" | "task"),
-            "ordered" => !directive.has("simd") && !(outer.kind == "for" && outer.is_ordered),
+            "ordered" => !(directive.has("simd") || outer.kind == "for" && outer.is_ordered),
             "teams" => !outer.kind.ends_with("target"),
             "distribute" => outer.kind != "teams",
             _ => false,

@@ -96,7 +96,11 @@ impl Compiler {
         } else {
             make(self)?
         }
-        if !(0..braces).all(|_| self.eat("}")) {
+        let closes = |_| {
+            while self.eat(";") {}
+            self.eat("}")
+        };
+        if !(0..braces).all(closes) {
             return Err(misused(self.span(), "nothing may follow an inner loop that the directive applies to")
                 .with_label(span, "the directive"));
         }
@@ -128,7 +132,8 @@ impl Compiler {
     fn iteration(&mut self, headers: &[Header], counters: &[Value], wishes: Wishes<'_>) -> Result<()> {
         for (header, &counter) in headers.iter().zip(counters) {
             let value = self.value_after(header, counter)?;
-            self.rebind(header.at, &header.ty, Some(value))?;
+            let own = self.rebind(header.at, &header.ty, Some(value))?.place();
+            self.frame.counters.extend(own.map(|place| place.address));
         }
         for linear in wishes.linear {
             let (&[counter], span) = (counters, linear.own.span) else {

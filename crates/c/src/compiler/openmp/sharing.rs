@@ -51,6 +51,24 @@ impl Compiler {
         Ok(())
     }
 
+    /// At a read.
+    pub(in crate::compiler) fn check_set(&mut self, place: Place, span: Span) {
+        if self.frame.is_evaluated && self.frame.unset.remove(&place.address) {
+            let message = "this `private` variable is read before anything gives it a value";
+            let warning = Diagnostic::error("unset-private", span, message);
+            self.warn(warning.with_help("`firstprivate` starts each copy with the original's value"));
+        }
+    }
+
+    /// At an assignment.
+    pub(in crate::compiler) fn check_counter(&mut self, place: Place, span: Span) {
+        if self.frame.counters.contains(&place.address) {
+            let message =
+                "OpenMP does not let the body change the loop's variable, and the next iteration ignores this";
+            self.warn(Diagnostic::error("loop-variable", span, message));
+        }
+    }
+
     /// The first place of each name in these tokens that now means a variable. Some may turn out to be hidden there.
     pub(super) fn mentioned(&mut self, ranges: impl IntoIterator<Item = Range<usize>>) -> Vec<(usize, Rc<Object>)> {
         let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
@@ -79,6 +97,7 @@ impl Compiler {
         let (token, object, outer) = (self.tokens[at].clone(), self.listed_object(at)?, self.frame.span);
         let variable = self.variable(&token.text, &object, token.span);
         self.frame.span = outer;
+        self.frame.unset.remove(&object.place.address);
         variable
     }
 
@@ -164,7 +183,8 @@ impl Compiler {
         }
         for at in directive.items("private") {
             let ty = self.listed_object(at)?.ty.clone();
-            self.rebind(at, &ty, None)?;
+            let own = self.rebind(at, &ty, None)?.place().filter(|_| !ty.is_aggregate());
+            self.frame.unset.extend(own.map(|place| place.address));
         }
         for (at, original) in originals {
             let is_first_too = directive.lists("firstprivate", &self.tokens[at].text, &self.tokens);

@@ -222,7 +222,8 @@ impl Compiler {
         };
         let line = self.line_starts.partition_point(|&start| start <= directive.span.start);
         let name = self.free_name(&format!("__omp_offloading_0_0_{}_l{line}", self.frame.name));
-        let id = self.module.declare(&self.module.symbols[name].to_owned(), Type::VOID, &[]);
+        let unique = self.module.symbols[name].to_owned();
+        let id = self.module.declare(&unique, Type::VOID, &[]);
         let is_spmd = self.suits_spmd(&inner, &interface)?;
         let values = interface.variables.iter().filter(|variable| is_spmd && variable.passing == Passing::Value);
         self.directives.read_only = values.map(|variable| variable.at).collect();
