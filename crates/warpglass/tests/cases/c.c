@@ -125,7 +125,7 @@ int main(void) {
     for (j = 0; j < 4; j++)
       grid[i][j] = 0;
 }
-// warpglass check
+// warpglass verify
 // formats that do not suit their arguments
 void f(double pi, int n, long big, char *text, float x) {
   printf("%d %f %d\n", pi, n, big);
@@ -134,7 +134,7 @@ void f(double pi, int n, long big, char *text, float x) {
   printf("done\n", n);
   sscanf(text, "%d %f %*d %lf", n, &pi, &pi);
 }
-// warpglass check
+// warpglass verify
 // a private variable that has no value, and a loop that changes its variable
 void set(int *);
 int f(int n) {
@@ -148,7 +148,7 @@ int f(int n) {
   }
   return s;
 }
-// warpglass check
+// warpglass verify
 // a bit-field has no size
 struct S { int narrow : 3; } s;
 int f(void) { return sizeof s.narrow; }

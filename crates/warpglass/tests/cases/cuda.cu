@@ -122,7 +122,7 @@ void show(bool flag) {}
 __global__ void k(float *p) { fill(p); }
 void unsure() { show(1.5); }
 int main() { float x; fill(&x); printf("%g\n", x); }
-// warpglass check
+// warpglass verify
 // C++ and CUDA that we lack are named
 constexpr int above(int n) { int p = 1; while (p < n) p *= 2; return p; }
 __global__ void a(int *p) { auto [x, y] = make_int2(1, 2); }
@@ -130,6 +130,6 @@ __global__ void b(int *p) { __shared__ int s[above(5)]; }
 __global__ void c(int *p) { p = new int; }
 __global__ void d(int *p) { free(p); }
 __global__ void e(int *p) { for (int x : p) {} }
-// warpglass check
+// warpglass verify
 // a kernel's printf is checked too
 __global__ void k(float *p) { printf("%d %f\n", p[0], threadIdx.x); }
