@@ -279,12 +279,14 @@ impl Selector<'_> {
     }
 
     /// The hardware's own functions. They flush denormals, so without `afn` the argument is moved clear of those.
+    /// It is in CUDA's code too, since PTX's estimates take denormals.
     fn elementary(&mut self, stem: &str, value: Value, flags: Flags) -> Option<Operand> {
-        let (source, is_rough, one) = (self.float_source(value), flags.contains(Flags::AFN), Operand::float(1.0));
+        let is_rough = flags.contains(Flags::AFN) && !self.module.triple().starts_with("nvptx");
+        let (source, one) = (self.float_source(value), Operand::float(1.0));
         let (op, bound, (adjust, amount, neutral), undo) = match stem {
             "exp2" => (V_EXP_F32, Operand::float(-126.0), (V_FADD, Operand::float(64.0), ZERO), -64),
             "rsqrt" => (&V_RSQ[Single as usize], power_of_two(-126), (V_FMUL, power_of_two(24), one), 12),
-            "log2" => return Some(self.valu(V_LOG_F32, [source])),
+            "log2" => (V_LOG_F32, power_of_two(-126), (V_FMUL, power_of_two(32), one), 0),
             "sin" | "cos" => {
                 // The angle is in turns, and within a few hundred of them.
                 let turns = self.apply(V_FMUL, Single, [Operand::float(0.5 / std::f32::consts::PI).into(), source]);
@@ -299,6 +301,10 @@ impl Selector<'_> {
         let is_small = self.compare(FloatPredicate::Ogt, Single, [bound.into(), source]);
         let amount = self.choose(is_small, amount, neutral);
         let adjusted = self.apply(adjust, Single, [source, amount.into()]);
+        if stem == "log2" {
+            let sources = [self.valu(op, [adjusted]), self.choose(is_small, Operand::float(32.0), ZERO)];
+            return Some(self.valu(V_SUB_F32, sources));
+        }
         let sources = [self.valu(op, [adjusted]), self.choose(is_small, Operand::Imm(undo), ZERO)];
         Some(self.valu(Single.among(V_LDEXP), sources))
     }

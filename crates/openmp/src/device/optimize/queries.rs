@@ -11,8 +11,11 @@ use warpglass_opt::Remarks;
 pub fn fold(module: &mut Module, scope: &Scope, mode: Mode, remarks: &mut Remarks) -> bool {
     let (threads, mut changed) = (block_bounds(module, scope.kernel).required.map(|shape| shape[0].into()), false);
     for &id in &scope.functions {
-        let is_sequential = id == scope.kernel || scope.sequential.contains(&id);
         module.edit_body(id, |module, body| {
+            // Regions may have been inlined into a state machine.
+            let has_workers =
+                body.all_insts().any(|it| runtime_name(module, &body[it]) == Some("__kmpc_kernel_parallel"));
+            let is_sequential = (id == scope.kernel || scope.sequential.contains(&id)) && !has_workers;
             for inst in body.snapshot(body.blocks()) {
                 let is_query = Entry::of(module, &body[inst]) == Some(Entry::Query);
                 let name = runtime_name(module, &body[inst]).filter(|_| is_query).unwrap_or_default();
