@@ -16,6 +16,16 @@ pub enum Call {
     Compile(Request, Target),
     Run(Request, Engine),
     PrepareGpu(Request),
+    /// Gives a waiting host program the result of its job, or `None` to drop the program.
+    ResumeGpu(u32, Option<RunResult>),
+}
+
+/// What a run on WebGPU does next.
+#[derive(Serialize, Deserialize)]
+pub enum GpuStep {
+    /// With the number of the host program that waits for it. Without one, the job is the whole run.
+    Launch(GpuJob, Option<u32>),
+    Done(RunResult),
 }
 
 /// Each call has its own type of answer.
@@ -23,7 +33,7 @@ pub type Explored = Result<Exploration, Failure>;
 pub type Suggested = Result<Suggestion, Failure>;
 pub type Compiled = Result<Output, Failure>;
 pub type Ran = Result<RunResult, Failure>;
-pub type Prepared = Result<GpuJob, Failure>;
+pub type Prepared = Result<GpuStep, Failure>;
 
 pub fn to_message(value: &impl Serialize) -> JsValue {
     let serializer = serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);

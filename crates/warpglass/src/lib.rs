@@ -30,6 +30,7 @@ mod executable;
 mod explore;
 mod help;
 mod language;
+mod gpu_launches;
 mod launch;
 mod layout;
 pub mod permalink;

@@ -3,12 +3,14 @@
 use crate::executable::Executable;
 use crate::launch::Launch;
 use crate::pipeline::Pipeline;
-use crate::{Failure, Target};
+use crate::gpu_launches::GpuLaunches;
+use crate::webgpu::GpuJob;
+use crate::{Diagnostic, Event, Failure, Finding, RunResult, Target};
 use std::collections::BTreeMap;
 use warpglass_ir::{GlobalId, Linkage, Module};
 use warpglass_opt::Pass;
-use warpglass_sim::host::{Entry, Host, HostOutcome};
-use warpglass_sim::{Limits, Simulation};
+use warpglass_sim::host::{Entry, Host, KernelCall};
+use warpglass_sim::{Limits, Outcome, Simulation};
 
 /// Its kernels can use a launch's buffers.
 fn is_cuda_program(module: &Module) -> bool {
@@ -16,7 +18,7 @@ fn is_cuda_program(module: &Module) -> bool {
 }
 
 pub(crate) struct Program<'a> {
-    pub pipeline: Pipeline<'a>,
+    pipeline: Pipeline<'a>,
     /// After the request's passes.
     whole: Module,
     pub host: Host,
@@ -26,6 +28,13 @@ pub(crate) struct Program<'a> {
     running: Option<(GlobalId, Simulation)>,
     /// Of a kernel that could not be compiled or started.
     failure: Option<Failure>,
+    /// If WebGPU serves the launches that it can.
+    gpu: Option<GpuLaunches>,
+    /// The job that the program waits for, until it is taken.
+    pub job: Option<GpuJob>,
+    /// What the jobs have found, and why some launches were simulated instead.
+    gpu_findings: Vec<Finding>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Program<'a> {
@@ -45,18 +54,36 @@ impl<'a> Program<'a> {
         let (mut whole, arguments) = (std::mem::take(&mut pipeline.module), launch.for_simulator().arguments);
         let host = pipeline.locate(Host::new(whole.clone(), Entry { function, arguments, is_managed }, limits))?;
         host.expose_variables(&mut whole);
-        Ok(Program { pipeline, whole, host, target, kernels: BTreeMap::new(), running: None, failure: None })
+        let (gpu, target) = if target == Some(Target::Wgsl) { (Some(GpuLaunches::default()), None) } else { (None, target) };
+        let (kernels, running, failure, job, gpu_findings, warnings) = Default::default();
+        Ok(Program { pipeline, whole, host, target, kernels, running, failure, gpu, job, gpu_findings, warnings })
     }
 
-    /// Gives the pipeline a module of one kernel.
-    pub fn focus(&mut self, kernel: GlobalId) {
-        self.pipeline.module = self.whole.clone();
-        warpglass_gpu::keep_only(&mut self.pipeline.module, &[kernel]);
+    fn gpu_job(&mut self) -> Option<GpuJob> {
+        let job = self.gpu.as_mut()?.job((&mut self.pipeline, &self.whole), &self.host, self.host.pending()?);
+        let stand_in = |refusal: Diagnostic| Diagnostic {
+            severity: "warning".to_owned(),
+            rule: "stand-in".to_owned(),
+            message: format!("a kernel ran in the simulator because of line {}: {}", refusal.location.line, refusal.message),
+            ..refusal
+        };
+        job.unwrap_or_else(|failure| {
+            self.warnings.extend(failure.diagnostics.into_iter().take(1).map(stand_in));
+            None
+        })
+    }
+
+    /// Goes on after a job, unless that has trapped.
+    pub fn complete(&mut self, result: RunResult) {
+        self.gpu.iter_mut().for_each(|gpu| gpu.complete(&mut self.host, &result));
+        self.host.end_launch(!result.findings.is_empty());
+        self.gpu_findings.extend(result.findings);
     }
 
     fn start(&mut self, kernel: GlobalId) -> Result<(), Failure> {
         if !self.kernels.contains_key(&kernel) {
-            self.focus(kernel);
+            self.pipeline.module = self.whole.clone();
+ warpglass_gpu::keep_only(&mut self.pipeline.module, &[kernel]);
             self.kernels.insert(kernel, Executable::new(&mut self.pipeline, kernel, self.target)?);
         }
         let executable = &self.kernels[&kernel];
@@ -71,16 +98,19 @@ impl<'a> Program<'a> {
         }
     }
 
-    /// Takes up to so many steps on one side, and says whether the program has more.
+    /// Takes up to so many steps on one side, and says whether the program can go on.
     pub fn advance(&mut self, steps: u64) -> bool {
         match (&mut self.running, self.host.pending()) {
-            _ if self.failure.is_some() => return false,
+            _ if self.failure.is_some() || self.job.is_some() => return false,
             (Some((_, simulation)), _) => {
                 if !simulation.advance(steps) {
                     self.end_launch();
                 }
             }
-            (None, Some(call)) => self.failure = self.start(call.kernel).err(),
+            (None, Some(&KernelCall { kernel, .. })) => match self.gpu_job() {
+                None => self.failure = self.start(kernel).err(),
+                job => self.job = job,
+            },
             (None, None) => return self.host.advance(steps),
         }
         true
@@ -90,8 +120,20 @@ impl<'a> Program<'a> {
         self.running.as_ref().map(|(kernel, simulation)| (simulation, &self.kernels[kernel]))
     }
 
-    pub fn finish(mut self) -> Result<HostOutcome, Failure> {
+    /// Puts in `result` what only a host program has, and gives the rest.
+    pub fn finish(mut self, result: &mut RunResult) -> Result<Outcome, Failure> {
         self.end_launch();
-        self.failure.map_or_else(|| self.pipeline.locate(self.host.finish()), Err)
+        let host = self.failure.map_or_else(|| self.pipeline.locate(self.host.finish()), Err)?;
+        (result.launches, result.stats.threads) = (host.launches, host.threads);
+        (result.stderr, result.exit_status) = (host.stderr, host.exit_status);
+        let locate = |event: warpglass_sim::host::Event| Event {
+            kind: if event.is_launch { "launch" } else { "copy" }.to_owned(),
+            line: self.pipeline.locator.line(event.span),
+            message: event.description,
+        };
+        result.events = host.events.into_iter().map(locate).collect();
+        (result.findings, result.gpu_milliseconds) = (self.gpu_findings, self.gpu.and_then(|gpu| gpu.milliseconds));
+        result.warnings.extend(self.warnings);
+        Ok(host.outcome)
     }
 }

@@ -5,7 +5,8 @@ use crate::launch::Launch;
 use crate::pipeline::{Pipeline, check_arch, chosen_passes};
 use crate::program::Program;
 use crate::report::Locator;
-use crate::{Engine, Event, Failure, Finding, Input, Language, LineStats, Request, RunResult, Target, assembly};
+use crate::webgpu::GpuJob;
+use crate::{Engine, Failure, Finding, Input, Language, LineStats, Request, RunResult, Target, assembly};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use warpglass_ir::{self as ir, Span};
@@ -26,12 +27,12 @@ pub(crate) fn run_within(request: &Request, engine: Engine, limits: Limits) -> R
 
 /// A launch that goes a few instructions at a time. Where it is paused makes no difference to what it does.
 pub struct Run<'a> {
-    pub(crate) work: Work<'a>,
+    work: Work<'a>,
     result: RunResult,
     locator: Locator<'a>,
 }
 
-pub(crate) enum Work<'a> {
+enum Work<'a> {
     Kernel(Box<Simulation>, Origins),
     Program(Box<Program<'a>>),
 }
@@ -80,6 +81,29 @@ impl<'a> Run<'a> {
             (_, Engine::Ptx) => Some(Target::Ptx),
             (_, Engine::Ir) => None,
         };
+        Run::for_target(request, target, limits)
+    }
+
+    /// Host code whose launches WebGPU serves. When it cannot [`advance`](Self::advance), it may have a job.
+    pub fn with_webgpu(request: &'a Request) -> Result<Run<'a>, Failure> {
+        match Launch::of_kernel(request)? {
+            Some(_) => Err(Failure::in_options("this launch is of a kernel, and needs no host")),
+            None => Run::for_target(request, Some(Target::Wgsl), Limits::default()),
+        }
+    }
+
+    /// The result of the job goes to [`complete`](Self::complete), before anything else is done.
+    pub fn take_job(&mut self) -> Option<GpuJob> {
+        if let Work::Program(program) = &mut self.work { program.job.take() } else { None }
+    }
+
+    pub fn complete(&mut self, result: RunResult) {
+        if let Work::Program(program) = &mut self.work {
+            program.complete(result);
+        }
+    }
+
+    fn for_target(request: &'a Request, target: Option<Target>, limits: Limits) -> Result<Run<'a>, Failure> {
         check_arch(request, target)?;
         let (passes, launch) = (chosen_passes(request, &[])?, Launch::of(request)?);
         let locator = Locator::new(Input::Source, &request.source);
@@ -152,18 +176,7 @@ impl<'a> Run<'a> {
         let mut result = self.result;
         let (outcome, origins) = match self.work {
             Work::Kernel(simulation, origins) => (simulation.finish(), origins),
-            Work::Program(program) => {
-                let host = program.finish()?;
-                (result.launches, result.stats.threads) = (host.launches, host.threads);
-                (result.stderr, result.exit_status) = (host.stderr, host.exit_status);
-                let locate = |sim::host::Event { is_launch, span, description }| Event {
-                    kind: if is_launch { "launch" } else { "copy" }.to_owned(),
-                    line: self.locator.line(span),
-                    message: description,
-                };
-                result.events = host.events.into_iter().map(locate).collect();
-                (host.outcome, Origins::default())
-            }
+            Work::Program(program) => (program.finish(&mut result)?, Origins::default()),
         };
         let line = |span: Span| self.locator.line(origins.of(span));
         result.buffers.iter_mut().zip(outcome.buffers).for_each(|(buffer, bytes)| buffer.bytes = bytes);

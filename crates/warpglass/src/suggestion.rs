@@ -1,14 +1,19 @@
 //! A launch that will probably work for a kernel.
 
+use crate::launch::host_functions;
 use crate::pipeline::Pipeline;
 use crate::run::run_within;
 use crate::signature::{KernelInfo, ParameterInfo, describe};
-use crate::{ElementType, Engine, Failure, Request, assembly};
+use crate::{ElementType, Engine, Failure, Finding, Request, assembly};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use warpglass_analysis::reached_globals;
 use warpglass_gpu::{BlockBounds, block_bounds, is_dynamic_shared};
 use warpglass_ir::*;
 use warpglass_sim::Limits;
+
+/// How many functions are searched for a launch.
+const MOST_TRIED: usize = 16;
 
 fn element_type(types: &Types, ty: Type) -> Option<ElementType> {
     Some(match types.scalar(ty) {
@@ -96,40 +101,126 @@ fn guess_clues(text: &str, kernel: &KernelInfo) -> Clues {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Suggestion {
     pub kernels: Vec<KernelInfo>,
+    /// The host functions that are meant to be called from outside.
+    pub functions: Vec<KernelInfo>,
     /// The request's own launch, if that has the form of a kernel's parameters; otherwise one that is made up.
     pub launch: String,
     pub is_made_up: bool,
 }
 
-/// Whether a launch is meant for this kernel. Its numbers may still be wrong, and running it will say so.
-fn is_meant_for(launch: &serde_json::Value, kernel: &KernelInfo, is_only_kernel: bool) -> bool {
-    let is_named =
-        launch["kernel"].as_str().map_or(is_only_kernel, |name| name == kernel.name || name == kernel.source_name);
+/// Whether a launch is meant for this kernel or function, which it would name under `key`. Its numbers may still be wrong, and running it will say so.
+fn is_meant_for(launch: &serde_json::Value, key: &str, kernel: &KernelInfo, is_only_one: bool) -> bool {
+    let is_named = launch[key].as_str().map_or(is_only_one, |name| name == kernel.name || name == kernel.source_name);
     let is_buffer =
         |argument: &serde_json::Value| ["len", "data", "alias"].iter().any(|key| argument.get(key).is_some());
     let arguments = launch["args"].as_array().into_iter().flatten();
-    is_named && arguments.map(is_buffer).eq(kernel.parameters.iter().map(|parameter| parameter.is_buffer))
+    let needs_none = (key, &kernel.name[..]) == ("function", "main");
+    is_named && (needs_none || arguments.map(is_buffer).eq(kernel.parameters.iter().map(|parameter| parameter.is_buffer)))
 }
 
-/// A launch that the page can run at once: for the request's kernel, or else the first.
+/// The kernels, the host functions that are meant to be called from outside, and the likeliest to run.
+fn entries(module: &Module) -> Result<(Vec<GlobalId>, Vec<GlobalId>, GlobalId)> {
+    let found = warpglass_gpu::kernels(module);
+    let kernels = found.as_ref().cloned().unwrap_or_default();
+    let on_device = reached_globals(module, kernels.iter().copied());
+    let is_plain = |&id: &GlobalId| {
+        let takes = |param: &Param| param.ty == Type::PTR || element_type(&module.types, param.ty).is_some();
+        module[id].linkage == Linkage::External && module[id].body().is_some_and(|body| body.params.iter().all(takes))
+    };
+    let mut functions: Vec<_> = host_functions(module).into_iter().filter(is_plain).collect();
+    functions.retain(|id| !on_device.contains(id) && !module.name(*id).contains("__device_stub__"));
+    let main = functions.iter().find(|&&id| module.name(id) == "main");
+    let launches = |id: &&GlobalId| reached_globals(module, [**id]).iter().any(|reached| kernels.contains(reached));
+    let launcher = || functions.iter().rev().take(MOST_TRIED).find(launches);
+    match main.or_else(launcher).or(kernels.first()).or(functions.last()).copied() {
+        Some(likeliest) => Ok((kernels, functions, likeliest)),
+        None => Err(found.err().unwrap_or_else(|| Diagnostic::bug(Span::NONE, "kernels were found and lost"))),
+    }
+}
+
+/// A launch that the page can run at once: for the kernel or function that the request names, or else the likeliest.
 pub fn suggest_launch(request: &Request) -> std::result::Result<Suggestion, Failure> {
-    let kernels: Vec<_> = match request.language.is_assembly() {
-        false => {
+    let (kernels, functions, likeliest): (Vec<_>, Vec<_>, _) = match request.language {
+        language if !language.is_assembly() => {
             let pipeline = Pipeline::new(request)?;
-            let kernels = pipeline.locate(warpglass_gpu::kernels(&pipeline.module))?;
-            kernels.into_iter().map(|id| describe(&pipeline.module, id)).collect()
+            let (kernels, functions, likeliest) = pipeline.locate(entries(&pipeline.module))?;
+            let [kernels, functions] = [kernels, functions].map(|ids| ids.into_iter().map(|id| describe(&pipeline.module, id)).collect());
+            (kernels, functions, pipeline.module.name(likeliest).to_owned())
         }
-        true => assembly::check(request)?,
+        _ => assembly::check(request).map(|kernels| (kernels.clone(), Vec::new(), kernels[0].name.clone()))?,
     };
     let fits = |text: &String| {
-        let launch = serde_json::from_str(text).unwrap_or_default();
-        kernels.iter().any(|kernel| is_meant_for(&launch, kernel, kernels.len() == 1))
+        let launch: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
+        let (key, candidates) = if launch.get("function").is_some() { ("function", &functions) } else { ("kernel", &kernels) };
+        candidates.iter().any(|it| is_meant_for(&launch, key, it, candidates.len() == 1))
     };
     let own = request.launch.as_deref().map(crate::launch::tidy).filter(fits);
-    let is_made_up = own.is_none();
-    let kernel = request.kernel.clone().or(Some(kernels[0].name.clone()));
-    let launch = own.map_or_else(|| make_up_launch(&Request { kernel, ..request.clone() }), Ok)?;
-    Ok(Suggestion { kernels, launch, is_made_up })
+    let (is_made_up, name) = (own.is_none(), request.kernel.clone().unwrap_or(likeliest));
+    let launch = match (own, functions.iter().find(|function| function.name == name)) {
+        (Some(own), _) => own,
+        (None, Some(function)) => make_up_call(request, function)?,
+        (None, None) => make_up_launch(&Request { kernel: Some(name), ..request.clone() })?,
+    };
+    Ok(Suggestion { kernels, functions, launch, is_made_up })
+}
+
+/// Integers are `count`, and buffers have `len` elements.
+fn make_up_arguments(info: &KernelInfo, clues: &Clues, count: u32, len: u32) -> Vec<serde_json::Value> {
+    let argument = |(parameter, usage): (&ParameterInfo, &Usage)| {
+        let name = &parameter.name;
+        match usage.element_type.filter(|ty| ty.size() as u64 == parameter.size) {
+            _ if parameter.is_buffer => {
+                let (ty, fill) = (usage.element_type.unwrap_or(ElementType::F32), if usage.is_loaded { "iota" } else { "zeros" });
+                json!({"name": name, "type": ty, "len": len, "fill": fill})
+            }
+            Some(ElementType::U8) => json!({"name": name, "type": "u8", "value": 1}),
+            Some(ty) => json!({"name": name, "type": ty, "value": if ty.is_float() { 2 } else { count }}),
+            None => json!({"name": name, "type": "u8", "bytes": vec![0; parameter.size.min(4096) as usize]}),
+        }
+    };
+    info.parameters.iter().zip(&clues.parameters).map(argument).collect()
+}
+
+/// Whether a short trial finds none of the faults that `matters`.
+fn runs_cleanly(request: &Request, launch: &str, matters: fn(&Finding) -> bool) -> bool {
+    let trial = Request { launch: Some(launch.to_owned()), passes: Some(vec!["O2".to_owned()]), ..request.clone() };
+    let outcome = run_within(&trial, Engine::Ir, Limits { per_block: 200_000, per_launch: 200_000 });
+    // If the simulator cannot run it at all, other sizes will not help.
+    outcome.map_or_else(|failure| failure.diagnostics[0].rule != "launch", |result| !result.findings.iter().any(matters))
+}
+
+fn make_up_call(request: &Request, function: &KernelInfo) -> std::result::Result<String, Failure> {
+    if function.name == "main" {
+        return Ok(json!({"function": "main"}).to_string());
+    }
+    let mut pipeline = Pipeline::new(request)?;
+    let _ = pipeline.apply_all(warpglass_opt::O2);
+    let (module, no_body) = (&pipeline.module, Body::default());
+    let mut clues = gather_clues(module, module.find_global(&function.name).and_then(|id| module[id].body()).unwrap_or(&no_body), BlockBounds::default());
+    // Outlined regions and kernels hide most accesses, so the type that the whole module indexes most has to do.
+    let usual = usual_element_type(module);
+    for (usage, _) in clues.parameters.iter_mut().zip(&function.parameters).filter(|it| it.1.is_buffer && it.0.element_type.is_none()) {
+        *usage = Usage { element_type: usual, is_loaded: true };
+    }
+    let launch = |(count, len)| json!({"function": function.name, "args": make_up_arguments(function, &clues, count, len)}).to_string();
+    let mut all = [(64, 64), (16, 256), (8, 1024)].into_iter().map(launch);
+    Ok(all.find(|it| runs_cleanly(request, it, |finding| finding.kind == "out-of-bounds")).unwrap_or_else(|| launch((64, 64))))
+}
+
+fn usual_element_type(module: &Module) -> Option<ElementType> {
+    let mut seen = Vec::new();
+    for body in module.globals().iter().filter_map(|&id| module[id].body()) {
+        for data in body.all_insts().map(|inst| &body[inst]) {
+            let Some((position, _)) = data.op.memory_access() else { continue };
+            let index = body.definition(data.operands[position]).filter(|it| matches!(it.op, Op::Gep { .. }));
+            if index.is_some_and(|it| it.operands[1..].iter().any(|index| index.as_const().is_none())) {
+                let ty = if let Op::Load(_) = data.op { data.ty } else { module.type_of(body, data.operands[1 - position]) };
+                seen.extend(element_type(&module.types, ty));
+            }
+        }
+    }
+    let candidates = [ElementType::I64, ElementType::I32, ElementType::F64, ElementType::F32];
+    candidates.into_iter().max_by_key(|ty| seen.iter().filter(|&it| it == ty).count())
 }
 
 fn study(request: &Request) -> std::result::Result<(KernelInfo, Clues), Failure> {
@@ -159,22 +250,7 @@ fn make_up_launch(request: &Request) -> std::result::Result<String, Failure> {
     let small = [bounds.most_threads.unwrap_or(32).min(32), 1, 1];
     let block = bounds.required.or(Some(usual_block).filter(fits)).unwrap_or(small);
     let launch = |(block, count, len): ([u32; 3], u32, u32)| {
-        let argument = |(index, parameter): (usize, &ParameterInfo)| {
-            let (name, usage) = (&parameter.name, clues.parameters[index]);
-            match usage.element_type.filter(|ty| ty.size() as u64 == parameter.size) {
-                _ if parameter.is_buffer => {
-                    let (ty, fill) = (
-                        usage.element_type.unwrap_or(ElementType::F32),
-                        if usage.is_loaded { "iota" } else { "zeros" },
-                    );
-                    json!({"name": name, "type": ty, "len": len, "fill": fill})
-                }
-                Some(ElementType::U8) => json!({"name": name, "type": "u8", "value": 1}),
-                Some(ty) => json!({"name": name, "type": ty, "value": if ty.is_float() { 2 } else { count }}),
-                None => json!({"name": name, "type": "u8", "bytes": vec![0; parameter.size.min(4096) as usize]}),
-            }
-        };
-        let arguments: Vec<_> = info.parameters.iter().enumerate().map(argument).collect();
+        let arguments = make_up_arguments(&info, &clues, count, len);
         let shared_bytes = if clues.has_dynamic_shared { 4096 } else { 0 };
         json!({"kernel": info.name, "grid": grid, "block": block, "shared_bytes": shared_bytes, "args": arguments})
             .to_string()
@@ -184,16 +260,10 @@ fn make_up_launch(request: &Request) -> std::result::Result<String, Failure> {
         [(block, width, threads), (block, width, 4 * threads), (block, 8, 4096)]
     };
     let narrow = |width: u32| bounds.required.unwrap_or([block[0].min(width), block[1].min(4), block[2]]);
-    let runs_cleanly = |launch: &String| {
-        let trial = Request { launch: Some(launch.clone()), passes: Some(vec!["O2".to_owned()]), ..request.clone() };
-        let outcome = run_within(&trial, Engine::Ir, Limits { per_block: 200_000, per_launch: 200_000 });
-        // If the simulator cannot run the kernel at all, other sizes will not help.
-        outcome.map_or_else(|failure| failure.diagnostics[0].rule != "launch", |result| result.findings.is_empty())
-    };
     Ok([sizes(block), sizes(narrow(64)), sizes(narrow(32))]
         .into_iter()
         .flatten()
         .map(launch)
-        .find(runs_cleanly)
+        .find(|launch| runs_cleanly(request, launch, |_| true))
         .unwrap_or_else(|| launch(sizes(block)[0])))
 }

@@ -2,9 +2,9 @@
 
 use crate::launch::{Launch, Passing};
 use crate::pipeline::{Pipeline, chosen_passes, lowering};
-use crate::{Failure, Finding, Request, RunResult, Target};
+use crate::{Buffer, Failure, Finding, Request, RunResult, Target};
 use serde::{Deserialize, Serialize};
-use warpglass_spirv::Binding;
+use warpglass_spirv::{Binding, KernelLayout};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 enum Contents {
@@ -40,40 +40,33 @@ pub struct GpuJob {
     pub result: RunResult,
 }
 
-pub fn prepare_gpu_job(request: &Request) -> Result<GpuJob, Failure> {
-    let (passes, mut launch) = (chosen_passes(request, &[])?, Launch::of_kernel(request)?.ok_or_else(Launch::missing)?);
+/// A kernel, compiled for launches of one shape.
+pub(crate) struct Shader {
+    wgsl: String,
+    layout: KernelLayout,
+    trap_lines: Vec<u32>,
+}
+
+impl Shader {
+    /// The pipeline's module has one kernel, whose aliases have been merged.
+    pub fn new(pipeline: &mut Pipeline<'_>, launch: &Launch) -> Result<Shader, Failure> {
+        pipeline.apply_all(&lowering(pipeline.request, Target::Wgsl))?;
+        let mut spirv = pipeline.emit_spirv(Some(launch))?;
+        let (wgsl, layout) = (pipeline.locate(warpglass_spirv::to_wgsl(&spirv))?.text, spirv.kernels.swap_remove(0));
+        let trap_lines = layout.trap.iter().flat_map(|trap| &trap.places).map(|&span| pipeline.locator.line(span)).collect();
+        Ok(Shader { wgsl, layout, trap_lines })
+    }
+}
+
+/// For the launch of a kernel. `None` if the request is to run host code.
+pub fn prepare_gpu_job(request: &Request) -> Result<Option<GpuJob>, Failure> {
+    let (passes, launch) = (chosen_passes(request, &[])?, Launch::of(request)?);
+    let Some(mut launch) = launch.filter(|launch| launch.function.is_none()) else { return Ok(None) };
     let mut pipeline = Pipeline::new(request)?;
     pipeline.focus(Some(&mut launch))?;
     pipeline.apply_all(&passes)?;
     pipeline.merge_aliases(Target::Wgsl, Some(&launch));
-    pipeline.apply_all(&lowering(request, Target::Wgsl))?;
-    let mut spirv = pipeline.emit_spirv(Some(&launch))?;
-    let (wgsl, layout) = (pipeline.locate(warpglass_spirv::to_wgsl(&spirv))?.text, spirv.kernels.swap_remove(0));
-    let mut job = GpuJob {
-        wgsl,
-        grid: launch.shape.grid,
-        block: layout.workgroup_size,
-        workgroup_bytes: layout.workgroup_bytes,
-        uniforms: vec![0; layout.uniform_bytes as usize],
-        storage: Vec::new(),
-        result: launch.untouched_result(),
-    };
-    let mut buffers = 0;
-    for (parameter, argument) in layout.parameters.iter().zip(&launch.arguments) {
-        match parameter.binding {
-            Binding::Uniform { offset, .. } => job.set_uniform(offset, &argument.contents.bytes),
-            binding => job.store(binding, argument.contents.bytes.len(), Contents::Argument(buffers)),
-        }
-        buffers += usize::from(argument.passing == Passing::Buffer);
-    }
-    for variable in layout.variables {
-        job.store(variable.binding, variable.contents.len(), Contents::Variable(variable.contents));
-    }
-    if let Some(trap) = layout.trap {
-        let lines = trap.places.into_iter().map(|span| pipeline.locator.line(span)).collect();
-        job.store(Binding::Storage { binding: trap.binding, read_only: false }, 4, Contents::Trap(lines));
-    }
-    Ok(job)
+    Ok(Some(GpuJob::new(&Shader::new(&mut pipeline, &launch)?, &launch, &mut |_| None)))
 }
 
 impl StorageBinding {
@@ -117,6 +110,42 @@ impl StorageBinding {
 }
 
 impl GpuJob {
+    /// `resident` gives the variables that outlast the launch, which then follow the arguments among the result's buffers.
+    pub(crate) fn new(shader: &Shader, launch: &Launch, resident: &mut dyn FnMut(&str) -> Option<Buffer>) -> GpuJob {
+        let layout = &shader.layout;
+        let mut job = GpuJob {
+            wgsl: shader.wgsl.clone(),
+            grid: launch.shape.grid,
+            block: layout.workgroup_size,
+            workgroup_bytes: layout.workgroup_bytes,
+            uniforms: vec![0; layout.uniform_bytes as usize],
+            storage: Vec::new(),
+            result: launch.untouched_result(),
+        };
+        let mut buffers = 0;
+        for (parameter, argument) in layout.parameters.iter().zip(&launch.arguments) {
+            match parameter.binding {
+                Binding::Uniform { offset, .. } => job.set_uniform(offset, &argument.contents.bytes),
+                binding => job.store(binding, argument.contents.bytes.len(), Contents::Argument(buffers)),
+            }
+            buffers += usize::from(argument.passing == Passing::Buffer);
+        }
+        for variable in &layout.variables {
+            match resident(&variable.name) {
+                Some(buffer) => {
+                    job.store(variable.binding, buffer.bytes.len(), Contents::Argument(job.result.buffers.len()));
+                    job.result.buffers.push(buffer);
+                }
+                None => job.store(variable.binding, variable.contents.len(), Contents::Variable(variable.contents.clone())),
+            }
+        }
+        if let Some(trap) = &layout.trap {
+            let place = Binding::Storage { binding: trap.binding, read_only: false };
+            job.store(place, 4, Contents::Trap(shader.trap_lines.clone()));
+        }
+        job
+    }
+
     fn set_uniform(&mut self, offset: u32, bytes: &[u8]) {
         self.uniforms[offset as usize..][..bytes.len()].copy_from_slice(bytes);
     }

@@ -100,7 +100,7 @@ async fn compile(client: Client, options: JsValue) -> Result<JsValue, String> {
 
 async fn run(client: Client, options: JsValue) -> Result<JsValue, String> {
     let machine = choice(&options, "on", "ir", Machine::named)?;
-    let RunResult { buffers, launches, stats, findings, stdout, lines, gpu_milliseconds, .. } =
+    let RunResult { buffers, launches, stats, findings, stdout, stderr, exit_status, events, lines, gpu_milliseconds, warnings, .. } =
         execute(&client, request(&options)?, machine).await?;
     let (answer, by_name) = (Object::new(), Object::new());
     for buffer in &buffers {
@@ -119,6 +119,10 @@ async fn run(client: Client, options: JsValue) -> Result<JsValue, String> {
     set(&answer, "stats", plain(&stats));
     set(&answer, "findings", plain(&findings));
     set(&answer, "stdout", stdout);
+    set(&answer, "stderr", stderr);
+    set(&answer, "exit_status", exit_status);
+    set(&answer, "events", plain(&events));
+    set(&answer, "warnings", plain(&warnings));
     set(&answer, "lines", plain(&lines));
     set(&answer, "gpu_milliseconds", plain(&gpu_milliseconds));
     Ok(answer.into())

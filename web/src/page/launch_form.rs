@@ -5,6 +5,7 @@ use crate::runner::Runner;
 use crate::saving;
 use leptos::prelude::*;
 use serde_json::{Value, json};
+use warpglass::playground::KernelInfo;
 
 const TYPES: [&str; 11] = ["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32", "f64"];
 const CONTENTS: [(&str, &str); 6] = [
@@ -166,15 +167,16 @@ pub fn LaunchForm(model: Model, runner: Runner) -> impl IntoView {
             }
         });
     };
+    let entries = Memo::new(move |_| {
+        let functions = runner.suggestion.with(|it| it.as_ref().map(|it| it.functions.clone()).unwrap_or_default());
+        let titled = |infos: Vec<KernelInfo>, mark: &'static str| infos.into_iter().map(move |it| (it, mark));
+        titled(model.kernels.get(), "").chain(titled(functions, "() on the host")).collect::<Vec<_>>()
+    });
+    let is_function = move || !form.get("", "function").is_null();
     let kernel = move || {
-        let named = show(&form.get("", "kernel"));
-        model
-            .kernels
-            .get()
-            .into_iter()
-            .find(|it| named.is_empty() || named == it.name || named == it.source_name)
-            .map(|it| it.name)
-            .unwrap_or_default()
+        let named = show(&form.get("", if is_function() { "function" } else { "kernel" }));
+        let mut all = entries.get().into_iter().map(|entry| entry.0);
+        all.find(|it| named.is_empty() || named == it.name || named == it.source_name).map(|it| it.name).unwrap_or_default()
     };
     let names = move || {
         let arguments = form.get("", "args").as_array().cloned().unwrap_or_default();
@@ -185,15 +187,15 @@ pub fn LaunchForm(model: Model, runner: Runner) -> impl IntoView {
             <div class="bar">
                 <h2>"Launch"</h2>
                 <select aria-label="Kernel" on:change=move |event| start_over(event_target_value(&event))>
-                    <For each=move || model.kernels.get() key=|it| it.name.clone() let(info)>
-                        <option value=info.name.clone() prop:selected=move || kernel() == info.name>{info.source_name}</option>
+                    <For each=move || entries.get() key=|it| (it.0.name.clone(), it.1) let((info, mark))>
+                        <option value=info.name.clone() prop:selected=move || kernel() == info.name>{info.source_name + mark}</option>
                     </For>
                 </select>
-                <span class="hint">{move || is_made_up.get().then_some("Filled in from the kernel's signature")}</span>
+                <span class="hint">{move || (is_made_up.get() && !is_function()).then_some("Filled in from the kernel's signature")}</span>
                 <button class="quiet" on:click=move |_| start_over(untrack(kernel))>"Reset"</button>
             </div>
             <div class="fields">
-                <div class="row shape" style:display=move || if launch.with(Value::is_object) { "" } else { "none" }>
+                <div class="row shape" style:display=move || if launch.with(Value::is_object) && !is_function() { "" } else { "none" }>
                     <label>"Grid" {form.field("Grid".into(), String::new(), "grid", numbers)}</label>
                     <label>"Block" {form.field("Block".into(), String::new(), "block", numbers)}</label>
                     <label title="Dynamic shared memory">"Shared bytes" {form.field("Shared bytes".into(), String::new(), "shared_bytes", number_or_zero)}</label>

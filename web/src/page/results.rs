@@ -6,7 +6,7 @@ use crate::model::Model;
 use crate::panes::LineLink;
 use crate::runner::{Machine, Runner, Status};
 use leptos::prelude::*;
-use warpglass::{Buffer, Finding, RunResult};
+use warpglass::{Buffer, Event, Finding, RunResult};
 
 /// How many elements of a buffer show at first. Each request for more quadruples that.
 const FIRST_ELEMENTS: usize = 16;
@@ -31,9 +31,23 @@ fn BufferView(buffer: Buffer) -> impl IntoView {
     }
 }
 
+/// A host program's copies and launches, in order.
+#[component]
+fn Timeline(model: Model, events: Vec<Event>) -> impl IntoView {
+    let row = move |it: Event| {
+        view! { <li class=it.kind.clone()><LineLink model line=it.line /><b>{it.kind.clone()}</b>" "{it.message}</li> }
+    };
+    view! { <ol class="printed timeline" aria-label="Copies and launches" tabindex="0">{events.into_iter().map(row).collect_view()}</ol> }
+}
+
 #[component]
 fn Outcome(model: Model, result: RunResult, machine: Machine, is_stand_in: bool) -> impl IntoView {
+    let threads = match result.launches {
+        1 => format!("{} threads", result.stats.threads),
+        launches => format!("{launches} launches of up to {} threads", result.stats.threads),
+    };
     let summary = match machine {
+        _ if result.launches == 0 => "The host code ran in the simulator, and launched no kernel.".to_owned(),
         Machine::WebGpu => {
             let time = match result.gpu_milliseconds {
                 None => String::new(),
@@ -41,11 +55,10 @@ fn Outcome(model: Model, result: RunResult, machine: Machine, is_stand_in: bool)
                 Some(milliseconds) => format!(" in {milliseconds:.3} ms"),
             };
             format!(
-                "Ran {} threads on WebGPU{time}. Only the simulator finds stray accesses and races.",
-                result.stats.threads
+                "Ran {threads} on WebGPU{time}. Only the simulator finds stray accesses and races."
             )
         }
-        _ => format!("{} ran {} threads. These are counts, not times.", machine.title(), result.stats.threads),
+        _ => format!("{} ran {threads}. These are counts, not times.", machine.title()),
     };
     let finding = move |it: Finding| {
         let other = it.other_line.and_then(|line| Some((it.message.strip_suffix(&format!("line {line}"))?, line)));
@@ -53,14 +66,22 @@ fn Outcome(model: Model, result: RunResult, machine: Machine, is_stand_in: bool)
         let times = (it.count > 1).then(|| format!("({} times)", it.count));
         view! { <li><LineLink model line=it.line /><b>{it.kind}</b>": "{message}<LineLink model line=other />" "{times}</li> }
     };
-    let limits = result.warnings.into_iter().filter(|warning| warning.rule == "simulator-limit");
+    let limits = result.warnings.into_iter().filter(|warning| ["simulator-limit", "stand-in"].contains(&&warning.rule[..]));
+    let printed = |text: String, label: &'static str| {
+        (!text.is_empty()).then(|| view! { <pre class="printed" role="log" aria-label=label tabindex="0">{text}</pre> })
+    };
+    let (has_counters, status) = (machine != Machine::WebGpu && result.launches > 0, result.exit_status);
+    let output = if result.events.is_empty() && result.launches > 0 { "What the kernel printed" } else { "What the program printed" };
     view! {
-        {is_stand_in.then(|| view! { <p class="notice">"This browser has no WebGPU, so the kernel ran in the simulator."</p> })}
+        {(is_stand_in && result.launches > 0).then(|| view! { <p class="notice">"This browser has no WebGPU, so the kernel ran in the simulator."</p> })}
         <ul class="messages errors" aria-label="Findings">{result.findings.into_iter().map(finding).collect_view()}</ul>
         {limits.map(|limit| view! { <p class="notice">{sentence(&limit.message)}</p> }).collect_view()}
-        {(!result.stdout.is_empty()).then(|| view! { <pre class="printed" role="log" aria-label="What the kernel printed" tabindex="0">{result.stdout}</pre> })}
+        {printed(result.stdout, output)}
+        {printed(result.stderr, "Standard error")}
+        {(status != 0).then(|| view! { <p class="notice">{format!("The program exited with status {status}.")}</p> })}
         <p class="hint" role="status">{summary}</p>
-        {(machine != Machine::WebGpu).then(|| view! { <Counters model stats=result.stats lines=result.lines /> })}
+        {(!result.events.is_empty()).then(|| view! { <Timeline model events=result.events /> })}
+        {has_counters.then(|| view! { <Counters model stats=result.stats lines=result.lines /> })}
         {result.buffers.into_iter().map(|buffer| view! { <BufferView buffer /> }).collect_view()}
     }
 }

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use warpglass::playground::{Progress, Suggestion};
 use warpglass::{Engine, Language, Request, RunResult};
-use warpglass_web::{Call, Prepared, Ran, Suggested};
+use warpglass_web::{Call, GpuStep, Prepared, Ran, Suggested};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Machine {
@@ -43,8 +43,19 @@ pub async fn execute(client: &Client, request: Request, machine: Machine) -> Res
     if let Machine::Simulator(engine) = machine {
         return flatten(client.call::<Ran>(Call::Run(request, engine)).await);
     }
-    let job = flatten(client.call::<Prepared>(Call::PrepareGpu(request)).await)?;
-    webgpu::run(webgpu::adapter().await.ok_or("this browser has no WebGPU")?, job).await
+    let mut step = flatten(client.call::<Prepared>(Call::PrepareGpu(request)).await)?;
+    let mut gpu = None;
+    loop {
+        let (job, program) = match step {
+            GpuStep::Launch(job, program) => (job, program),
+            GpuStep::Done(result) => return Ok(result),
+        };
+        let outcome = webgpu::run(&mut gpu, job).await;
+        let Some(program) = program else { return outcome };
+        let (result, error) = outcome.map_or_else(|error| (None, Some(error)), |result| (Some(result), None));
+        let next = client.call::<Option<Prepared>>(Call::ResumeGpu(program, result)).await;
+        step = error.map_or_else(|| flatten(next.and_then(|next| next.ok_or(Lost::Stopped))), Err)?;
+    }
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -109,7 +120,7 @@ impl Runner {
         }
     }
 
-    /// The page's request, with a launch that fits it. Naming a kernel makes a new launch for that one.
+    /// The page's request, with a launch that fits it. Naming a kernel or function makes a new launch for that one.
     pub async fn request_with_launch(self, kernel: Option<String>) -> Result<Request, String> {
         let mut request = untrack(|| self.model.request());
         let mut question = request.clone();

@@ -100,6 +100,10 @@ impl Heap {
         Some(start)
     }
 
+    pub fn room(&self) -> u64 {
+ MOST_BYTES - self.used
+ }
+
     /// Of a block that is live. Gives the bytes that its history took.
     pub fn free(&mut self, start: u64, span: Span) -> usize {
         let (table, position) = place(start);

@@ -171,17 +171,32 @@ impl Host {
         self.caveats.extend(outcome.caveats);
         self.machine.print(0, outcome.stdout.as_bytes());
         let moved = |it: crate::Finding| crate::Finding { span: origin(it.span), other: it.other.map(origin), ..it };
-        self.end_launch(outcome.findings.into_iter().map(moved));
+        self.end_launch(outcome.findings.iter().any(|finding| finding.kind.ends_a_launch()));
+        outcome.findings.into_iter().for_each(|finding| self.machine.findings.merge(moved(finding)));
     }
 
-    /// For a launch that something else has served.
-    pub fn end_launch(&mut self, findings: impl IntoIterator<Item = crate::Finding>) {
+    /// The start and the bytes of the device's block that an address belongs to, for a launch that is served elsewhere.
+    pub fn device_memory(&self, address: u64) -> Option<(u64, &[u8])> {
+        let block = self.machine.heap.live(address).filter(|block| block.side != Side::Host)?;
+        Some((block.start, block.region.bytes(0, block.size)))
+    }
+
+    pub fn set_device_memory(&mut self, start: u64, bytes: &[u8]) {
+        if self.device_memory(start).is_some_and(|old| (old.0, old.1.len()) == (start, bytes.len())) {
+            self.machine.heap.fill(start, bytes);
+        }
+    }
+
+    /// The address of a variable, by the name that [`expose_variables`](Self::expose_variables) gave it.
+    pub fn resident(&self, name: &str) -> Option<u64> {
+        self.machine.device.residents.iter().find(|resident| resident_name(resident.0) == name).map(|resident| resident.1)
+    }
+
+    /// Lets the program go on after its pending launch, unless that has failed.
+    pub fn end_launch(&mut self, has_failed: bool) {
         let threads = self.machine.device.pending.take().map_or(0, |call| call.shape.threads());
         (self.launches, self.most_threads) = (self.launches + 1, self.most_threads.max(threads));
-        for finding in findings {
-            self.end = self.end.take().or(finding.kind.ends_a_launch().then(|| Box::new(Halt::Exit(0))));
-            self.machine.findings.merge(finding);
-        }
+        self.end = self.end.take().or(has_failed.then(|| Box::new(Halt::Exit(0))));
     }
 
     /// What the program has done so far, unless it has come to something that cannot be done.

@@ -3,6 +3,8 @@
 mod contents;
 mod fit;
 
+pub(crate) use fit::host_functions;
+
 use crate::pipeline::Pipeline;
 use crate::report::Locator;
 use crate::{Buffer, ElementType, Failure, Input, Request, RunResult, Stats};

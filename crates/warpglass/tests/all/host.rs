@@ -4,7 +4,7 @@ use crate::judges::judge;
 use crate::support::{data, entries, read, request};
 use std::path::Path;
 use std::process::Command;
-use warpglass::Engine;
+use warpglass::{Engine, Language};
 use warpglass::playground::Run;
 
 const TO_IR: &str = "--target=x86_64-pc-linux-gnu -S -emit-llvm -o -";
@@ -62,6 +62,22 @@ fn faulty_programs_get_their_findings() {
                 findings.first().is_some_and(|it| it.kind == kind && it.message.contains(words)),
                 "{name}: {findings:?}"
             );
+        }
+    }
+}
+
+/// Each checks itself, and has what it prints in comments.
+#[test]
+fn programs_with_kernels_run_on_each_engine() {
+    for file in entries(&data("host/programs")) {
+        let source = read(&file);
+        let wanted: String = source.lines().filter_map(|line| Some(format!("{}\n", line.strip_prefix("// prints: ")?))).collect();
+        for (engine, passes) in [(Engine::Ir, "O0"), (Engine::Ir, "O2"), (Engine::Ptx, "O2"), (Engine::Amdgcn, "O2")] {
+            let (mut request, what) = (request(&source, None, &[passes]), format!("{} on {engine} at {passes}", file.display()));
+            request.language = if file.extension().unwrap() == "c" { Language::C } else { Language::Cuda };
+            let result = warpglass::run(&request, engine).unwrap_or_else(|failure| panic!("{what}: {failure}"));
+            assert_eq!((&result.findings[..], &result.stdout, result.exit_status), (&[][..], &wanted, 0), "{what}");
+            assert!(result.launches > 1, "{what}");
         }
     }
 }

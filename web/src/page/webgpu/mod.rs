@@ -3,6 +3,8 @@
 mod limits;
 
 use js_sys::{JsNullable, Reflect, Uint8Array};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use warpglass::RunResult;
 use warpglass::playground::GpuJob;
 use wasm_bindgen::{JsCast, JsValue};
@@ -27,8 +29,8 @@ fn describe(error: &JsValue) -> String {
     format!("WebGPU could not run this: {}", message.trim().lines().next().unwrap_or_default().trim_end_matches('.'))
 }
 
-/// Is destroyed when its run ends, or is stopped.
-struct Device(GpuDevice);
+/// Is destroyed when its run ends, or is stopped. It keeps a pipeline for each shader, since a host program repeats its launches.
+pub struct Device(GpuDevice, GpuAdapter, RefCell<BTreeMap<String, GpuComputePipeline>>);
 
 impl Drop for Device {
     fn drop(&mut self) {
@@ -36,16 +38,27 @@ impl Drop for Device {
     }
 }
 
-pub async fn run(adapter: GpuAdapter, job: GpuJob) -> Result<RunResult, String> {
-    let descriptor = GpuDeviceDescriptor::new();
-    descriptor.set_required_limits(limits::to_ask_for(&adapter, &job)?.unchecked_ref());
+async fn open(job: &GpuJob) -> Result<Device, String> {
+    let (adapter, descriptor) = (adapter().await.ok_or("this browser has no WebGPU")?, GpuDeviceDescriptor::new());
+    descriptor.set_required_limits(limits::to_ask_for(&adapter, job)?.unchecked_ref());
     if adapter.features().has(TIMESTAMPS) {
         descriptor.set_required_features(&[TIMESTAMPS.into()]);
     }
     let device = JsFuture::from(adapter.request_device_with_descriptor(&descriptor)).await;
-    let device = Device(device.map_err(|error| describe(&error))?);
+    Ok(Device(device.map_err(|error| describe(&error))?, adapter, RefCell::default()))
+}
+
+/// `kept` holds the run's device from its first job on.
+pub async fn run(kept: &mut Option<Device>, job: GpuJob) -> Result<RunResult, String> {
+    let device = match kept.take() {
+        Some(device) => limits::to_ask_for(&device.1, &job).map(|_| device)?,
+        None => open(&job).await?,
+    };
     let (lost, error) = match device.run(job).await {
-        Ok(result) => return Ok(result),
+        Ok(result) => {
+            *kept = Some(device);
+            return Ok(result);
+        }
         Err(error) => (device.0.lost(), error),
     };
     // Now the device is lost in any case, and the reason tells whether it was so before.
@@ -91,11 +104,15 @@ impl Device {
             slots.push(slot);
             entries.push(GpuBindGroupEntry::new_with_gpu_buffer(binding, buffer));
         }
-        let group = self.0.create_bind_group_layout(&GpuBindGroupLayoutDescriptor::new(&slots))?;
-        let layout =
-            self.0.create_pipeline_layout(&GpuPipelineLayoutDescriptor::new(&[JsNullable::wrap(group.clone())]));
-        let stage = GpuProgrammableStage::new(&self.0.create_shader_module(&GpuShaderModuleDescriptor::new(wgsl)));
-        pass.set_pipeline(&self.0.create_compute_pipeline(&GpuComputePipelineDescriptor::new(&layout, &stage)));
+        let mut pipelines = self.2.borrow_mut();
+        if !pipelines.contains_key(wgsl) {
+            let group = self.0.create_bind_group_layout(&GpuBindGroupLayoutDescriptor::new(&slots))?;
+            let layout = self.0.create_pipeline_layout(&GpuPipelineLayoutDescriptor::new(&[JsNullable::wrap(group)]));
+            let stage = GpuProgrammableStage::new(&self.0.create_shader_module(&GpuShaderModuleDescriptor::new(wgsl)));
+            pipelines.insert(wgsl.to_owned(), self.0.create_compute_pipeline(&GpuComputePipelineDescriptor::new(&layout, &stage)));
+        }
+        let group = pipelines[wgsl].get_bind_group_layout(0);
+        pass.set_pipeline(&pipelines[wgsl]);
         pass.set_bind_group(0, Some(&self.0.create_bind_group(&GpuBindGroupDescriptor::new(&entries, &group))));
         Ok(())
     }
@@ -155,7 +172,9 @@ impl Device {
         }
         for (place, copy) in written {
             place.report(&download(&copy).await?, &mut result);
+ copy.destroy();
         }
+ buffers.iter().for_each(|entry| entry.2.destroy());
         if let Some(times) = times
             && let &[start, end] = download(&times).await?.as_chunks().0
         {

@@ -5,10 +5,12 @@ use crate::host::access::Reach;
 use crate::host::calls::{Arguments, DONE, Routine, Served, value};
 use crate::host::code::Cell;
 use crate::host::device::KernelFacts;
-use crate::host::heap::{Role, Side};
+use super::properties::{self, DYNAMIC_SHARED_BYTES, LARGEST_BLOCK, LARGEST_GRID};
+use crate::host::heap::{MOST_BYTES, Role, Side};
 use crate::host::machine::{Halting, Machine};
 use crate::{FindingKind, ParameterKind, Shape};
-use warpglass_ir::limits::{BLOCK_THREADS, GRID_SIDE};
+use warpglass_ir::Diagnostic;
+use warpglass_ir::limits::BLOCK_THREADS;
 
 const INVALID_VALUE: u32 = 1;
 const OUT_OF_MEMORY: u32 = 2;
@@ -31,11 +33,6 @@ const ERRORS: [(u32, &str, &str); 9] = [
     (INVALID_DEVICE, "cudaErrorInvalidDevice", "invalid device ordinal"),
     (INVALID_HANDLE, "cudaErrorInvalidResourceHandle", "invalid resource handle"),
 ];
-
-const LARGEST_GRID: [u32; 3] = [GRID_SIDE, 65535, 65535];
-const LARGEST_BLOCK: [u32; 3] = [BLOCK_THREADS, BLOCK_THREADS, 64];
-/// As on sm_80, for a kernel that asks for all of it.
-const DYNAMIC_SHARED_BYTES: u64 = 163 << 10;
 
 #[derive(Default)]
 pub struct State {
@@ -142,7 +139,7 @@ fn shape_fault(kernel: &KernelFacts, shape: Shape, shared_bytes: u64) -> Option<
         format!("blocks of {size} threads along {axis}, but the most is {most}")
     } else if let Some((size, axis, most)) = beyond(shape.grid, LARGEST_GRID) {
         format!("{size} blocks along {axis}, but the most is {most}")
-    } else if shared_bytes > DYNAMIC_SHARED_BYTES {
+    } else if shared_bytes > DYNAMIC_SHARED_BYTES.into() {
         format!("{shared_bytes} bytes of shared memory, but the most is {DYNAMIC_SHARED_BYTES}")
     } else {
         format!(
@@ -248,6 +245,14 @@ pub fn routine(name: &str) -> Option<Routine> {
         "EventRecord" => |it, a| with_event(it, a[0], |it| it.store(a[0], 8, it.nanoseconds()).and(DONE)),
         "EventSynchronize" | "EventQuery" => |it, a| with_event(it, a[0], |_| DONE),
         "EventElapsedTime" => elapsed_time,
+        "GetDeviceProperties" => |it, a| if a[1] == 0 { properties::describe(it, a[0]) } else { it.fail(INVALID_DEVICE) },
+        "DeviceGetAttribute" => |it, a| match properties::attribute(a[1]) {
+            Some(bits) => it.store(a[0], 4, bits.into()).and(DONE),
+            None => Err(Diagnostic::unsupported(it.span(), format!("in the simulator, device attribute {}", a[1])).into()),
+        },
+        "MemGetInfo" => |it, a| it.store(a[0], 8, it.heap.room()).and_then(|()| it.store(a[1], 8, MOST_BYTES)).and(DONE),
+        "RuntimeGetVersion" | "DriverGetVersion" => |it, a| it.store(a[0], 4, 12000).and(DONE),
+        "HostRegister" | "HostUnregister" => |_, _| DONE,
         "GetDeviceCount" => |it, a| it.store(a[0], 4, 1).and(DONE),
         "GetDevice" => |it, a| it.store(a[0], 4, 0).and(DONE),
         "SetDevice" => |it, a| if a[0] == 0 { DONE } else { it.fail(INVALID_DEVICE) },

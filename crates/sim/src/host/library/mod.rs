@@ -4,6 +4,7 @@ mod compiler;
 mod cuda;
 mod numbers;
 mod openmp;
+mod properties;
 mod stdio;
 mod stdlib;
 mod strings;

@@ -118,6 +118,8 @@ pub fn routine(name: &str) -> Option<Routine> {
             it.defined(Cell { undefined: undefined.len() as u64, ..Cell::default() }, "prints");
             write(it, a[3], &bytes).and(value(a[2]))
         },
+        // Standard input is empty.
+        "getchar" => |_, _| value(u32::MAX),
         "fflush" | "setbuf" | "setvbuf" => |_, _| DONE,
         _ => return None,
     })
