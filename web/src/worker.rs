@@ -114,7 +114,7 @@ fn answer(call: Call, programs: &mut Programs, page: &DedicatedWorkerGlobalScope
         Call::Compile(request, target) => to_message(&warpglass::compile(&request, target)),
         Call::Run(request, engine) => to_message(&run(&request, engine, page)),
         Call::PrepareGpu(request) => to_message(&programs.start(request, page.clone())),
- Call::ResumeGpu(number, result) => to_message(&programs.resume(number, result)),
+        Call::ResumeGpu(number, result) => to_message(&programs.resume(number, result)),
     }
 }
 

@@ -42,8 +42,13 @@ impl GpuLaunches {
         let (mut arguments, mut pointers, mut starts) = (Vec::new(), Vec::new(), Vec::new());
         self.sources.clear();
         for (parameter, bytes) in sim::ir::load(whole, call.kernel).parameters().iter().zip(&call.arguments) {
-            let address = bytes.first_chunk().filter(|_| parameter.kind == ParameterKind::Buffer).copied().map(u64::from_le_bytes);
-            let block = address.map(|address| if address == 0 { Some((0, &[][..])) } else { host.device_memory(address) });
+            let address = bytes
+                .first_chunk()
+                .filter(|_| parameter.kind == ParameterKind::Buffer)
+                .copied()
+                .map(u64::from_le_bytes);
+            let block =
+                address.map(|address| if address == 0 { Some((0, &[][..])) } else { host.device_memory(address) });
             let (start, contents) = match block {
                 Some(None) => return Ok(None),
                 block => block.flatten().unzip(),
@@ -76,8 +81,12 @@ impl GpuLaunches {
 
     /// Takes back what the job has left in its buffers.
     pub fn complete(&mut self, host: &mut Host, result: &RunResult) {
-        self.sources.iter().zip(&result.buffers).for_each(|(&start, buffer)| host.set_device_memory(start, &buffer.bytes));
-        self.milliseconds = result.gpu_milliseconds.map(|time| time + self.milliseconds.unwrap_or(0.0)).or(self.milliseconds);
+        self.sources
+            .iter()
+            .zip(&result.buffers)
+            .for_each(|(&start, buffer)| host.set_device_memory(start, &buffer.bytes));
+        self.milliseconds =
+            result.gpu_milliseconds.map(|time| time + self.milliseconds.unwrap_or(0.0)).or(self.milliseconds);
     }
 }
 

@@ -1,9 +1,9 @@
 //! A host program, with its kernels compiled as it comes to launch them.
 
 use crate::executable::Executable;
+use crate::gpu_launches::GpuLaunches;
 use crate::launch::Launch;
 use crate::pipeline::Pipeline;
-use crate::gpu_launches::GpuLaunches;
 use crate::webgpu::GpuJob;
 use crate::{Diagnostic, Event, Failure, Finding, RunResult, Target};
 use std::collections::BTreeMap;
@@ -54,7 +54,8 @@ impl<'a> Program<'a> {
         let (mut whole, arguments) = (std::mem::take(&mut pipeline.module), launch.for_simulator().arguments);
         let host = pipeline.locate(Host::new(whole.clone(), Entry { function, arguments, is_managed }, limits))?;
         host.expose_variables(&mut whole);
-        let (gpu, target) = if target == Some(Target::Wgsl) { (Some(GpuLaunches::default()), None) } else { (None, target) };
+        let (gpu, target) =
+            if target == Some(Target::Wgsl) { (Some(GpuLaunches::default()), None) } else { (None, target) };
         let (kernels, running, failure, job, gpu_findings, warnings) = Default::default();
         Ok(Program { pipeline, whole, host, target, kernels, running, failure, gpu, job, gpu_findings, warnings })
     }
@@ -64,7 +65,10 @@ impl<'a> Program<'a> {
         let stand_in = |refusal: Diagnostic| Diagnostic {
             severity: "warning".to_owned(),
             rule: "stand-in".to_owned(),
-            message: format!("a kernel ran in the simulator because of line {}: {}", refusal.location.line, refusal.message),
+            message: format!(
+                "a kernel ran in the simulator because of line {}: {}",
+                refusal.location.line, refusal.message
+            ),
             ..refusal
         };
         job.unwrap_or_else(|failure| {
@@ -83,7 +87,7 @@ impl<'a> Program<'a> {
     fn start(&mut self, kernel: GlobalId) -> Result<(), Failure> {
         if !self.kernels.contains_key(&kernel) {
             self.pipeline.module = self.whole.clone();
- warpglass_gpu::keep_only(&mut self.pipeline.module, &[kernel]);
+            warpglass_gpu::keep_only(&mut self.pipeline.module, &[kernel]);
             self.kernels.insert(kernel, Executable::new(&mut self.pipeline, kernel, self.target)?);
         }
         let executable = &self.kernels[&kernel];

@@ -1,6 +1,6 @@
 //! A launch that will probably work for a kernel.
 
-use crate::launch::host_functions;
+use crate::launch::{Array, Convention, host_functions};
 use crate::pipeline::Pipeline;
 use crate::run::run_within;
 use crate::signature::{KernelInfo, ParameterInfo, describe};
@@ -42,12 +42,22 @@ struct Clues {
     bounds: BlockBounds,
     axes: usize,
     has_dynamic_shared: bool,
+    arrays: Vec<Array>,
+    /// How many parameters at the end the compiler has added, and does not use.
+    spare: usize,
 }
 
 fn gather_clues(module: &Module, body: &Body, bounds: BlockBounds) -> Clues {
     let has_dynamic_shared = module.globals().iter().any(|&id| is_dynamic_shared(module, id));
     let usage = |param: &Param| Usage { element_type: element_type(&module.types, param.ty), is_loaded: false };
-    let mut clues = Clues { parameters: body.params.iter().map(usage).collect(), bounds, axes: 1, has_dynamic_shared };
+    let mut clues = Clues {
+        parameters: body.params.iter().map(usage).collect(),
+        bounds,
+        axes: 1,
+        has_dynamic_shared,
+        arrays: Vec::new(),
+        spare: 0,
+    };
     let mut bases = SecondaryMap::<Inst, Option<usize>>::new();
     for inst in body.snapshot(Cfg::new(body).order().iter().copied()) {
         let data = &body[inst];
@@ -67,7 +77,9 @@ fn gather_clues(module: &Module, body: &Body, bounds: BlockBounds) -> Clues {
             usage.is_loaded |= is_load;
         } else if let Some(Intrinsic::Grid(GridQuery::ThreadId | GridQuery::BlockId, axis)) = module.intrinsic(data) {
             clues.axes = clues.axes.max(axis as usize + 1);
-        } else if module.types.address_space(data.ty).is_some() {
+        } else if module.types.address_space(data.ty).is_some()
+            || matches!(data.op, Op::Cast(CastOp::PtrToInt) | Op::Binary(BinaryOp::Add))
+        {
             bases[inst] = data.operands.iter().find_map(|&operand| base(operand));
         }
     }
@@ -95,6 +107,8 @@ fn guess_clues(text: &str, kernel: &KernelInfo) -> Clues {
         bounds: BlockBounds::default(),
         axes: 1 + ["y", "z"].into_iter().take_while(is_used).count(),
         has_dynamic_shared: text.contains(".extern .shared") || text.contains("hidden_dynamic_lds_size"),
+        arrays: Vec::new(),
+        spare: 0,
     }
 }
 
@@ -111,11 +125,20 @@ pub struct Suggestion {
 /// Whether a launch is meant for this kernel or function, which it would name under `key`. Its numbers may still be wrong, and running it will say so.
 fn is_meant_for(launch: &serde_json::Value, key: &str, kernel: &KernelInfo, is_only_one: bool) -> bool {
     let is_named = launch[key].as_str().map_or(is_only_one, |name| name == kernel.name || name == kernel.source_name);
-    let is_buffer =
-        |argument: &serde_json::Value| ["len", "data", "alias"].iter().any(|key| argument.get(key).is_some());
+    // Whether each of an argument's parameters is a pointer.
+    let pointers = |argument: &serde_json::Value| {
+        let numbers = vec![false; 2 * argument["shape"].as_array().map_or(1, Vec::len)];
+        match Convention::deserialize(&argument["as"]) {
+            Ok(Convention::Numba) => [vec![true, true, false, false, true], numbers].concat(),
+            Ok(Convention::Memref) => [vec![true, true, false], numbers].concat(),
+            Err(_) => vec![["len", "data", "alias"].iter().any(|key| argument.get(key).is_some())],
+        }
+    };
     let arguments = launch["args"].as_array().into_iter().flatten();
     let needs_none = (key, &kernel.name[..]) == ("function", "main");
-    is_named && (needs_none || arguments.map(is_buffer).eq(kernel.parameters.iter().map(|parameter| parameter.is_buffer)))
+    is_named
+        && (needs_none
+            || arguments.flat_map(pointers).eq(kernel.parameters.iter().map(|parameter| parameter.is_buffer)))
 }
 
 /// The kernels, the host functions that are meant to be called from outside, and the likeliest to run.
@@ -144,14 +167,16 @@ pub fn suggest_launch(request: &Request) -> std::result::Result<Suggestion, Fail
         language if !language.is_assembly() => {
             let pipeline = Pipeline::new(request)?;
             let (kernels, functions, likeliest) = pipeline.locate(entries(&pipeline.module))?;
-            let [kernels, functions] = [kernels, functions].map(|ids| ids.into_iter().map(|id| describe(&pipeline.module, id)).collect());
+            let [kernels, functions] =
+                [kernels, functions].map(|ids| ids.into_iter().map(|id| describe(&pipeline.module, id)).collect());
             (kernels, functions, pipeline.module.name(likeliest).to_owned())
         }
         _ => assembly::check(request).map(|kernels| (kernels.clone(), Vec::new(), kernels[0].name.clone()))?,
     };
     let fits = |text: &String| {
         let launch: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
-        let (key, candidates) = if launch.get("function").is_some() { ("function", &functions) } else { ("kernel", &kernels) };
+        let (key, candidates) =
+            if launch.get("function").is_some() { ("function", &functions) } else { ("kernel", &kernels) };
         candidates.iter().any(|it| is_meant_for(&launch, key, it, candidates.len() == 1))
     };
     let own = request.launch.as_deref().map(crate::launch::tidy).filter(fits);
@@ -170,7 +195,8 @@ fn make_up_arguments(info: &KernelInfo, clues: &Clues, count: u32, len: u32) -> 
         let name = &parameter.name;
         match usage.element_type.filter(|ty| ty.size() as u64 == parameter.size) {
             _ if parameter.is_buffer => {
-                let (ty, fill) = (usage.element_type.unwrap_or(ElementType::F32), if usage.is_loaded { "iota" } else { "zeros" });
+                let (ty, fill) =
+                    (usage.element_type.unwrap_or(ElementType::F32), if usage.is_loaded { "iota" } else { "zeros" });
                 json!({"name": name, "type": ty, "len": len, "fill": fill})
             }
             Some(ElementType::U8) => json!({"name": name, "type": "u8", "value": 1}),
@@ -178,7 +204,25 @@ fn make_up_arguments(info: &KernelInfo, clues: &Clues, count: u32, len: u32) -> 
             None => json!({"name": name, "type": "u8", "bytes": vec![0; parameter.size.min(4096) as usize]}),
         }
     };
-    info.parameters.iter().zip(&clues.parameters).map(argument).collect()
+    let grouped = |(index, plain): (usize, serde_json::Value)| match clues
+        .arrays
+        .iter()
+        .find(|it| it.parameters().contains(&index))
+    {
+        Some(array) if array.data() == index => {
+            let name = plain["name"].as_str().map(|name| name.trim_end_matches(".4"));
+            let shape = if array.rank == 1 { vec![len] } else { vec![count.min(1 << (12 / array.rank)); array.rank] };
+            Some(
+                json!({"name": name, "type": plain["type"], "as": array.convention, "shape": shape, "fill": plain["fill"]}),
+            )
+        }
+        Some(_) => None,
+        None if index + clues.spare >= info.parameters.len() => {
+            Some(json!({"name": format!("unused{index}"), "type": "u8", "len": 0}))
+        }
+        None => Some(plain),
+    };
+    info.parameters.iter().zip(&clues.parameters).map(argument).enumerate().filter_map(grouped).collect()
 }
 
 /// Whether a short trial finds none of the faults that `matters`.
@@ -186,7 +230,8 @@ fn runs_cleanly(request: &Request, launch: &str, matters: fn(&Finding) -> bool) 
     let trial = Request { launch: Some(launch.to_owned()), passes: Some(vec!["O2".to_owned()]), ..request.clone() };
     let outcome = run_within(&trial, Engine::Ir, Limits { per_block: 200_000, per_launch: 200_000 });
     // If the simulator cannot run it at all, other sizes will not help.
-    outcome.map_or_else(|failure| failure.diagnostics[0].rule != "launch", |result| !result.findings.iter().any(matters))
+    outcome
+        .map_or_else(|failure| failure.diagnostics[0].rule != "launch", |result| !result.findings.iter().any(matters))
 }
 
 fn make_up_call(request: &Request, function: &KernelInfo) -> std::result::Result<String, Failure> {
@@ -196,15 +241,25 @@ fn make_up_call(request: &Request, function: &KernelInfo) -> std::result::Result
     let mut pipeline = Pipeline::new(request)?;
     let _ = pipeline.apply_all(warpglass_opt::O2);
     let (module, no_body) = (&pipeline.module, Body::default());
-    let mut clues = gather_clues(module, module.find_global(&function.name).and_then(|id| module[id].body()).unwrap_or(&no_body), BlockBounds::default());
+    let mut clues = gather_clues(
+        module,
+        module.find_global(&function.name).and_then(|id| module[id].body()).unwrap_or(&no_body),
+        BlockBounds::default(),
+    );
     // Outlined regions and kernels hide most accesses, so the type that the whole module indexes most has to do.
     let usual = usual_element_type(module);
-    for (usage, _) in clues.parameters.iter_mut().zip(&function.parameters).filter(|it| it.1.is_buffer && it.0.element_type.is_none()) {
+    for (usage, _) in
+        clues.parameters.iter_mut().zip(&function.parameters).filter(|it| it.1.is_buffer && it.0.element_type.is_none())
+    {
         *usage = Usage { element_type: usual, is_loaded: true };
     }
-    let launch = |(count, len)| json!({"function": function.name, "args": make_up_arguments(function, &clues, count, len)}).to_string();
+    let launch = |(count, len)| {
+        json!({"function": function.name, "args": make_up_arguments(function, &clues, count, len)}).to_string()
+    };
     let mut all = [(64, 64), (16, 256), (8, 1024)].into_iter().map(launch);
-    Ok(all.find(|it| runs_cleanly(request, it, |finding| finding.kind == "out-of-bounds")).unwrap_or_else(|| launch((64, 64))))
+    Ok(all
+        .find(|it| runs_cleanly(request, it, |finding| finding.kind == "out-of-bounds"))
+        .unwrap_or_else(|| launch((64, 64))))
 }
 
 fn usual_element_type(module: &Module) -> Option<ElementType> {
@@ -214,13 +269,26 @@ fn usual_element_type(module: &Module) -> Option<ElementType> {
             let Some((position, _)) = data.op.memory_access() else { continue };
             let index = body.definition(data.operands[position]).filter(|it| matches!(it.op, Op::Gep { .. }));
             if index.is_some_and(|it| it.operands[1..].iter().any(|index| index.as_const().is_none())) {
-                let ty = if let Op::Load(_) = data.op { data.ty } else { module.type_of(body, data.operands[1 - position]) };
+                let ty =
+                    if let Op::Load(_) = data.op { data.ty } else { module.type_of(body, data.operands[1 - position]) };
                 seen.extend(element_type(&module.types, ty));
             }
         }
     }
     let candidates = [ElementType::I64, ElementType::I32, ElementType::F64, ElementType::F32];
     candidates.into_iter().max_by_key(|ty| seen.iter().filter(|&it| it == ty).count())
+}
+
+/// Its kernels have a fixed block, and end with two pointers that they do not use.
+fn is_triton(module: &Module, body: &Body, bounds: BlockBounds) -> bool {
+    let is_spare = |index: usize| {
+        let (param, mut operands) = (&body.params[index], body.all_insts().flat_map(|inst| &body[inst].operands));
+        param.name.is_none()
+            && module.types.address_space(param.ty) == Some(AddressSpace::GLOBAL)
+            && !operands.any(|&it| it == Value::param(index))
+    };
+    let is_bounded = bounds.required.is_some() || bounds.most_threads.is_some();
+    is_bounded && body.params.len() > 2 && (body.params.len() - 2..body.params.len()).all(is_spare)
 }
 
 fn study(request: &Request) -> std::result::Result<(KernelInfo, Clues), Failure> {
@@ -234,10 +302,18 @@ fn study(request: &Request) -> std::result::Result<(KernelInfo, Clues), Failure>
     let mut pipeline = Pipeline::new(request)?;
     let kernel = pipeline.focus(None)?;
     let (info, bounds) = (describe(&pipeline.module, kernel), block_bounds(&pipeline.module, kernel));
+    let (module, no_body) = (&pipeline.module, Body::default());
+    let body = module[kernel].body().unwrap_or(&no_body);
+    let (arrays, is_triton) = (Array::all_of(module, body), is_triton(module, body, bounds));
     // The clues are clearest once calls are inlined, but a kernel that cannot be lowered still gets a launch.
     let _ = pipeline.apply_all(warpglass_gpu::TO_NEUTRAL);
-    let clues = gather_clues(&pipeline.module, pipeline.module[kernel].body().unwrap_or(&Body::default()), bounds);
-    Ok((info, clues))
+    let _ = pipeline.apply_all(if arrays.is_empty() { &[] } else { warpglass_opt::O2 });
+    let bounds = BlockBounds {
+        required: bounds.required.or(bounds.most_threads.filter(|_| is_triton).map(|most| [most, 1, 1])),
+        ..bounds
+    };
+    let clues = gather_clues(&pipeline.module, pipeline.module[kernel].body().unwrap_or(&no_body), bounds);
+    Ok((info, Clues { arrays, spare: 2 * usize::from(is_triton), ..clues }))
 }
 
 /// A few sizes are tried in the simulator, and the first that runs cleanly wins.

@@ -53,7 +53,8 @@ impl Shader {
         pipeline.apply_all(&lowering(pipeline.request, Target::Wgsl))?;
         let mut spirv = pipeline.emit_spirv(Some(launch))?;
         let (wgsl, layout) = (pipeline.locate(warpglass_spirv::to_wgsl(&spirv))?.text, spirv.kernels.swap_remove(0));
-        let trap_lines = layout.trap.iter().flat_map(|trap| &trap.places).map(|&span| pipeline.locator.line(span)).collect();
+        let trap_lines =
+            layout.trap.iter().flat_map(|trap| &trap.places).map(|&span| pipeline.locator.line(span)).collect();
         Ok(Shader { wgsl, layout, trap_lines })
     }
 }
@@ -136,7 +137,9 @@ impl GpuJob {
                     job.store(variable.binding, buffer.bytes.len(), Contents::Argument(job.result.buffers.len()));
                     job.result.buffers.push(buffer);
                 }
-                None => job.store(variable.binding, variable.contents.len(), Contents::Variable(variable.contents.clone())),
+                None => {
+                    job.store(variable.binding, variable.contents.len(), Contents::Variable(variable.contents.clone()))
+                }
             }
         }
         if let Some(trap) = &layout.trap {

@@ -100,8 +100,20 @@ async fn compile(client: Client, options: JsValue) -> Result<JsValue, String> {
 
 async fn run(client: Client, options: JsValue) -> Result<JsValue, String> {
     let machine = choice(&options, "on", "ir", Machine::named)?;
-    let RunResult { buffers, launches, stats, findings, stdout, stderr, exit_status, events, lines, gpu_milliseconds, warnings, .. } =
-        execute(&client, request(&options)?, machine).await?;
+    let RunResult {
+        buffers,
+        launches,
+        stats,
+        findings,
+        stdout,
+        stderr,
+        exit_status,
+        events,
+        lines,
+        gpu_milliseconds,
+        warnings,
+        ..
+    } = execute(&client, request(&options)?, machine).await?;
     let (answer, by_name) = (Object::new(), Object::new());
     for buffer in &buffers {
         let convert = |element: Element| match element {

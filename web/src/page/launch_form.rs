@@ -86,7 +86,8 @@ fn form_of(argument: &Value) -> &'static str {
 /// `first` is the launch's first buffer, which a new alias points into.
 fn change_contents(argument: &mut serde_json::Map<String, Value>, contents: &str, first: &Value) {
     let (len, data) = (argument.remove("len"), argument.remove("data"));
-    argument.retain(|key, _| key == "name" || contents != "alias" && matches!(&key[..], "type" | "seed"));
+    argument
+        .retain(|key, _| key == "name" || contents != "alias" && matches!(&key[..], "type" | "seed" | "as" | "shape"));
     if contents == "alias" {
         argument.insert("alias".into(), show(&first["name"]).into());
         return;
@@ -97,7 +98,9 @@ fn change_contents(argument: &mut serde_json::Map<String, Value>, contents: &str
         return;
     }
     let len = len.or_else(|| Some(data?.as_array()?.len().into())).or_else(|| first.get("len").cloned());
-    argument.insert("len".into(), len.unwrap_or(1.into()));
+    if !argument.contains_key("shape") {
+        argument.insert("len".into(), len.unwrap_or(1.into()));
+    }
     argument.insert("fill".into(), if contents == "constant" { 1.into() } else { contents.into() });
 }
 
@@ -113,6 +116,7 @@ fn ArgumentRow(form: Form, index: usize, name: String) -> impl IntoView {
     let name = StoredValue::new(name);
     let label = move |what: &str| format!("{what} of {}", name.get_value());
     let is_buffer = Memo::new(move |_| !matches!(contents.get(), "value" | "bytes"));
+    let is_array = Memo::new(move |_| !form.get(&path(), "as").is_null());
     let details = move || match contents.get() {
         "value" => form.field(label("Value"), path(), "value", number).into_any(),
         key @ ("bytes" | "data") => form.field(label("Numbers"), path(), key, numbers).into_any(),
@@ -120,6 +124,12 @@ fn ArgumentRow(form: Form, index: usize, name: String) -> impl IntoView {
             {form.field(label("Target"), path(), "alias", |text| text.into())}
             <span class="hint">"at"</span>
             {form.field(label("Offset"), path(), "offset", number_or_zero)}
+        }
+        .into_any(),
+        other if is_array.get() => view! {
+            {(other == "constant").then(|| form.field(label("Fill"), path(), "fill", number))}
+            <span class="hint">"shape"</span>
+            {form.field(label("Shape"), path(), "shape", numbers)}
         }
         .into_any(),
         other => view! {
@@ -176,11 +186,19 @@ pub fn LaunchForm(model: Model, runner: Runner) -> impl IntoView {
     let kernel = move || {
         let named = show(&form.get("", if is_function() { "function" } else { "kernel" }));
         let mut all = entries.get().into_iter().map(|entry| entry.0);
-        all.find(|it| named.is_empty() || named == it.name || named == it.source_name).map(|it| it.name).unwrap_or_default()
+        all.find(|it| named.is_empty() || named == it.name || named == it.source_name)
+            .map(|it| it.name)
+            .unwrap_or_default()
     };
     let names = move || {
         let arguments = form.get("", "args").as_array().cloned().unwrap_or_default();
-        arguments.iter().enumerate().map(|(index, argument)| (index, show(&argument["name"]))).collect::<Vec<_>>()
+        let is_shown = |it: &(usize, &Value)| it.1["len"] != 0 || !show(&it.1["name"]).starts_with("unused");
+        arguments
+            .iter()
+            .enumerate()
+            .filter(is_shown)
+            .map(|(index, argument)| (index, show(&argument["name"])))
+            .collect::<Vec<_>>()
     };
     view! {
         <div class="launch">

@@ -54,9 +54,7 @@ fn Outcome(model: Model, result: RunResult, machine: Machine, is_stand_in: bool)
                 Some(0.0) => " in less time than its clock can tell".to_owned(),
                 Some(milliseconds) => format!(" in {milliseconds:.3} ms"),
             };
-            format!(
-                "Ran {threads} on WebGPU{time}. Only the simulator finds stray accesses and races."
-            )
+            format!("Ran {threads} on WebGPU{time}. Only the simulator finds stray accesses and races.")
         }
         _ => format!("{} ran {threads}. These are counts, not times.", machine.title()),
     };
@@ -66,12 +64,17 @@ fn Outcome(model: Model, result: RunResult, machine: Machine, is_stand_in: bool)
         let times = (it.count > 1).then(|| format!("({} times)", it.count));
         view! { <li><LineLink model line=it.line /><b>{it.kind}</b>": "{message}<LineLink model line=other />" "{times}</li> }
     };
-    let limits = result.warnings.into_iter().filter(|warning| ["simulator-limit", "stand-in"].contains(&&warning.rule[..]));
+    let limits =
+        result.warnings.into_iter().filter(|warning| ["simulator-limit", "stand-in"].contains(&&warning.rule[..]));
     let printed = |text: String, label: &'static str| {
         (!text.is_empty()).then(|| view! { <pre class="printed" role="log" aria-label=label tabindex="0">{text}</pre> })
     };
     let (has_counters, status) = (machine != Machine::WebGpu && result.launches > 0, result.exit_status);
-    let output = if result.events.is_empty() && result.launches > 0 { "What the kernel printed" } else { "What the program printed" };
+    let output = if result.events.is_empty() && result.launches > 0 {
+        "What the kernel printed"
+    } else {
+        "What the program printed"
+    };
     view! {
         {(is_stand_in && result.launches > 0).then(|| view! { <p class="notice">"This browser has no WebGPU, so the kernel ran in the simulator."</p> })}
         <ul class="messages errors" aria-label="Findings">{result.findings.into_iter().map(finding).collect_view()}</ul>
@@ -82,7 +85,7 @@ fn Outcome(model: Model, result: RunResult, machine: Machine, is_stand_in: bool)
         <p class="hint" role="status">{summary}</p>
         {(!result.events.is_empty()).then(|| view! { <Timeline model events=result.events /> })}
         {has_counters.then(|| view! { <Counters model stats=result.stats lines=result.lines /> })}
-        {result.buffers.into_iter().map(|buffer| view! { <BufferView buffer /> }).collect_view()}
+        {result.buffers.into_iter().filter(|buffer| !buffer.bytes.is_empty()).map(|buffer| view! { <BufferView buffer /> }).collect_view()}
     }
 }
 

@@ -67,11 +67,15 @@ impl Machine {
             return Err(self.bad_access(address, size, verb, how.0));
         };
         let offset = address - block.start;
+        let is_in_flight = block.in_flight.is_some() && how == (Reach::Host, false);
         if self.live_threads > 1 && block.role != Role::Constant {
             let history = (&mut block.history, block.size);
             if let Some(conflict) = self.order.access(history, (offset, size), (self.current, self.at), (verb, how.1)) {
                 self.report_race(address - offset, verb, conflict);
             }
+        }
+        if is_in_flight {
+            self.check_in_flight(address, size, verb);
         }
         Ok((self.heap.nearest_mut(address).expect("the block was just found"), offset as u32))
     }

@@ -2,9 +2,9 @@
 
 use super::access::Reach;
 use super::calls::{Reply, Served};
-use super::heap::{Role, Side};
+use super::heap::{InFlight, Role, Side};
 use super::machine::{Halting, Machine};
-use crate::memory::{Object, Usage};
+use crate::memory::{Object, Usage, Verb};
 use crate::{FindingKind, Memory, Parameter, Shape};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -137,6 +137,51 @@ impl Machine {
         };
         self.record(false, |machine| format!("{size} bytes from {} to {}", end(machine, from), end(machine, to)));
         Ok(())
+    }
+
+    /// Each managed block's start and bytes, to tell afterwards what the device has changed.
+    pub fn managed_contents(&mut self) -> Vec<(u64, Vec<u8>)> {
+        let managed = self.heap.blocks[0].iter().filter(|block| block.side == Side::Managed && block.usable > 0);
+        let all: Vec<_> = managed.map(|block| (block.start, block.region.bytes(0, block.size).to_vec())).collect();
+        self.steps += all.iter().map(|entry| entry.1.len() as u64 / 16).sum::<u64>();
+        all
+    }
+
+    /// Of bytes from `address` on that held `before`. A real device might not have changed them yet.
+    pub fn mark_in_flight(&mut self, address: u64, before: &[u8]) {
+        let span = self.span();
+        let Some(block) = self.heap.nearest_mut(address).filter(|block| block.side == Side::Managed) else { return };
+        let (offset, size) = ((address - block.start) as usize, block.size as usize);
+        let now = block.region.bytes(offset as u32, before.len() as u64);
+        if now != before {
+            let marks =
+                block.in_flight.get_or_insert_with(|| Box::new(InFlight { is_changed: vec![false; size], span }));
+            marks.is_changed[offset..]
+                .iter_mut()
+                .zip(now.iter().zip(before))
+                .for_each(|(mark, (a, b))| *mark |= a != b);
+            marks.span = span;
+        }
+    }
+
+    /// The host waits for the device.
+    pub fn synchronise(&mut self) {
+        self.heap.blocks[0].iter_mut().for_each(|block| block.in_flight = None);
+        self.steps += self.heap.blocks[0].len() as u64;
+    }
+
+    #[cold]
+    pub fn check_in_flight(&mut self, address: u64, size: u64, verb: Verb) {
+        let found =
+            self.heap.nearest(address).and_then(|block| Some((block.in_flight.as_ref()?, address - block.start)));
+        if let Some((marks, _)) =
+            found.filter(|(marks, at)| marks.is_changed[*at as usize..][..size as usize].contains(&true))
+        {
+            let action = |it: &Machine| {
+                format!("{} {} without waiting for the device, which writes it", verb.word(), it.name_element(address))
+            };
+            self.report(FindingKind::Race, Some(marks.span), &action);
+        }
     }
 
     /// The device's address for one in a variable that both sides have.

@@ -45,6 +45,15 @@ pub struct Block {
     pub freed_at: Option<Span>,
     pub region: Region,
     pub history: History,
+    /// In managed memory, what the device has changed since the host last waited for it.
+    pub in_flight: Option<Box<InFlight>>,
+}
+
+pub struct InFlight {
+    /// For each byte.
+    pub is_changed: Vec<bool>,
+    /// Of the latest launch or copy to change any.
+    pub span: Span,
 }
 
 impl Block {
@@ -92,7 +101,19 @@ impl Heap {
             _ => region.reach(size),
         }
         let (usable, history) = (if side == Side::Device { 0 } else { size }, History::default());
-        let block = Block { start, usable, size, element_size, name, side, role, freed_at: None, region, history };
+        let block = Block {
+            start,
+            usable,
+            size,
+            element_size,
+            name,
+            side,
+            role,
+            freed_at: None,
+            region,
+            history,
+            in_flight: None,
+        };
         match reused {
             Some(position) => blocks[position] = block,
             None => blocks.push(block),
@@ -101,8 +122,8 @@ impl Heap {
     }
 
     pub fn room(&self) -> u64 {
- MOST_BYTES - self.used
- }
+        MOST_BYTES - self.used
+    }
 
     /// Of a block that is live. Gives the bytes that its history took.
     pub fn free(&mut self, start: u64, span: Span) -> usize {
@@ -113,7 +134,7 @@ impl Heap {
         } else {
             block.region = Region::default()
         }
-        (block.usable, block.freed_at) = (0, Some(span));
+        (block.usable, block.freed_at, block.in_flight) = (0, Some(span), None);
         self.used -= block.size + OVERHEAD;
         self.freed[table].push_back(position);
         std::mem::take(&mut block.history).bytes()

@@ -189,7 +189,12 @@ impl Host {
 
     /// The address of a variable, by the name that [`expose_variables`](Self::expose_variables) gave it.
     pub fn resident(&self, name: &str) -> Option<u64> {
-        self.machine.device.residents.iter().find(|resident| resident_name(resident.0) == name).map(|resident| resident.1)
+        self.machine
+            .device
+            .residents
+            .iter()
+            .find(|resident| resident_name(resident.0) == name)
+            .map(|resident| resident.1)
     }
 
     /// Lets the program go on after its pending launch, unless that has failed.

@@ -1,5 +1,6 @@
 //! An argument's numbers, whether they are written out or generated.
 
+use super::arrays::{Convention, descriptor};
 use super::{Argument, BUFFER_BYTES, Passing, Reader};
 use crate::{Buffer, Element, ElementType};
 use serde::Deserialize;
@@ -24,6 +25,9 @@ struct Entry<'a> {
     fill: Option<&'a RawValue>,
     #[serde(default)]
     seed: u64,
+    #[serde(rename = "as")]
+    convention: Option<Convention>,
+    shape: Option<Vec<usize>>,
 }
 
 /// SplitMix64. Saved launches depend on these very numbers.
@@ -78,8 +82,36 @@ impl<'a> Reader<'a> {
         Ok(Some(Argument { passing: Passing::Alias { of, offset: (offset * element_type.size()) as u64 }, contents }))
     }
 
-    pub(super) fn argument(&mut self, part: &'a RawValue, default_name: &str) -> Result<Argument> {
-        let entry: Entry<'a> = self.parse(part.get())?;
+    /// One argument, which is to be at `position`, or all those of an array.
+    pub(super) fn arguments(
+        &mut self,
+        part: &'a RawValue,
+        default_name: &str,
+        position: usize,
+    ) -> Result<Vec<Argument>> {
+        let mut entry: Entry<'a> = self.parse(part.get())?;
+        let (convention, shape) = match (entry.convention, entry.shape.take()) {
+            (None, None) => return Ok(vec![self.argument(part, entry, default_name)?]),
+            (Some(convention), Some(shape)) if (1..=32).contains(&shape.len()) && entry.len.is_none() => {
+                (convention, shape)
+            }
+            _ => {
+                return Err(
+                    self.error(part, "`as` goes with a `shape` of 1 to 32 sizes, which takes the place of `len`")
+                );
+            }
+        };
+        let count = shape.iter().fold(1usize, |count, &size| count.saturating_mul(size));
+        entry.len = entry.data.is_none().then_some(count);
+        let array = self.argument(part, entry, default_name)?;
+        if array.contents.elements().len() != count {
+            return Err(self.error(part, format!("this shape needs {count} elements")));
+        }
+        let rest = descriptor(convention, &array.contents, &shape, position);
+        Ok([array].into_iter().chain(rest).collect())
+    }
+
+    fn argument(&mut self, part: &'a RawValue, entry: Entry<'a>, default_name: &str) -> Result<Argument> {
         let ty = if entry.bytes.is_some() { ElementType::U8 } else { entry.element_type };
         let (passing, written) = match (entry.value, entry.data, entry.bytes, entry.len, entry.fill) {
             (Some(value), None, None, None, None) => (Passing::Number, vec![value]),

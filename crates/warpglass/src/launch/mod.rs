@@ -1,8 +1,10 @@
 //! Launch files. `docs/formats.md` describes them.
 
+mod arrays;
 mod contents;
 mod fit;
 
+pub(crate) use arrays::{Array, Convention};
 pub(crate) use fit::host_functions;
 
 use crate::pipeline::Pipeline;
@@ -154,13 +156,17 @@ impl<'a> Reader<'a> {
         let (shape, mut arguments) = (self.shape(&file)?, Vec::<Argument>::new());
         for (index, &part) in file.args.iter().enumerate() {
             let name = format!("arg{index}");
-            let argument = self.alias(part, &name, &arguments)?.map_or_else(|| self.argument(part, &name), Ok)?;
+            let alias = self.alias(part, &name, &arguments)?;
+            let all = alias.map_or_else(|| self.arguments(part, &name, arguments.len()), |alias| Ok(vec![alias]))?;
+            let argument = &all[0];
             if arguments.iter().any(|other| other.contents.name == argument.contents.name) {
                 return Err(self.error(part, format!("two arguments are named `{}`", argument.contents.name)));
             }
-            arguments.push(argument);
+            arguments.extend(all);
         }
-        let fill = |part: &'a RawValue| self.argument(part, "").map(|it| (it.contents.name, it.contents.bytes));
+        let fill = |part: &'a RawValue| {
+            self.arguments(part, "", 0).map(|mut all| all.swap_remove(0).contents).map(|it| (it.name, it.bytes))
+        };
         let globals = file.globals.into_iter().map(fill).collect::<Result<_>>()?;
         Ok(Launch { kernel: file.kernel, function, shape, arguments, globals })
     }

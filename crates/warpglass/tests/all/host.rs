@@ -4,8 +4,8 @@ use crate::judges::judge;
 use crate::support::{data, entries, read, request};
 use std::path::Path;
 use std::process::Command;
-use warpglass::{Engine, Language};
-use warpglass::playground::Run;
+use warpglass::playground::{Run, suggest_launch};
+use warpglass::{Element, Engine, Language};
 
 const TO_IR: &str = "--target=x86_64-pc-linux-gnu -S -emit-llvm -o -";
 
@@ -71,13 +71,42 @@ fn faulty_programs_get_their_findings() {
 fn programs_with_kernels_run_on_each_engine() {
     for file in entries(&data("host/programs")) {
         let source = read(&file);
-        let wanted: String = source.lines().filter_map(|line| Some(format!("{}\n", line.strip_prefix("// prints: ")?))).collect();
+        let wanted: String =
+            source.lines().filter_map(|line| Some(format!("{}\n", line.strip_prefix("// prints: ")?))).collect();
         for (engine, passes) in [(Engine::Ir, "O0"), (Engine::Ir, "O2"), (Engine::Ptx, "O2"), (Engine::Amdgcn, "O2")] {
-            let (mut request, what) = (request(&source, None, &[passes]), format!("{} on {engine} at {passes}", file.display()));
+            let (mut request, what) =
+                (request(&source, None, &[passes]), format!("{} on {engine} at {passes}", file.display()));
             request.language = if file.extension().unwrap() == "c" { Language::C } else { Language::Cuda };
             let result = warpglass::run(&request, engine).unwrap_or_else(|failure| panic!("{what}: {failure}"));
             assert_eq!((&result.findings[..], &result.stdout, result.exit_status), (&[][..], &wanted, 0), "{what}");
             assert!(result.launches > 1, "{what}");
         }
+    }
+}
+
+#[test]
+fn the_arrays_of_other_tools_are_one_argument_each() {
+    let cases = [
+        ("numba_axpy", 3, "y", [0.1, 2.1]),
+        ("mlir_row_max", 2, "y", [40.0, 81.0]),
+        ("triton_add", 6, "out", [100.0, 101.0]),
+    ];
+    for (name, arguments, output, start) in cases {
+        let [source, launch] =
+            ["ll", "json"].map(|extension| read(data(&format!("../../../static/examples/{name}.{extension}"))));
+        let result = warpglass::run(&request(&source, Some(&launch), &[]), Engine::Ir).unwrap();
+        let buffer = result.buffers.iter().find(|buffer| buffer.name == output).unwrap();
+        assert_eq!(buffer.elements().take(2).collect::<Vec<_>>(), start.map(Element::Float), "{name}");
+        assert!(!suggest_launch(&request(&source, Some(&launch), &[])).unwrap().is_made_up, "{name}");
+
+        let suggested = suggest_launch(&request(&source, None, &[])).unwrap().launch;
+        let read: serde_json::Value = serde_json::from_str(&suggested).unwrap();
+        assert_eq!(read["args"].as_array().unwrap().len(), arguments, "{suggested}");
+        assert!(suggested.contains(r#""as""#) || suggested.contains("unused5"), "{suggested}");
+        assert_eq!(
+            warpglass::run(&request(&source, Some(&suggested), &[]), Engine::Ir).unwrap().findings,
+            [],
+            "{suggested}"
+        );
     }
 }

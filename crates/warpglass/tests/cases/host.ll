@@ -40,6 +40,7 @@ define void @twice(ptr %x) {
 }
 ; warpglass run --on amdgcn
 ; what nothing has written on the device is undefined on the host too
+declare i32 @cudaDeviceSynchronize()
 declare i32 @cudaMallocManaged(ptr, i64, i32)
 declare i32 @cudaLaunchKernel(ptr, i64, i32, i64, i32, ptr, i64, ptr)
 define ptx_kernel void @count(ptr %total) {
@@ -52,6 +53,7 @@ define i32 @main() {
   store ptr %total, ptr %arguments
   call i32 @cudaMallocManaged(ptr %total, i64 4, i32 1)
   call i32 @cudaLaunchKernel(ptr @count, i64 4294967297, i32 1, i64 4294967300, i32 1, ptr %arguments, i64 0, ptr null)
+  call i32 @cudaDeviceSynchronize()
   %pointer = load ptr, ptr %total
   %sum = load i32, ptr %pointer
   %wrong = icmp ne i32 %sum, 4
@@ -170,5 +172,27 @@ usual:
 ; a function that is not there
 ; launch: {"function": "g"}
 define void @f() {
+  ret void
+}
+; warpglass run --launch launch.json
+; the host has to wait before it reads what a kernel writes
+; launch: {"function": "solve", "args": [{"name": "x", "type": "i32", "len": 2}]}
+declare i32 @cudaLaunchKernel(ptr, i64, i32, i64, i32, ptr, i64, ptr)
+declare i32 @cudaDeviceSynchronize()
+define ptx_kernel void @set(ptr %x) {
+  store i32 7, ptr %x
+  ret void
+}
+define void @solve(ptr %x) {
+  %argument = alloca ptr
+  %arguments = alloca ptr
+  store ptr %x, ptr %argument
+  store ptr %argument, ptr %arguments
+  call i32 @cudaLaunchKernel(ptr @set, i64 4294967297, i32 1, i64 4294967297, i32 1, ptr %arguments, i64 0, ptr null)
+  %second = getelementptr i32, ptr %x, i32 1
+  %untouched = load i32, ptr %second
+  %early = load i32, ptr %x
+  call i32 @cudaDeviceSynchronize()
+  %late = load i32, ptr %x
   ret void
 }

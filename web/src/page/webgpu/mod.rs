@@ -109,7 +109,10 @@ impl Device {
             let group = self.0.create_bind_group_layout(&GpuBindGroupLayoutDescriptor::new(&slots))?;
             let layout = self.0.create_pipeline_layout(&GpuPipelineLayoutDescriptor::new(&[JsNullable::wrap(group)]));
             let stage = GpuProgrammableStage::new(&self.0.create_shader_module(&GpuShaderModuleDescriptor::new(wgsl)));
-            pipelines.insert(wgsl.to_owned(), self.0.create_compute_pipeline(&GpuComputePipelineDescriptor::new(&layout, &stage)));
+            pipelines.insert(
+                wgsl.to_owned(),
+                self.0.create_compute_pipeline(&GpuComputePipelineDescriptor::new(&layout, &stage)),
+            );
         }
         let group = pipelines[wgsl].get_bind_group_layout(0);
         pass.set_pipeline(&pipelines[wgsl]);
@@ -172,9 +175,9 @@ impl Device {
         }
         for (place, copy) in written {
             place.report(&download(&copy).await?, &mut result);
- copy.destroy();
+            copy.destroy();
         }
- buffers.iter().for_each(|entry| entry.2.destroy());
+        buffers.iter().for_each(|entry| entry.2.destroy());
         if let Some(times) = times
             && let &[start, end] = download(&times).await?.as_chunks().0
         {

@@ -1,11 +1,11 @@
 //! The runtime of CUDA and of HIP. There is one device, and each call is done by the time that it returns, so streams and
 //! events order nothing that is not in order already.
 
+use super::properties::{self, DYNAMIC_SHARED_BYTES, LARGEST_BLOCK, LARGEST_GRID};
 use crate::host::access::Reach;
 use crate::host::calls::{Arguments, DONE, Routine, Served, value};
 use crate::host::code::Cell;
 use crate::host::device::KernelFacts;
-use super::properties::{self, DYNAMIC_SHARED_BYTES, LARGEST_BLOCK, LARGEST_GRID};
 use crate::host::heap::{MOST_BYTES, Role, Side};
 use crate::host::machine::{Halting, Machine};
 use crate::{FindingKind, ParameterKind, Shape};
@@ -46,6 +46,11 @@ impl Machine {
         self.fail(code)
     }
 
+    fn after_waiting(&mut self) -> &mut Machine {
+        self.synchronise();
+        self
+    }
+
     fn fail(&mut self, code: u32) -> Served {
         self.library.cuda.last_error = code;
         value(code)
@@ -80,6 +85,18 @@ fn copy(machine: &mut Machine, [to, from, size, kind]: [u64; 4]) -> Served {
         return DONE;
     }
     check_direction(machine, [to, from], kind).unwrap_or_else(|| machine.transfer(to, from, size).and(DONE))
+}
+
+fn copy_later(machine: &mut Machine, [to, from, size, kind]: [u64; 4]) -> Served {
+    let is_managed = machine.heap.live(to).is_some_and(|block| block.side == Side::Managed);
+    let before = if is_managed { machine.read_bytes(to, size, Reach::BothSides)?.0 } else { Vec::new() };
+    // With ordinary host memory, the call waits after all.
+    if machine.heap.live(to).is_some_and(|block| block.side == Side::Host) {
+        machine.synchronise();
+    }
+    let reply = copy(machine, [to, from, size, kind])?;
+    (!before.is_empty()).then(|| machine.mark_in_flight(to, &before));
+    Ok(reply)
 }
 
 fn copy_rows(machine: &mut Machine, arguments: &Arguments) -> Served {
@@ -169,7 +186,11 @@ fn launch(machine: &mut Machine, arguments: &Arguments) -> Served {
         }
         values.push(machine.read_bytes(address, parameter.size, Reach::Host)?.0);
     }
-    machine.launch((&kernel, shape), values, |_, _| DONE)
+    let before = machine.managed_contents();
+    machine.launch((&kernel, shape), values, move |machine, _| {
+        before.iter().for_each(|(start, bytes)| machine.mark_in_flight(*start, bytes));
+        DONE
+    })
 }
 
 /// An event is a word of memory that holds the time when it was recorded.
@@ -217,19 +238,20 @@ pub fn routine(name: &str) -> Option<Routine> {
         },
         "HostGetDevicePointer" => |it, a| it.store(a[0], 8, a[1]).and(DONE),
         "Free" | "FreeAsync" | "FreeHost" | "HostFree" => {
-            |it, a| if it.release(a[0], false) { DONE } else { it.fail(INVALID_VALUE) }
+            |it, a| if it.after_waiting().release(a[0], false) { DONE } else { it.fail(INVALID_VALUE) }
         }
-        "Memcpy" | "MemcpyAsync" => |it, a| copy(it, [a[0], a[1], a[2], a[3]]),
-        "MemcpyHtoD" => |it, a| copy(it, [a[0], a[1], a[2], 1]),
-        "MemcpyDtoH" => |it, a| copy(it, [a[0], a[1], a[2], 2]),
-        "Memcpy2D" | "Memcpy2DAsync" => copy_rows,
+        "Memcpy" => |it, a| copy(it.after_waiting(), [a[0], a[1], a[2], a[3]]),
+        "MemcpyAsync" => |it, a| copy_later(it, [a[0], a[1], a[2], a[3]]),
+        "MemcpyHtoD" => |it, a| copy(it.after_waiting(), [a[0], a[1], a[2], 1]),
+        "MemcpyDtoH" => |it, a| copy(it.after_waiting(), [a[0], a[1], a[2], 2]),
+        "Memcpy2D" | "Memcpy2DAsync" => |it, a| copy_rows(it.after_waiting(), a),
         "Memset" | "MemsetAsync" => |it, a| set(it, a[0], a[1], a[2]),
-        "MemcpyToSymbol" | "MemcpyToSymbolAsync" => {
-            |it, a| with_symbol(it, a[0], |it, start, _| copy(it, [start.wrapping_add(a[3]), a[1], a[2], a[4]]))
-        }
-        "MemcpyFromSymbol" | "MemcpyFromSymbolAsync" => {
-            |it, a| with_symbol(it, a[1], |it, start, _| copy(it, [a[0], start.wrapping_add(a[3]), a[2], a[4]]))
-        }
+        "MemcpyToSymbol" | "MemcpyToSymbolAsync" => |it, a| {
+            with_symbol(it.after_waiting(), a[0], |it, start, _| copy(it, [start.wrapping_add(a[3]), a[1], a[2], a[4]]))
+        },
+        "MemcpyFromSymbol" | "MemcpyFromSymbolAsync" => |it, a| {
+            with_symbol(it.after_waiting(), a[1], |it, start, _| copy(it, [a[0], start.wrapping_add(a[3]), a[2], a[4]]))
+        },
         "GetSymbolAddress" => |it, a| with_symbol(it, a[1], |it, start, _| it.store(a[0], 8, start).and(DONE)),
         "GetSymbolSize" => |it, a| with_symbol(it, a[1], |it, _, size| it.store(a[0], 8, size).and(DONE)),
         "GetLastError" => |it, _| value(std::mem::take(&mut it.library.cuda.last_error)),
@@ -243,26 +265,31 @@ pub fn routine(name: &str) -> Option<Routine> {
         | "StreamCreateWithPriority" => |it, a| allocate(it, a[0], 8, Side::Host),
         "EventDestroy" | "StreamDestroy" => |it, a| with_event(it, a[0], |it| value(!it.release(a[0], true))),
         "EventRecord" => |it, a| with_event(it, a[0], |it| it.store(a[0], 8, it.nanoseconds()).and(DONE)),
-        "EventSynchronize" | "EventQuery" => |it, a| with_event(it, a[0], |_| DONE),
+        "EventSynchronize" | "EventQuery" => |it, a| with_event(it.after_waiting(), a[0], |_| DONE),
         "EventElapsedTime" => elapsed_time,
-        "GetDeviceProperties" => |it, a| if a[1] == 0 { properties::describe(it, a[0]) } else { it.fail(INVALID_DEVICE) },
+        "GetDeviceProperties" => {
+            |it, a| if a[1] == 0 { properties::describe(it, a[0]) } else { it.fail(INVALID_DEVICE) }
+        }
         "DeviceGetAttribute" => |it, a| match properties::attribute(a[1]) {
             Some(bits) => it.store(a[0], 4, bits.into()).and(DONE),
-            None => Err(Diagnostic::unsupported(it.span(), format!("in the simulator, device attribute {}", a[1])).into()),
+            None => {
+                Err(Diagnostic::unsupported(it.span(), format!("in the simulator, device attribute {}", a[1])).into())
+            }
         },
-        "MemGetInfo" => |it, a| it.store(a[0], 8, it.heap.room()).and_then(|()| it.store(a[1], 8, MOST_BYTES)).and(DONE),
+        "MemGetInfo" => {
+            |it, a| it.store(a[0], 8, it.heap.room()).and_then(|()| it.store(a[1], 8, MOST_BYTES)).and(DONE)
+        }
         "RuntimeGetVersion" | "DriverGetVersion" => |it, a| it.store(a[0], 4, 12000).and(DONE),
         "HostRegister" | "HostUnregister" => |_, _| DONE,
         "GetDeviceCount" => |it, a| it.store(a[0], 4, 1).and(DONE),
         "GetDevice" => |it, a| it.store(a[0], 4, 0).and(DONE),
         "SetDevice" => |it, a| if a[0] == 0 { DONE } else { it.fail(INVALID_DEVICE) },
-        // These wait for work that is done already, or only tune its speed.
-        "DeviceSynchronize"
-        | "ThreadSynchronize"
-        | "StreamSynchronize"
-        | "StreamQuery"
-        | "StreamWaitEvent"
-        | "DeviceReset"
+        "DeviceSynchronize" | "ThreadSynchronize" | "StreamSynchronize" | "StreamQuery" | "DeviceReset" => |it, _| {
+            it.synchronise();
+            DONE
+        },
+        // These order what is in order already, or only tune its speed.
+        "StreamWaitEvent"
         | "MemPrefetchAsync"
         | "MemAdvise"
         | "FuncSetAttribute"

@@ -1,7 +1,7 @@
 //! Locks, critical sections, reductions and flushes.
 
 use super::teams::barrier;
-use super::{Rest, after_others, wait_until};
+use super::{Rest, after_others, require_room, wait_until};
 use crate::FindingKind;
 use crate::host::calls::{DONE, Routine, Served, value};
 use crate::host::machine::{Halting, Machine};
@@ -26,6 +26,7 @@ fn try_take(machine: &mut Machine, address: u64, can_nest: bool) -> u32 {
 }
 
 fn take(machine: &mut Machine, address: u64, can_nest: bool, result: u64) -> Served {
+    require_room(machine, machine.library.openmp.locks.len())?;
     wait_until(machine, move |machine| try_take(machine, address, can_nest) > 0, move |_| value(result))
 }
 
@@ -47,7 +48,7 @@ fn give_back(machine: &mut Machine, address: u64, rest: impl Rest) -> Served {
 fn initialised(machine: &mut Machine, address: u64) -> Halting<u64> {
     let cell = machine.load_as(address, 1, None)?;
     machine.defined(cell, "takes for a lock");
-    Ok(address)
+    require_room(machine, machine.library.openmp.locks.len()).and(Ok(address))
 }
 
 pub fn routine(name: &str) -> Option<Routine> {

@@ -1,6 +1,6 @@
 //! Sharing a loop's iterations among the threads of a team, and ordering them.
 
-use super::{after_others, wait_until};
+use super::{after_others, require_room, wait_until};
 use crate::FindingKind;
 use crate::host::calls::{Arguments, DONE, Routine, Served, value};
 use crate::host::machine::{Halting, Machine};
@@ -155,7 +155,8 @@ fn dispatch_init<const BYTES: u64, const IS_SIGNED: bool>(machine: &mut Machine,
     share.loops_met += 1;
     (share.work, share.space, share.schedule) = (Some(share.loops_met), space, schedule);
     (share.chunk, share.chunks_taken) = (chunk.max(1) as u64, 0);
-    DONE
+    let unfinished = member.team.borrow().work.len();
+    require_room(machine, unfinished).and(DONE)
 }
 
 /// With the shared part of the loop at this position.
@@ -239,7 +240,8 @@ fn begin_nest(machine: &mut Machine, arguments: &Arguments) -> Served {
     let share = &mut machine.member().share;
     share.loops_met += 1;
     share.nest = (share.loops_met, loops.chunks(3).map(|it| [it[0].min(it[1]), it[0].max(it[1])]).collect());
-    DONE
+    let unfinished = machine.team().borrow().work.len();
+    require_room(machine, unfinished).and(DONE)
 }
 
 fn read_iteration(machine: &mut Machine, address: u64) -> Halting<(u64, Vec<i64>)> {

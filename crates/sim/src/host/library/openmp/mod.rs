@@ -13,9 +13,10 @@ mod tasks;
 mod teams;
 
 use crate::host::calls::{Reply, Routine, Served};
-use crate::host::machine::Machine;
+use crate::host::machine::{Halting, Machine};
 use rustc_hash::FxHashMap;
 use teams::Member;
+use warpglass_ir::Diagnostic;
 
 #[derive(Default)]
 pub struct State {
@@ -30,6 +31,12 @@ pub struct State {
 pub fn routine(name: &str) -> Option<Routine> {
     let groups = [teams::routine, loops::routine, locks::routine, tasks::routine, task_reductions::routine];
     groups.into_iter().chain([queries::routine, target::routine]).find_map(|group| group(name))
+}
+
+/// For the tables that a program can grow without allocating anything.
+fn require_room(machine: &Machine, entries: usize) -> Halting<()> {
+    let message = "the simulator keeps track of a million locks, task groups, dependences or unfinished loops";
+    if entries > 1 << 20 { Err(Diagnostic::too_large(machine.span(), message).into()) } else { Ok(()) }
 }
 
 /// The rest of a runtime function.

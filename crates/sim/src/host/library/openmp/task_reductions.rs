@@ -43,6 +43,7 @@ fn register(machine: &mut Machine, count: i32, inputs: u64) -> Served {
             copies,
         }));
         machine.steps += 100;
+        super::require_room(machine, group.reductions.borrow().len())?;
     }
     // Programs only hand this back.
     value(inputs)
@@ -87,7 +88,7 @@ pub fn routine(name: &str) -> Option<Routine> {
     Some(match name.strip_prefix("__kmpc_")? {
         "taskred_init" => |it, a| register(it, a.int(1), a[2]),
         "taskred_modifier_init" => |it, a| {
-            begin_group(it);
+            begin_group(it)?;
             register(it, a.int(3), a[4])
         },
         "task_reduction_get_th_data" => own_copy,

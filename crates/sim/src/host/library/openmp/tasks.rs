@@ -1,7 +1,7 @@
 //! Tasks, their dependences and their groups. A task stays on the thread that starts it.
 
 use super::task_reductions::{self, Reduction};
-use super::{BoxedRest, after_others, wait};
+use super::{BoxedRest, after_others, require_room, wait};
 use crate::FindingKind;
 use crate::host::access::Reach;
 use crate::host::calls::{Arguments, DONE, Routine, Served, call_back, value};
@@ -197,6 +197,8 @@ fn depend(machine: &mut Machine, (count, list): (i32, u64)) -> Halting<[Vec<Latc
         kinds.entry(address).and_modify(|old| *old = if *old == kind { kind } else { OUT }).or_insert(kind);
         machine.steps += 8;
     }
+    let known = machine.running().phases.len();
+    require_room(machine, known)?;
     let phases = &mut machine.running().phases;
     let join = |(address, kind): (u64, u64)| {
         let phase = phases.entry(address).or_default();
@@ -250,11 +252,13 @@ fn await_dependences(machine: &mut Machine, arguments: &Arguments) -> Served {
     wait_for(machine, before, Box::new(pass_on))
 }
 
-pub fn begin_group(machine: &mut Machine) {
+pub fn begin_group(machine: &mut Machine) -> Served {
     let reductions = machine.running().group().map(|outer| outer.reductions.clone()).unwrap_or_default();
     let inherited = reductions.borrow().len();
     machine.steps += 100 + inherited as u64;
     machine.running().own_groups.push(Rc::new(Group { reductions, inherited, ..Group::default() }));
+    let depth = machine.running().own_groups.len();
+    require_room(machine, depth * (1 + inherited)).and(DONE)
 }
 
 pub fn end_group(machine: &mut Machine) -> Served {
@@ -317,7 +321,7 @@ fn task_loop(machine: &mut Machine, a: &Arguments, is_strict: bool, duplicate: u
         _ => (10 * machine.member().size() as u64, None),
     };
     let (offsets, can_defer, has_group) = ([a[4], a[5]].map(|it| it.wrapping_sub(pattern)), a[3] != 0, a[7] == 0);
-    has_group.then(|| begin_group(machine));
+    has_group.then(|| begin_group(machine)).transpose()?;
     let step = step as u64;
     TaskLoop { pattern, draft, offsets, first, step, iterations, tasks, grain, duplicate, can_defer, has_group }
         .proceed(machine)
@@ -343,10 +347,7 @@ pub fn routine(name: &str) -> Option<Routine> {
         },
         "omp_taskyield" => |_, _| after_others(|_| DONE),
         "omp_reg_task_with_affinity" => |_, _| DONE,
-        "taskgroup" => |it, _| {
-            begin_group(it);
-            DONE
-        },
+        "taskgroup" => |it, _| begin_group(it),
         "end_taskgroup" | "task_reduction_modifier_fini" => |it, _| end_group(it),
         "taskloop" => |it, a| task_loop(it, a, false, a[10]),
         "taskloop_5" => |it, a| task_loop(it, a, a[10] != 0, a[11]),

@@ -17,6 +17,7 @@ use std::rc::Rc;
 use warpglass_ir::Diagnostic;
 
 const DEFAULT_TEAMS: usize = 2;
+const MOST_TEAMS: usize = 128;
 const DEEPEST: usize = 1 << 16;
 const CANCEL_PARALLEL: u64 = 1;
 const CANCEL_TASKGROUP: u64 = 4;
@@ -182,7 +183,7 @@ fn fork(machine: &mut Machine, is_parallel: bool, function: u64, captures: &[Cel
 fn fork_teams(machine: &mut Machine, arguments: &Arguments) -> Served {
     let parent = machine.member();
     let ([count, limit], mut settings) = (std::mem::take(&mut parent.requested), parent.settings);
-    let count = [count, settings.teams].into_iter().find(|&count| count > 0).unwrap_or(DEFAULT_TEAMS);
+    let count = [count, settings.teams].into_iter().find(|&count| count > 0).unwrap_or(DEFAULT_TEAMS).min(MOST_TEAMS);
     if limit > 0 {
         (settings.thread_limit, settings.threads) = (limit.min(settings.thread_limit), limit);
     }
