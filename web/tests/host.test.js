@@ -18,7 +18,8 @@ for (const file of readdirSync(join(root, "crates/warpglass/tests/host/programs"
     assert.equal(stdout, Array.from(source.matchAll(/^\/\/ prints: (.*\n)/gm), (match) => match[1]).join(""));
     assert.deepEqual(findings, []);
     const standIns = warnings.filter((warning) => warning.rule === "stand-in").length;
-    assert.deepEqual([dispatched, standIns], source.includes("WebGPU leaves") ? [0, launches] : [launches, 0]);
+    const wanted = Number(source.match(/^\/\/ stand-ins: (\d+)/m)?.[1] ?? 0);
+    assert.deepEqual([dispatched, standIns], [launches - wanted, wanted]);
   });
 }
 

@@ -66,7 +66,7 @@ pub use runtime::is_cuda_service;
 pub use scope::Scope;
 pub use target::{Abilities, Target};
 pub use uniform_barriers::{Pointers, uniform_barriers};
-pub use variables::{Frame, is_dynamic_shared, variable_align, variables_of};
+pub use variables::{Frame, RESIDENT, is_dynamic_shared, variable_align, variables_of};
 pub use warp_loops::EXPAND_WARP_LOOPS;
 pub use wide::{EXPAND_WIDE, halves, join_halves, mul_high_by_halves};
 pub use widened_loads::mark_widened;

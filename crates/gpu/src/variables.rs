@@ -3,6 +3,9 @@
 use rustc_hash::FxHashMap;
 use warpglass_ir::*;
 
+/// The attribute of a variable that a host program keeps between launches, so that its initialiser says nothing.
+pub const RESIDENT: &str = "resident";
+
 /// The variables that a lowered kernel names, in order of first use.
 pub fn variables_of(module: &Module, body: &Body) -> Vec<GlobalId> {
     let mut seen = rustc_hash::FxHashSet::default();

@@ -100,6 +100,9 @@ impl Resources {
             (_, Some(global))
                 if is_constant(module, kernel, root)
                     && !is_written
+                    && global
+                        .variable()
+                        .is_none_or(|it| module.attribute(it.attributes, warpglass_gpu::RESIDENT).is_none())
                     && module.types.size_of(global.value_type) <= TABLE_BYTES =>
             {
                 Home::Table

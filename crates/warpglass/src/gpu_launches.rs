@@ -5,7 +5,7 @@ use crate::pipeline::Pipeline;
 use crate::webgpu::{GpuJob, Shader};
 use crate::{Buffer, ElementType, Failure, RunResult};
 use std::collections::BTreeMap;
-use warpglass_ir::{GlobalId, Module};
+use warpglass_ir::{Diagnostic, GlobalId, Module};
 use warpglass_sim::host::{Host, KernelCall};
 use warpglass_sim::{self as sim, ParameterKind};
 
@@ -96,6 +96,11 @@ fn compile(
     call: &KernelCall,
     pointers: &[Option<(usize, u64)>],
 ) -> Result<Shader, Failure> {
+    // A shader's offsets have no sign.
+    if pointers.iter().flatten().any(|pointer| pointer.1 >> 31 != 0) {
+        let what = "on WebGPU, a pointer to before the start of its buffer";
+        return pipeline.locate(Err(Diagnostic::unsupported(call.span, what)));
+    }
     pipeline.module = whole.clone();
     warpglass_gpu::keep_only(&mut pipeline.module, &[call.kernel]);
     let passing = |(index, &pointer): (usize, &Option<(usize, u64)>)| match pointer {

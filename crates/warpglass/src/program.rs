@@ -7,7 +7,7 @@ use crate::pipeline::Pipeline;
 use crate::webgpu::GpuJob;
 use crate::{Diagnostic, Event, Failure, Finding, RunResult, Target};
 use std::collections::BTreeMap;
-use warpglass_ir::{GlobalId, Linkage, Module};
+use warpglass_ir::{GlobalId, Inst, Linkage, Module, Op, Type};
 use warpglass_opt::Pass;
 use warpglass_sim::host::{Entry, Host, KernelCall};
 use warpglass_sim::{Limits, Outcome, Simulation};
@@ -15,6 +15,22 @@ use warpglass_sim::{Limits, Outcome, Simulation};
 /// Its kernels can use a launch's buffers.
 fn is_cuda_program(module: &Module) -> bool {
     ["cudaLaunchKernel", "hipLaunchKernel"].iter().any(|name| module.find_global(name).is_some())
+}
+
+/// Gives each pointer that a call returns the name of the variable that it is stored in, for findings to use once the
+/// passes have removed that.
+fn name_allocations(module: &mut Module) {
+    for id in module.definitions() {
+        module.edit_body(id, |_, body| {
+            let naming = |store: Inst| {
+                let (Op::Store(_), &[value, place]) = (body[store].op, &body[store].operands[..]) else { return None };
+                let call = value.as_inst().filter(|&it| body[it].op.call().is_some() && body[it].ty == Type::PTR)?;
+                Some((call, body.definition(place).filter(|it| matches!(it.op, Op::Alloca { .. }))?.name?))
+            };
+            let names: Vec<_> = body.all_insts().filter_map(naming).collect();
+            names.into_iter().for_each(|(call, name)| body[call].name = Some(name));
+        });
+    }
 }
 
 pub(crate) struct Program<'a> {
@@ -50,6 +66,7 @@ impl<'a> Program<'a> {
         pipeline.module[function].linkage = Linkage::External;
         let filled = launch.fill_globals(&mut pipeline.module, blame);
         pipeline.locate(filled)?;
+        name_allocations(&mut pipeline.module);
         pipeline.apply_all(passes)?;
         let (mut whole, arguments) = (std::mem::take(&mut pipeline.module), launch.for_simulator().arguments);
         let host = pipeline.locate(Host::new(whole.clone(), Entry { function, arguments, is_managed }, limits))?;

@@ -21,7 +21,7 @@ use calls::{Served, call_back};
 use heap::{Role, Side};
 use machine::{Halt, Halting, Machine};
 use rustc_hash::FxHashMap;
-use warpglass_ir::{Diagnostic, GlobalId, GlobalKind, Linkage, Module, Result, Span};
+use warpglass_ir::{AttrSet, AttrValue, Diagnostic, GlobalId, GlobalKind, Linkage, Module, Result, Span};
 
 /// The call that a program starts with.
 pub struct Entry {
@@ -136,8 +136,10 @@ impl Host {
         for &(id, _) in &self.machine.device.residents {
             (module[id].name, module[id].linkage) =
                 (Some(module.symbols.intern(&resident_name(id))), Linkage::External);
+            let attributes =
+                module.edit_attributes(AttrSet::EMPTY, &[], &[(warpglass_gpu::RESIDENT, AttrValue::String(None))]);
             if let GlobalKind::Variable(variable) = &mut module[id].kind {
-                variable.externally_initialized = true;
+                (variable.externally_initialized, variable.attributes) = (true, attributes);
             }
         }
     }

@@ -199,7 +199,8 @@ impl<'a> HostDecoder<'a> {
                 || decoder.body.definition(place).is_some_and(|it| matches!(it.op, Op::Alloca { .. }))
         };
         let place = self.destinations.get(&inst.into()).copied().filter(is_variable);
-        let destination = place.and_then(|place| self.name(place));
+        let own = data.name.map(|name| &module.symbols[name]).filter(|name| !name.starts_with("call"));
+        let destination = place.and_then(|place| self.name(place)).or(own.map(Rc::from));
         self.emit(Step::Call(Box::new(code::Call { callee, arguments, fixed, by_value, results, destination })));
         Ok(())
     }

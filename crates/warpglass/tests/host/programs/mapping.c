@@ -1,4 +1,5 @@
-// What each kind of map copies, and when.
+// What each kind of map copies, and when. The section's pointer is to before its buffer, which WebGPU cannot take.
+// stand-ins: 1
 // prints: to: 1
 // prints: inside: 1, present: 1 0
 // prints: updated: 3, always: 4, after: 4

@@ -1,4 +1,5 @@
 // Matrices as structs that hold device pointers, and a kernel that prints. WebGPU leaves both to the simulator.
+// stand-ins: 2
 // prints: trace 204
 // prints: 0 wrong
 #include <stdio.h>
