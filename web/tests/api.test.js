@@ -37,12 +37,15 @@ async function check(folder, file, launchFile, options = {}) {
     const wrong = wanted.findIndex((want, index) => !agrees(result.buffers[name][index], want));
     assert.equal(wrong, -1, `${file}: ${name}[${wrong}] is ${result.buffers[name][wrong]}, not ${wanted[wrong]}`);
   }
+  return result;
 }
 
 for (const region of readdirSync(regions).filter((name) => existsSync(join(regions, name, "launch.json")))) {
   test(`the target region ${region} gives the expected buffers on WebGPU`, async () => {
     for (const passes of ["O0", "O2"]) {
       await check(`openmp/${region}`, "device.nvptx.ll", "device.launch.json", { passes });
+      const { warnings } = await check(`openmp/${region}`, "program.c", "launch.json", { passes, language: "c" });
+      assert.deepEqual(warnings, [], "no launch is left to the simulator");
     }
   });
 }
