@@ -23,17 +23,27 @@ pub enum Run {
 impl Pass {
     /// Takes a valid module and leaves one. Debug builds, and so all tests, check that.
     pub fn apply(&self, module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
-        if remarks.begin(self.name) && remarks.are_wanted() {
-            note_optnone(module, remarks);
-        }
-        let changed = match self.run {
-            Run::Module(run) => run(module, remarks)?,
+        self.apply_as(module, remarks, |module, remarks| match self.run {
+            Run::Module(run) => run(module, remarks),
             Run::Function(run) => {
                 let definitions = module.definitions();
                 let on_one = |changed, id| apply_to(module, id, run, remarks).map(|now| changed | now);
-                definitions.into_iter().try_fold(false, on_one)?
+                definitions.into_iter().try_fold(false, on_one)
             }
-        };
+        })
+    }
+
+    /// The same with `run` in the place of its own, for a pass that has options.
+    pub fn apply_as(
+        &self,
+        module: &mut Module,
+        remarks: &mut Remarks,
+        run: impl FnOnce(&mut Module, &mut Remarks) -> Result<bool>,
+    ) -> Result<bool> {
+        if remarks.begin(self.name) && remarks.are_wanted() {
+            note_optnone(module, remarks);
+        }
+        let changed = run(module, remarks)?;
         if changed {
             module.forget_use_orders();
         }

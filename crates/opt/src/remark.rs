@@ -62,7 +62,7 @@ impl Remarks {
     }
 
     /// Words for an instruction in a message, such as "the store on line 14". Empty if remarks are not wanted.
-    pub(crate) fn cite(&self, module: &Module, data: &InstData) -> String {
+    pub fn cite(&self, module: &Module, data: &InstData) -> String {
         if !self.are_wanted() {
             return String::new();
         }
@@ -76,7 +76,11 @@ impl Remarks {
             }
             _ => format!("`{}`", data.op.mnemonic()),
         };
-        format!("the {what} on line {}", self.line_starts.partition_point(|&start| start <= data.span.start))
+        format!("the {what} on line {}", self.line(data.span))
+    }
+
+    pub fn line(&self, span: Span) -> usize {
+        self.line_starts.partition_point(|&start| start <= span.start)
     }
 
     /// The remarks so far, each once, and without what a pass missed in one run and did in a later one.
