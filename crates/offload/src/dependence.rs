@@ -57,12 +57,28 @@ impl Dependences {
             let [from, to] = [first, second].map(|it| scop.statements[it.0].touch(it.1));
             let loops = &from.site.loops[..from.site.common(to.site)];
             for (level, set) in (0..=loops.len()).filter_map(|level| Some((level, scop.meetings(from, to, level)?))) {
-                let may_differ = |counter| [1, -1].iter().any(|&it| scop.space.may_hold(set.iter().chain([&(distance(scop, counter) * it - 1)])));
-                let moves = loops.iter().enumerate().map(|(at, &it)| at == level || at > level && may_differ(it)).collect();
-                let is_reduction = first.2 && second.2 && first.1.ty == second.1.ty
-                    && reductions[first.0].is_some() && reductions[first.0] == reductions[second.0];
+                let may_differ = |counter| {
+                    [1, -1]
+                        .iter()
+                        .any(|&it| scop.space.may_hold(set.iter().chain([&(distance(scop, counter) * it - 1)])))
+                };
+                let moves =
+                    loops.iter().enumerate().map(|(at, &it)| at == level || at > level && may_differ(it)).collect();
+                let is_reduction = first.2
+                    && second.2
+                    && first.1.ty == second.1.ty
+                    && reductions[first.0].is_some()
+                    && reductions[first.0] == reductions[second.0];
                 let (statements, places) = ([first.0, second.0], [first.1.clone(), second.1.clone()]);
-                all.push(Dependence { statements, places, writes: [first.2, second.2], level, moves, set, is_reduction });
+                all.push(Dependence {
+                    statements,
+                    places,
+                    writes: [first.2, second.2],
+                    level,
+                    moves,
+                    set,
+                    is_reduction,
+                });
             }
         }
         Dependences { all, reductions }

@@ -24,7 +24,9 @@ pub fn offload(module: &mut Module, options: &Options, remarks: &mut Remarks) ->
     for function in host_functions(module) {
         if let Some(clash) = name_clash(module) {
             let name = module.name(clash);
-            remarks.missed("name-clash", module[clash].span, || format!("nothing is offloaded, since this is not CUDA's `{name}`"));
+            remarks.missed("name-clash", module[clash].span, || {
+                format!("nothing is offloaded, since this is not CUDA's `{name}`")
+            });
             break;
         }
         let (untouched, known) = (module[function].clone(), module.globals().len());
@@ -53,7 +55,8 @@ pub fn host_functions(module: &Module) -> Vec<GlobalId> {
     for body in functions.iter().filter_map(|&id| module[id].body()) {
         let is_external = |data: &&InstData| module.callee(data).is_some_and(|callee| module[callee].is_declaration());
         let calls = body.all_insts().map(|inst| &body[inst]).filter(is_external);
-        threaded.extend(calls.flat_map(|data| module.arguments(data)).filter_map(|&argument| module.as_global(argument)));
+        threaded
+            .extend(calls.flat_map(|data| module.arguments(data)).filter_map(|&argument| module.as_global(argument)));
     }
     let annotated = module.named_metadata("nvvm.annotations").filter_map(|node| match node.fields.first()?.value {
         MdOperand::Const(subject) => module.as_global(subject.into()),
@@ -92,7 +95,12 @@ impl Search {
     }
 
     /// The next region that can be modelled. `refused` hears of the nests on the way that cannot, by their headers.
-    pub fn next<'a>(&mut self, module: &Module, planner: &Planner<'a>, mut refused: impl FnMut(Block, &Refusal)) -> Option<Plan<'a>> {
+    pub fn next<'a>(
+        &mut self,
+        module: &Module,
+        planner: &Planner<'a>,
+        mut refused: impl FnMut(Block, &Refusal),
+    ) -> Option<Plan<'a>> {
         let flow = planner.body.flow();
         while let Some(start) = self.starts.next().filter(|_| self.attempts < MOST_ATTEMPTS) {
             // A loop's own test is no way into a region.
@@ -108,7 +116,9 @@ impl Search {
                     return Some(plan);
                 }
                 // If a branch comes first, each nest has a try of its own later.
-                Some(Err(refusal)) => planner.body.successors(start).filter(|it| nests.contains(it)).for_each(|it| refused(it, &refusal)),
+                Some(Err(refusal)) => {
+                    planner.body.successors(start).filter(|it| nests.contains(it)).for_each(|it| refused(it, &refusal))
+                }
                 None => {}
             }
         }
@@ -116,7 +126,13 @@ impl Search {
     }
 }
 
-fn offload_regions(module: &mut Module, function: GlobalId, options: &Options, fuel: &Rc<Cell<u64>>, remarks: &mut Remarks) -> Result<bool> {
+fn offload_regions(
+    module: &mut Module,
+    function: GlobalId,
+    options: &Options,
+    fuel: &Rc<Cell<u64>>,
+    remarks: &mut Remarks,
+) -> Result<bool> {
     let Some(mut body) = module[function].body().cloned() else { return Ok(false) };
     let (mut search, mut changed) = (Search::new(&body), false);
     loop {
@@ -131,7 +147,9 @@ fn offload_regions(module: &mut Module, function: GlobalId, options: &Options, f
                 (body, changed) = (new, true);
             }
             Some(None) => {
-                remarks.missed("too-complex", plan.scop.span(), || "not offloaded: its bounds are too large for 32 bits".into());
+                remarks.missed("too-complex", plan.scop.span(), || {
+                    "not offloaded: its bounds are too large for 32 bits".into()
+                });
                 drop_globals_from(module, known);
             }
             None => {}
@@ -143,7 +161,8 @@ fn offload_regions(module: &mut Module, function: GlobalId, options: &Options, f
 
 /// The function now calls the runtime, compares addresses, and reads what it only wrote.
 fn forget_attributes(module: &mut Module, function: GlobalId) {
-    const EFFECTS: &[&str] = &["memory", "nofree", "nosync", "argmemonly", "readnone", "readonly", "writeonly", "speculatable"];
+    const EFFECTS: &[&str] =
+        &["memory", "nofree", "nosync", "argmemonly", "readnone", "readonly", "writeonly", "speculatable"];
     const OF_POINTERS: &[&str] = &["captures", "nocapture", "readnone", "writeonly", "initializes"];
     let Some(mut attributes) = module[function].function().map(|it| it.attributes.clone()) else { return };
     attributes.function = module.edit_attributes(attributes.function, EFFECTS, &[]);

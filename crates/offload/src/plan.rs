@@ -28,12 +28,18 @@ pub struct Planner<'a> {
 impl<'a> Planner<'a> {
     fn plan(&self, module: &Module, start: Block, end: Block) -> Attempt<Plan<'a>> {
         let span = self.body[self.body.terminator(start)].span;
-        let region = Region::new(module, self.body, start, end).filter(|_| self.fuel.get() > 0).ok_or(Refusal::too_complex(span))?;
+        let region = Region::new(module, self.body, start, end)
+            .filter(|_| self.fuel.get() > 0)
+            .ok_or(Refusal::too_complex(span))?;
         let mut scop = Scop::new(module, self.body, region, Space::new(self.fuel.clone()))?;
         let dependences = Dependences::new(module, &scop);
         let steps = schedule(&mut scop, &dependences).unwrap_or_default();
         let storage = if steps.is_empty() { Vec::new() } else { assign_storage(&mut scop, &steps) };
-        if scop.space.is_exhausted() { Err(Refusal::too_complex(span)) } else { Ok(Plan { scop, dependences, steps, storage }) }
+        if scop.space.is_exhausted() {
+            Err(Refusal::too_complex(span))
+        } else {
+            Ok(Plan { scop, dependences, steps, storage })
+        }
     }
 
     /// The headers of the outermost loops between a block and its next stop.
@@ -60,7 +66,9 @@ impl<'a> Planner<'a> {
         while let Some(next) = Region::next_stop(&flow, end).filter(|_| !best.steps.is_empty() && nests < MOST_NESTS) {
             if !self.nests(end).is_empty() {
                 nests += 1;
-                let (Ok(alone), Ok(longer)) = (self.plan(module, end, next), self.plan(module, start, next)) else { break };
+                let (Ok(alone), Ok(longer)) = (self.plan(module, end, next), self.plan(module, start, next)) else {
+                    break;
+                };
                 if !alone.steps.is_empty() && !longer.steps.is_empty() {
                     best = longer;
                 }

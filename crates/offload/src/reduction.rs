@@ -26,7 +26,11 @@ pub fn reduction_of(module: &Module, scop: &Scop<'_>, statement: &Statement) -> 
         carriers.insert(step.into(), first);
     }
     let is_tested = statement.guard.literals.iter().any(|literal| carriers.contains_key(&literal.value));
-    carriers.get(&statement.value).copied().flatten().filter(|_| !is_tested && !matches!(statement.write.ty, Type::I1 | Type::F16))
+    carriers
+        .get(&statement.value)
+        .copied()
+        .flatten()
+        .filter(|_| !is_tested && !matches!(statement.write.ty, Type::I1 | Type::F16))
 }
 
 /// What an instruction does to its input at `index`.

@@ -62,7 +62,8 @@ struct Scheduler<'a, 'b> {
 impl<'a> Scheduler<'a, '_> {
     /// The dependences within a group that the first `depth` loops do not carry.
     fn open(&self, group: &[usize], depth: usize) -> Vec<&'a Dependence> {
-        let is_open = |it: &&Dependence| it.level >= depth && it.statements.iter().all(|end| group.binary_search(end).is_ok());
+        let is_open =
+            |it: &&Dependence| it.level >= depth && it.statements.iter().all(|end| group.binary_search(end).is_ok());
         self.dependences.all.iter().filter(is_open).collect()
     }
 
@@ -85,7 +86,9 @@ impl<'a> Scheduler<'a, '_> {
             }
         }
         let (mut left, mut cycles) = (Vec::from_iter(0..group.len()), Vec::new());
-        while let Some(&next) = left.iter().find(|&&it| left.iter().all(|&other| !reaches[other][it] || reaches[it][other])) {
+        while let Some(&next) =
+            left.iter().find(|&&it| left.iter().all(|&other| !reaches[other][it] || reaches[it][other]))
+        {
             cycles.push(left.extract_if(.., |&mut it| it == next || reaches[it][next]).map(|it| group[it]).collect());
         }
         cycles
@@ -105,14 +108,17 @@ impl<'a> Scheduler<'a, '_> {
     fn band(&self, group: &[usize], depth: usize, dependences: &[&Dependence]) -> Vec<Var> {
         let loops = self.common_loops(group);
         let fixed = Vec::from_iter(loops[..depth].iter().map(|&it| Affine::from(it)));
-        let is_parallel = |&at: &usize| !dependences.iter().any(|it| it.moves[at]) && self.varies(group, loops[at], &fixed);
+        let is_parallel =
+            |&at: &usize| !dependences.iter().any(|it| it.moves[at]) && self.varies(group, loops[at], &fixed);
         (depth..loops.len()).filter(is_parallel).map(|at| loops[at]).collect()
     }
 
     /// Whether it does more than fill temporaries, one value for each thread.
     fn has_substance(&self, kernel: &Kernel) -> bool {
         kernel.statements.iter().map(|&index| &self.scop.statements[index]).any(|it| {
-            kernel.reduces || self.scop.is_visible(it.write.array) || it.site.loops.len() > kernel.outer.len() + kernel.band.len()
+            kernel.reduces
+                || self.scop.is_visible(it.write.array)
+                || it.site.loops.len() > kernel.outer.len() + kernel.band.len()
         })
     }
 

@@ -49,10 +49,14 @@ pub fn compile(request: &Request, target: Target) -> Result<Output, Failure> {
     check_arch(request, Some(target))?;
     let (passes, mut launch) = (chosen_passes(request, &o2())?, Launch::of_kernel(request)?);
     let mut pipeline = Pipeline::new(request)?;
+    // A kernel that offloading makes can be named too.
+    let making =
+        passes.iter().rposition(|pass| pass.name == warpglass_offload::GPU_OFFLOAD.name).map_or(0, |at| at + 1);
+    pipeline.apply_all(&passes[..making])?;
     if request.kernel.is_some() || launch.is_some() {
         pipeline.focus(launch.as_mut())?;
     }
-    pipeline.apply_all(&passes)?;
+    pipeline.apply_all(&passes[making..])?;
     pipeline.merge_aliases(target, launch.as_ref());
     pipeline.apply_all(&lowering(request, target))?;
     let mut emitted = pipeline.emit(target, launch.as_ref())?;

@@ -8,6 +8,7 @@ use warpglass_c::{Dialect, Step};
 use warpglass_gpu::{Target as _, source_name};
 use warpglass_ir::text::Strictness;
 use warpglass_ir::{self as ir, Diagnostic, GlobalId, Module, Span};
+use warpglass_offload::GPU_OFFLOAD;
 use warpglass_openmp::device as openmp;
 use warpglass_opt::{Pass, Remarks};
 use warpglass_spirv::Spirv;
@@ -17,7 +18,7 @@ pub(crate) type Passes = Vec<&'static Pass>;
 /// The passes that a request can name.
 pub(crate) fn named_passes() -> impl Iterator<Item = &'static Pass> {
     let others =
-        [&warpglass_amdgcn::CODEGEN_PREPARE, &openmp::OPENMP_OPT, &openmp::OPENMP_RUNTIME, &openmp::OPENMP_BARRIERS];
+        [&warpglass_amdgcn::CODEGEN_PREPARE, &GPU_OFFLOAD, &openmp::OPENMP_OPT, &openmp::OPENMP_RUNTIME, &openmp::OPENMP_BARRIERS];
     warpglass_opt::PASSES.iter().copied().chain(others).chain(openmp::SWITCHES.iter().copied())
 }
 
@@ -32,12 +33,23 @@ pub(crate) fn chosen_passes(request: &Request, default: &[&'static Pass]) -> Res
     let find = |name: &str| match name.trim_start_matches('-') {
         "" | "O0" => Ok(Vec::new()),
         "O2" => Ok(o2()),
+        _ if offload_brackets(name).is_some() => offload_options(request).map(|_| vec![&GPU_OFFLOAD]),
         _ => named_passes().find(|pass| pass.name == name).map(|pass| vec![pass]).ok_or_else(|| {
             let known: Vec<_> = named_passes().map(|pass| pass.name).collect();
             Failure::in_options(format!("there is no pass `{name}`; there are O0, O2, {}", known.join(", ")))
         }),
     };
     Ok(names.iter().map(|name| find(name.trim())).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+fn offload_brackets(name: &str) -> Option<&str> {
+    name.trim().strip_prefix(GPU_OFFLOAD.name)?.strip_prefix('<')?.strip_suffix('>')
+}
+
+/// What the request gives as `gpu-offload<…>`.
+fn offload_options(request: &Request) -> Result<warpglass_offload::Options, Failure> {
+    let all: Vec<_> = request.passes.iter().flatten().filter_map(|name| offload_brackets(name)).collect();
+    all.join(";").parse().map_err(|message: String| Failure::in_options(message))
 }
 
 /// What a back end runs whatever the request says.
@@ -190,7 +202,14 @@ impl<'a> Pipeline<'a> {
 
     /// Says whether the pass changed anything.
     pub fn apply(&mut self, pass: &Pass) -> Result<bool, Failure> {
-        let outcome = pass.apply(&mut self.module, &mut self.remarks);
+        let outcome = if pass.name == GPU_OFFLOAD.name {
+            let options = offload_options(self.request)?;
+            pass.apply_as(&mut self.module, &mut self.remarks, |module, remarks| {
+                warpglass_offload::offload(module, &options, remarks)
+            })
+        } else {
+            pass.apply(&mut self.module, &mut self.remarks)
+        };
         self.locate(outcome)
     }
 

@@ -26,7 +26,9 @@ pub fn has_origin(scop: &Scop<'_>, array: ArrayId) -> bool {
     scop.accesses(array).any(|(statement, place)| {
         let least = |subscript| scop.space.constant_range(&statement.guard.domain, subscript)[0];
         match scop.arrays[array].home {
-            Home::Memory(_) => !place.subscripts.iter().all(|it| least(it).is_some_and(|it| (0..=SPARE_ROWS).contains(&it))),
+            Home::Memory(_) => {
+                !place.subscripts.iter().all(|it| least(it).is_some_and(|it| (0..=SPARE_ROWS).contains(&it)))
+            }
             Home::Variable(_) => !place.subscripts.is_empty(),
         }
     })
@@ -52,12 +54,18 @@ pub fn is_overwritten(scop: &Scop<'_>, array: ArrayId) -> bool {
     let (space, shape) = (&scop.space, &scop.arrays[array]);
     scop.statements.iter().filter(|it| it.write.array == array && shape.widest == 1).any(|writer| {
         let Some(all) = corners(scop, writer, &writer.write) else { return false };
-        let is_whole = |(bounds, size): (&Bounds, &Affine)| bounds.lower == [(0.into(), 1)] && bounds.upper == [(size.clone() - 1, 1)];
+        let is_whole = |(bounds, size): (&Bounds, &Affine)| {
+            bounds.lower == [(0.into(), 1)] && bounds.upper == [(size.clone() - 1, 1)]
+        };
         let covers = |(statement, place): (&Statement, &Place)| {
-            let mut sides = all.iter().zip(&place.subscripts).flat_map(|(it, at)| [it.constraints(at), it.conditions.clone()].concat());
+            let mut sides = all
+                .iter()
+                .zip(&place.subscripts)
+                .flat_map(|(it, at)| [it.constraints(at), it.conditions.clone()].concat());
             let is_early = |level| scop.meetings(statement.touch(place), writer.touch(&writer.write), level).is_some();
             sides.all(|side| space.implies(&statement.guard.domain, &side))
-                && (std::ptr::eq(place, &statement.write) || !std::ptr::eq(statement, writer) && !(0..=statement.site.loops.len()).any(is_early))
+                && (std::ptr::eq(place, &statement.write)
+                    || !std::ptr::eq(statement, writer) && !(0..=statement.site.loops.len()).any(is_early))
         };
         all[1..].iter().zip(&shape.sizes).all(is_whole) && scop.accesses(array).all(covers)
     })
@@ -75,12 +83,14 @@ impl Host<'_> {
     fn hull(&mut self, parts: &[(Value, [Value; 2])]) -> [Value; 2] {
         let (far, zero) = ([i64::MAX, i64::MIN].map(|it| self.code.number(it)), self.code.number(0));
         let mut side = |at: usize, which: Intrinsic| {
-            let all: Vec<_> = parts.iter().map(|(occurs, range)| self.code.builder.select(*occurs, range[at], far[at])).collect();
+            let all: Vec<_> =
+                parts.iter().map(|(occurs, range)| self.code.builder.select(*occurs, range[at], far[at])).collect();
             all.into_iter().reduce(|so_far, next| self.code.extreme(which, so_far, next)).unwrap_or(far[at])
         };
         let (first, last) = (side(0, Intrinsic::SMin), side(1, Intrinsic::SMax));
         let builder = &mut self.code.builder;
-        let (is_empty, end) = (builder.icmp(IntPredicate::Sgt, first, last), builder.binary_imm(BinaryOp::Add, last, 1));
+        let (is_empty, end) =
+            (builder.icmp(IntPredicate::Sgt, first, last), builder.binary_imm(BinaryOp::Add, last, 1));
         [first, end].map(|it| builder.select(is_empty, zero, it))
     }
 
@@ -120,7 +130,10 @@ impl Host<'_> {
             let sides: Vec<_> = (0..boxes.first().map_or(0, |it| it.1.len())).map(side).collect();
             let sizes: Vec<_> = sides.iter().map(|side| self.code.builder.sub(side[1], side[0])).collect();
             let (volume, sizes) = (self.volume(&sizes), sizes.get(1..).unwrap_or_default().to_vec());
-            let (origin, length) = (self.flatten(sides.iter().map(|side| side[0]), &sizes), self.code.extreme(Intrinsic::SMax, volume, one));
+            let (origin, length) = (
+                self.flatten(sides.iter().map(|side| side[0]), &sizes),
+                self.code.extreme(Intrinsic::SMax, volume, one),
+            );
             return Buffer { origin, length, sizes, touched: [zero, one], written: None };
         }
         let sizes: Vec<_> = shape.sizes.iter().map(|size| self.code.exact(size).0).collect();
@@ -133,7 +146,11 @@ impl Host<'_> {
         let writes: Vec<_> = parts.iter().zip(&distinct).filter(|it| it.1.2).map(|it| *it.0).collect();
         let (touched, written) = (self.hull(&parts), (!writes.is_empty()).then(|| self.hull(&writes)));
         let builder = &mut self.code.builder;
-        let origin = if has_origin(scop, array) { builder.binary_imm(BinaryOp::And, touched[0], -shape.widest as u64) } else { zero };
+        let origin = if has_origin(scop, array) {
+            builder.binary_imm(BinaryOp::And, touched[0], -shape.widest as u64)
+        } else {
+            zero
+        };
         let (length, is_after) = (builder.sub(touched[1], origin), builder.icmp(IntPredicate::Sle, origin, touched[0]));
         self.conditions.extend([is_after, builder.icmp_imm(IntPredicate::Ule, length, MOST_ELEMENTS)]);
         Buffer { origin, length: self.code.extreme(Intrinsic::SMax, length, one), sizes, touched, written }

@@ -26,7 +26,8 @@ impl Host<'_> {
     /// A variable or a stack slot, which no other overlaps.
     fn is_object(&self, pointer: Value) -> bool {
         let (module, slot) = (&*self.code.builder.module, self.code.scop.body.definition(pointer));
-        module.as_global(pointer).is_some_and(|id| module[id].variable().is_some()) || slot.is_some_and(|it| matches!(it.op, Op::Alloca { .. }))
+        module.as_global(pointer).is_some_and(|id| module[id].variable().is_some())
+            || slot.is_some_and(|it| matches!(it.op, Op::Alloca { .. }))
     }
 
     /// Registering memory fails unless all of it exists.
@@ -123,7 +124,8 @@ impl Host<'_> {
             let (fixed, counter): (Vec<Var>, Vec<Var>) = factors.iter().partition(|&&it| space.is_fixed(it));
             let stride = self.product(&fixed, scale);
             let ends = self.spread(domain, &Vec::from_iter(counter.into_iter().map(Affine::from))).1;
-            let ends = ends.first().map_or([stride; 2], |ends| ends.map(|end| self.checked(BinaryOp::Mul, stride, end)));
+            let ends =
+                ends.first().map_or([stride; 2], |ends| ends.map(|end| self.checked(BinaryOp::Mul, stride, end)));
             for (extreme, which) in extremes.iter_mut().zip([Intrinsic::SMin, Intrinsic::SMax]) {
                 let term = self.code.extreme(which, ends[0], ends[1]);
                 *extreme = self.checked(BinaryOp::Add, *extreme, term);
@@ -139,7 +141,9 @@ impl Host<'_> {
 
     /// Counts each statement's operations over the box around its domain.
     pub(super) fn check_work(&mut self, least: u64) {
-        let (scop, float) = (self.code.scop, |code: &mut super::code::Code<'_>, number: f64| code.builder.module.number(Type::F64, number.to_bits()));
+        let (scop, float) = (self.code.scop, |code: &mut super::code::Code<'_>, number: f64| {
+            code.builder.module.number(Type::F64, number.to_bits())
+        });
         let mut work = float(&mut self.code, 0.0);
         for statement in &scop.statements {
             let counters = Vec::from_iter(statement.site.loops.iter().map(|&counter| Affine::from(counter)));
@@ -175,7 +179,9 @@ impl Host<'_> {
     pub(super) fn check_memory(&mut self, loaded: &[[Value; 2]]) {
         let scop = self.code.scop;
         let mut all = Vec::new();
-        for (array, touched, written) in Vec::from_iter(self.buffers.iter().map(|(&it, buffer)| (it, buffer.touched, buffer.written))) {
+        for (array, touched, written) in
+            Vec::from_iter(self.buffers.iter().map(|(&it, buffer)| (it, buffer.touched, buffer.written)))
+        {
             let Home::Memory(base) = scop.arrays[array].home else { continue };
             let addresses = self.addresses(array, base, touched);
             all.push((self.is_object(base), addresses, written.map(|range| self.addresses(array, base, range))));
@@ -185,10 +191,14 @@ impl Host<'_> {
             }
         }
         all.extend(loaded.iter().map(|&range| (false, range, None)));
-        for (index, (is_object, first)) in all.iter().enumerate().filter_map(|(index, it)| Some((index, (it.0, it.2?)))) {
-            for (_, &(_, second, _)) in all.iter().enumerate().filter(|(other, it)| *other != index && !(is_object && it.0)) {
+        for (index, (is_object, first)) in all.iter().enumerate().filter_map(|(index, it)| Some((index, (it.0, it.2?))))
+        {
+            for (_, &(_, second, _)) in
+                all.iter().enumerate().filter(|(other, it)| *other != index && !(is_object && it.0))
+            {
                 let builder = &mut self.code.builder;
-                let starts = [(first[0], second[1]), (second[0], first[1]), (first[0], first[1]), (second[0], second[1])];
+                let starts =
+                    [(first[0], second[1]), (second[0], first[1]), (first[0], first[1]), (second[0], second[1])];
                 let starts = starts.map(|(start, end)| builder.icmp(IntPredicate::Ult, start, end));
                 let overlap = self.code.all(starts);
                 self.conditions.push(self.code.builder.not(overlap));

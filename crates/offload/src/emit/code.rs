@@ -105,7 +105,11 @@ impl<'a> Code<'a> {
     }
 
     pub fn rely_on(&mut self, reach: Reach, largest: f64) {
-        self.limit = if reach.constant > largest { 0.0 } else { self.limit.min((largest - reach.constant) / reach.scale.max(1e-9)) };
+        self.limit = if reach.constant > largest {
+            0.0
+        } else {
+            self.limit.min((largest - reach.constant) / reach.scale.max(1e-9))
+        };
     }
 
     /// An expression's value modulo the counters' width.
@@ -137,7 +141,9 @@ impl<'a> Code<'a> {
         }
         let constant = self.number(expression.constant);
         let value = match sum {
-            Some(sum) if expression.constant != 0 => self.builder.flagged(Op::Binary(BinaryOp::Add), flags, self.ty, &[sum, constant]),
+            Some(sum) if expression.constant != 0 => {
+                self.builder.flagged(Op::Binary(BinaryOp::Add), flags, self.ty, &[sum, constant])
+            }
             _ => sum.unwrap_or(constant),
         };
         (value, reach)
@@ -187,7 +193,11 @@ impl<'a> Code<'a> {
             let falling = Affine::new(constraint.terms().iter().copied().filter(|term| term.1 < 0), 0);
             let is_strict = constraint.constant == -1;
             let (large, small) = (constraint.clone() - &falling + i64::from(is_strict), -falling);
-            let (large, small) = if small.terms().is_empty() { (large.clone() - large.constant, small - large.constant) } else { (large, small) };
+            let (large, small) = if small.terms().is_empty() {
+                (large.clone() - large.constant, small - large.constant)
+            } else {
+                (large, small)
+            };
             let (large, small) = (self.exact(&large).0, self.exact(&small).0);
             self.builder.icmp(if is_strict { IntPredicate::Slt } else { IntPredicate::Sle }, small, large)
         };
@@ -201,8 +211,10 @@ impl<'a> Code<'a> {
         let mut side = |limits: &[(Affine, i64)], which: Intrinsic| {
             let mut tightest = None;
             for (limit, divisor) in limits {
-                let (value, own) = self.quotient(&(limit.clone() + if which == Intrinsic::SMax { divisor - 1 } else { 0 }), *divisor);
-                (tightest, reach) = (Some(tightest.map_or(value, |other| self.extreme(which, other, value))), reach.max(own));
+                let (value, own) =
+                    self.quotient(&(limit.clone() + if which == Intrinsic::SMax { divisor - 1 } else { 0 }), *divisor);
+                (tightest, reach) =
+                    (Some(tightest.map_or(value, |other| self.extreme(which, other, value))), reach.max(own));
             }
             tightest.unwrap_or_else(|| {
                 self.limit = 0.0;
@@ -213,7 +225,8 @@ impl<'a> Code<'a> {
     }
 
     fn domains(&self, statements: &[usize]) -> Vec<&'a [Affine]> {
-        let mut domains: Vec<_> = statements.iter().map(|&index| &self.scop.statements[index].guard.domain[..]).collect();
+        let mut domains: Vec<_> =
+            statements.iter().map(|&index| &self.scop.statements[index].guard.domain[..]).collect();
         domains.dedup();
         domains
     }
@@ -224,9 +237,11 @@ impl<'a> Code<'a> {
         let each: Vec<_> = domains.iter().map(|domain| space.bounds(domain, &value, &self.known)).collect();
         let mut common = Bounds::default();
         for bounds in &each {
-            for (limits, kept, sign) in [(&bounds.lower, &mut common.lower, 1), (&bounds.upper, &mut common.upper, -1)] {
+            for (limits, kept, sign) in [(&bounds.lower, &mut common.lower, 1), (&bounds.upper, &mut common.upper, -1)]
+            {
                 for limit in limits {
-                    let holds = |it: Affine| domains.len() == 1 || domains.iter().all(|domain| space.implies(domain, &it));
+                    let holds =
+                        |it: Affine| domains.len() == 1 || domains.iter().all(|domain| space.implies(domain, &it));
                     if !kept.contains(limit) && value.combined(sign * limit.1, &limit.0, -sign).is_some_and(holds) {
                         kept.push(limit.clone());
                     }
@@ -237,7 +252,8 @@ impl<'a> Code<'a> {
             let ([mut low, mut high], mut reach) = self.limits(&each[0]);
             for bounds in &each[1..] {
                 let (more, own) = self.limits(bounds);
-                (low, high) = (self.extreme(Intrinsic::SMin, low, more[0]), self.extreme(Intrinsic::SMax, high, more[1]));
+                (low, high) =
+                    (self.extreme(Intrinsic::SMin, low, more[0]), self.extreme(Intrinsic::SMax, high, more[1]));
                 reach = reach.max(own);
             }
             return Range { low, high, reach, facts: Default::default() };
@@ -250,7 +266,8 @@ impl<'a> Code<'a> {
     /// Enters a branch for what all the statements need of the known counters, and for `more` where they need that too.
     pub fn begin_common(&mut self, statements: &[usize], more: &[Affine]) -> Open {
         let (space, domains) = (&self.scop.space, self.domains(statements));
-        let is_needed = |it: &&Affine| space.is_known(it, &self.known) && domains.iter().all(|domain| space.implies(domain, it));
+        let is_needed =
+            |it: &&Affine| space.is_known(it, &self.known) && domains.iter().all(|domain| space.implies(domain, it));
         self.begin_where(&Vec::from_iter(domains[0].iter().chain(more).filter(is_needed).cloned()))
     }
 
@@ -272,7 +289,8 @@ impl<'a> Code<'a> {
     /// Both ends are included.
     pub fn begin_loop(&mut self, name: &str, [low, high, step]: [Value; 3]) -> (Value, Open) {
         let (name, before) = (identifier(name), self.builder.block());
-        let [end, inside, header] = ["end", "body", "test"].map(|part| self.builder.new_block(&format!("{name}.{part}")));
+        let [end, inside, header] =
+            ["end", "body", "test"].map(|part| self.builder.new_block(&format!("{name}.{part}")));
         self.builder.br(header);
         self.builder.position = Position::End(header);
         let phi = self.builder.phi(header, self.ty);
@@ -280,11 +298,15 @@ impl<'a> Code<'a> {
         let goes_on = self.builder.icmp(IntPredicate::Sle, phi.into(), high);
         self.builder.cond_br(goes_on, inside, end);
         self.builder.position = Position::End(inside);
-        (self.named(phi.into(), &name), Open { end, facts: self.facts.len(), known: self.known.len(), repeats: Some((phi, step)) })
+        (
+            self.named(phi.into(), &name),
+            Open { end, facts: self.facts.len(), known: self.known.len(), repeats: Some((phi, step)) },
+        )
     }
 
     pub fn begin_counting(&mut self, counter: Var, Range { low, high, reach, facts }: Range) -> Open {
-        self.builder.span = self.scop.loops.iter().find(|it| it.counter == counter).map_or(self.builder.span, |it| it.span);
+        self.builder.span =
+            self.scop.loops.iter().find(|it| it.counter == counter).map_or(self.builder.span, |it| it.span);
         let step = self.number(1);
         let (value, open) = self.begin_loop(self.scop.space.name(counter), [low, high, step]);
         self.bind(counter, value, reach);
@@ -296,7 +318,10 @@ impl<'a> Code<'a> {
         let mut target = open.end;
         if let Some((phi, step)) = open.repeats {
             self.builder.span = self.builder.body[phi].span;
-            let (next, latch) = (self.builder.flagged(Op::Binary(BinaryOp::Add), Flags::NSW, self.ty, &[phi.into(), step]), self.builder.block());
+            let (next, latch) = (
+                self.builder.flagged(Op::Binary(BinaryOp::Add), Flags::NSW, self.ty, &[phi.into(), step]),
+                self.builder.block(),
+            );
             self.builder.body[phi].add_incoming(next, latch);
             target = self.builder.body.block_of(phi);
         }

@@ -25,7 +25,12 @@ impl Writer<'_> {
 
     fn shared_element(&mut self, storage: Value, ty: Type, position: Value) -> Value {
         let builder = &mut self.code.builder;
-        builder.flagged(Op::Gep { source: ty }, Flags::INBOUNDS | Flags::NUSW, builder.type_of(storage), &[storage, position])
+        builder.flagged(
+            Op::Gep { source: ty },
+            Flags::INBOUNDS | Flags::NUSW,
+            builder.type_of(storage),
+            &[storage, position],
+        )
     }
 
     fn thread_number(&mut self) -> Value {
@@ -50,8 +55,10 @@ impl Writer<'_> {
 
     pub(super) fn staged_address(&mut self, statement: usize, place: &Place) -> Option<Value> {
         let stages = self.mapping.stages.iter().enumerate();
-        let mut tiles = stages.flat_map(|(stage, it)| it.tiles.iter().enumerate().map(move |(at, tile)| ((stage, at), tile)));
-        let (key, tile) = tiles.find(|it| it.1.readers.iter().any(|reader| reader.0 == statement && reader.1 == *place))?;
+        let mut tiles =
+            stages.flat_map(|(stage, it)| it.tiles.iter().enumerate().map(move |(at, tile)| ((stage, at), tile)));
+        let (key, tile) =
+            tiles.find(|it| it.1.readers.iter().any(|reader| reader.0 == statement && reader.1 == *place))?;
         let (storage, corner) = self.staged.get(&key).map(|it| (it.storage, it.corner.clone()))?;
         let offset = |(subscript, corner)| {
             let subscript = self.code.wrapping(subscript);
@@ -69,7 +76,8 @@ impl Writer<'_> {
             self.code.builder.span = place.span;
             let storage = self.shared_array(place, tile.capacity());
             let corner: Vec<_> = place.subscripts.iter().map(|it| self.code.wrapping(it)).collect();
-            let range = [self.thread_number(), self.code.number(tile.volume() - 1), self.code.number(self.mapping.threads())];
+            let range =
+                [self.thread_number(), self.code.number(tile.volume() - 1), self.code.number(self.mapping.threads())];
             let (mut rest, copying) = self.code.begin_loop("copy", range);
             let (builder, mut offsets) = (&mut self.code.builder, Vec::new());
             for &extent in tile.extents[1..].iter().rev() {
@@ -77,8 +85,10 @@ impl Writer<'_> {
                 rest = builder.binary_imm(BinaryOp::UDiv, rest, extent as u64);
             }
             offsets.insert(0, rest);
-            let subscripts: Vec<_> = corner.iter().zip(&offsets).map(|(&corner, &offset)| builder.add(corner, offset)).collect();
-            let (position, length) = (self.position(place.array, &subscripts), self.input(Input::Length(place.array), Type::I32));
+            let subscripts: Vec<_> =
+                corner.iter().zip(&offsets).map(|(&corner, &offset)| builder.add(corner, offset)).collect();
+            let (position, length) =
+                (self.position(place.array, &subscripts), self.input(Input::Length(place.array), Type::I32));
             let is_inside = self.code.builder.icmp(IntPredicate::Ult, position, length);
             let inside = self.code.begin_if(is_inside);
             let (from, to) = (self.element_at(place, position), self.in_tile(tile, storage, &offsets));

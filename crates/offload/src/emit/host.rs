@@ -47,10 +47,13 @@ pub struct Emitted {
 /// module in either case.
 pub fn emit(module: &mut Module, function: GlobalId, plan: &Plan<'_>, options: &Options) -> Result<Option<Emitted>> {
     let (scop, mut body) = (&plan.scop, plan.scop.body.clone());
-    let original = body.split_block(body.terminator(scop.region.start), Some(module.symbols.intern("offload.fallback")));
+    let original =
+        body.split_block(body.terminator(scop.region.start), Some(module.symbols.intern("offload.fallback")));
     let mut code = Code::new(Builder::at_end(module, &mut body, scop.region.start, scop.span()), scop, Type::I64);
-    let (status, (conditions, invariants, buffers, pointers, remarks)) = (code.slot(Type::I32, "status"), Default::default());
-    let mut host = Host { code, plan, options, function, original, conditions, invariants, buffers, pointers, status, remarks };
+    let (status, (conditions, invariants, buffers, pointers, remarks)) =
+        (code.slot(Type::I32, "status"), Default::default());
+    let mut host =
+        Host { code, plan, options, function, original, conditions, invariants, buffers, pointers, status, remarks };
     host.require("offload.check");
     let loaded = host.hoist_invariants();
     let limit_tests = host.define_parameters();
@@ -106,8 +109,10 @@ impl Host<'_> {
         let allocated = self.code.begin_if(is_allocated);
         let (mut copied_in, mut copied_out) = (Vec::new(), Vec::new());
         for (array, touched) in Vec::from_iter(self.buffers.iter().map(|(&array, buffer)| (array, buffer.touched))) {
-            if let (Home::Memory(base), false) = (&scop.arrays[array].home, is_overwritten(scop, array)) {
-                self.copy(array, *base, touched, TO_DEVICE);
+            if let Home::Memory(base) = scop.arrays[array].home
+                && !is_overwritten(scop, array)
+            {
+                self.copy(array, base, touched, TO_DEVICE);
                 copied_in.push(array);
             }
         }
@@ -118,7 +123,9 @@ impl Host<'_> {
 
         let (has_run, mut slots) = (self.is_well(), FxHashMap::default());
         let finished = self.code.begin_if(has_run);
-        for (array, touched, written) in Vec::from_iter(self.buffers.iter().map(|(&array, it)| (array, it.touched, it.written))) {
+        for (array, touched, written) in
+            Vec::from_iter(self.buffers.iter().map(|(&array, it)| (array, it.touched, it.written)))
+        {
             match (&scop.arrays[array].home, written) {
                 (&Home::Memory(base), Some(written)) => self.copy(array, base, written, TO_HOST),
                 (&Home::Variable(ty), _) if scop.is_result(array) => {
@@ -151,7 +158,8 @@ impl Host<'_> {
         let is_needed = self.code.builder.icmp_imm(IntPredicate::Ne, bytes, 0);
         let needed = self.code.begin_if(is_needed);
         let device = self.code.builder.offset(self.pointers[&array], skipped);
-        let ((to, from), kind) = (if kind == TO_DEVICE { (device, host) } else { (host, device) }, self.code.builder.i32(kind));
+        let ((to, from), kind) =
+            (if kind == TO_DEVICE { (device, host) } else { (host, device) }, self.code.builder.i32(kind));
         self.call(Runtime::Memcpy, &[to, from, bytes, kind]);
         self.code.end(needed);
     }
@@ -170,9 +178,14 @@ impl Host<'_> {
             if scop.body.block_of(inst) != region.end {
                 let later = scop.body.snapshot(scop.body.blocks().filter(|&block| !region.contains(block)));
                 phi = builder.phi(region.end, ty);
-                flow.cfg.predecessors(region.end).iter().for_each(|&from| builder.body[phi].add_incoming(inst.into(), from));
+                flow.cfg
+                    .predecessors(region.end)
+                    .iter()
+                    .for_each(|&from| builder.body[phi].add_incoming(inst.into(), from));
                 for user in later {
-                    for index in (0..scop.body[user].operands.len()).filter(|&at| scop.body[user].operands[at] == inst.into()) {
+                    for index in
+                        (0..scop.body[user].operands.len()).filter(|&at| scop.body[user].operands[at] == inst.into())
+                    {
                         if !region.contains(scop.body.place_of_use(user, index)) {
                             builder.body[user].operands[index] = phi.into();
                         }
@@ -186,9 +199,12 @@ impl Host<'_> {
 
     fn write_steps(&mut self, steps: &[Step]) -> Result<()> {
         for step in steps {
-            let statements = Vec::from_iter(kernels(std::slice::from_ref(step)).iter().flat_map(|it| it.statements.clone()));
+            let statements =
+                Vec::from_iter(kernels(std::slice::from_ref(step)).iter().flat_map(|it| it.statements.clone()));
             let first = &self.code.scop.statements[statements[0]];
-            let guard = self.code.begin_common(&statements, &self.code.scop.space.project(&first.guard.domain, &self.code.known).0);
+            let guard = self
+                .code
+                .begin_common(&statements, &self.code.scop.space.project(&first.guard.domain, &self.code.known).0);
             match step {
                 Step::Loop { counter, body } => {
                     let range = self.code.range(&statements, *counter);
@@ -206,7 +222,10 @@ impl Host<'_> {
     fn launch(&mut self, kernel: &Kernel) -> Result<()> {
         let (scop, module) = (self.code.scop, &*self.code.builder.module);
         let stem = identifier(&module.name(self.function).replace('.', "_"));
-        let name = (0..).map(|number| format!("{stem}_kernel{number}")).find(|it| module.find_global(it).is_none()).unwrap_or_default();
+        let name = (0..)
+            .map(|number| format!("{stem}_kernel{number}"))
+            .find(|it| module.find_global(it).is_none())
+            .unwrap_or_default();
         let own = scop.loops.iter().find(|it| kernel.band.first() == Some(&it.counter));
         self.code.builder.span = own.map_or(scop.statements[kernel.statements[0]].write.span, |it| it.span);
         let mapping = Mapping::new(scop, &self.plan.storage, kernel, self.options);
@@ -218,20 +237,32 @@ impl Host<'_> {
         let (mut grid, mut block) = ([one; 3], [one; 3]);
         for (axis, dimension) in mapping.dimensions.iter().enumerate() {
             let range = self.code.range(&kernel.statements, dimension.counter);
-            let (most, builder) = (self.code.number(if mapping.total.is_some() { MOST_REDUCING_BLOCKS } else { MOST_BLOCKS }), &mut self.code.builder);
+            let (most, builder) = (
+                self.code.number(if mapping.total.is_some() { MOST_REDUCING_BLOCKS } else { MOST_BLOCKS }),
+                &mut self.code.builder,
+            );
             has_work.push(builder.icmp(IntPredicate::Sle, range.low, range.high));
             let apart = builder.sub(range.high, range.low);
             let whole = builder.binary_imm(BinaryOp::UDiv, apart, dimension.tile as u64);
             let tiles = builder.add(whole, one);
-            (grid[axis], block[axis]) = (self.code.extreme(Intrinsic::UMin, tiles, most), self.code.number(dimension.threads));
+            (grid[axis], block[axis]) =
+                (self.code.extreme(Intrinsic::UMin, tiles, most), self.code.number(dimension.threads));
         }
         let has_work = self.code.all(has_work);
         let open = self.code.begin_if(has_work);
-        let ty = self.code.builder.module.types.intern(TypeData::Array { len: written.inputs.len() as u64, element: Type::PTR });
+        let ty = self
+            .code
+            .builder
+            .module
+            .types
+            .intern(TypeData::Array { len: written.inputs.len() as u64, element: Type::PTR });
         let arguments = self.code.slot(ty, "arguments");
         for (&input, offset) in written.inputs.iter().zip((0..).step_by(8)) {
             let value = self.argument(input);
-            let (slot, entry) = (self.code.slot(self.code.builder.type_of(value), "argument"), self.code.builder.offset_imm(arguments, offset));
+            let (slot, entry) = (
+                self.code.slot(self.code.builder.type_of(value), "argument"),
+                self.code.builder.offset_imm(arguments, offset),
+            );
             self.code.store(value, slot);
             self.code.store(slot, entry);
         }
@@ -240,7 +271,8 @@ impl Host<'_> {
             let upper = builder.binary_imm(BinaryOp::Shl, y, 32);
             (builder.or(x, upper), builder.resize(z, Type::I32, false))
         });
-        let (callee, nothing, stream) = (builder.module.address_of(written.id), builder.like(one, 0), builder.module.zero(Type::PTR));
+        let (callee, nothing, stream) =
+            (builder.module.address_of(written.id), builder.like(one, 0), builder.module.zero(Type::PTR));
         self.call(Runtime::LaunchKernel, &[callee, grid, grid_z, block, block_z, arguments, nothing, stream]);
         self.code.end(open);
         Ok(())

@@ -43,7 +43,12 @@ pub struct Written {
 }
 
 /// `host` is at the launch.
-pub fn write_kernel(host: &mut Code<'_>, mapping: &Mapping<'_>, reductions: &[Option<RmwOp>], name: &str) -> Result<Written> {
+pub fn write_kernel(
+    host: &mut Code<'_>,
+    mapping: &Mapping<'_>,
+    reductions: &[Option<RmwOp>],
+    name: &str,
+) -> Result<Written> {
     let (span, mut body) = (host.builder.span, Body::default());
     let entry = body.add_block(Some(host.builder.module.symbols.intern("entry")), span, None);
     let code = Code::new(Builder::at_end(host.builder.module, &mut body, entry, span), mapping.scop, Type::I32);
@@ -59,8 +64,10 @@ pub fn write_kernel(host: &mut Code<'_>, mapping: &Mapping<'_>, reductions: &[Op
 
     let shape = Vec::from_iter((0..3).map(|axis| mapping.dimensions.get(axis).map_or(1, |it| it.threads).to_string()));
     let shape = AttrValue::String(Some(module.symbols.intern(&shape.join(","))));
-    let mut function = Function { convention: Some(module.symbols.intern("ptx_kernel")), body: Some(body), ..Function::default() };
-    function.attributes.function = module.edit_attributes(AttrSet::EMPTY, &[], &[("nounwind", AttrValue::Flag), ("nvvm.reqntid", shape)]);
+    let mut function =
+        Function { convention: Some(module.symbols.intern("ptx_kernel")), body: Some(body), ..Function::default() };
+    function.attributes.function =
+        module.edit_attributes(AttrSet::EMPTY, &[], &[("nounwind", AttrValue::Flag), ("nvvm.reqntid", shape)]);
     let global = Global::new(Some(module.symbols.intern(name)), Type::VOID, GlobalKind::Function(Box::new(function)));
     let id = module.add_global(Global { span, ..global });
     let inputs = settle_parameters(module, id, mapping, &inputs);
@@ -88,7 +95,11 @@ fn settle_parameters(module: &mut Module, id: GlobalId, mapping: &Mapping<'_>, i
         module.edit_attributes(AttrSet::EMPTY, &[], &flags[..2 - usize::from(is_written)])
     };
     let params = used.iter().map(attributes).collect();
-    module[id].function_mut().into_iter().zip([params]).for_each(|(function, params)| function.attributes.params = params);
+    module[id]
+        .function_mut()
+        .into_iter()
+        .zip([params])
+        .for_each(|(function, params)| function.attributes.params = params);
     module[id].value_type = module.types.function(Type::VOID, &Vec::from_iter(body.params.iter().map(|it| it.ty)));
     module.return_body(id, body);
     used.into_iter().map(|index| inputs[index]).collect()
@@ -106,7 +117,11 @@ impl Writer<'_> {
                 Input::Length(array) => format!("{}.length", scop.arrays[array].name),
                 Input::Size(array, _) => format!("{}.size", scop.arrays[array].name),
             };
-            builder.body.params.push(Param { ty, name: Some(builder.module.symbols.intern(&identifier(&name))), span: builder.span });
+            builder.body.params.push(Param {
+                ty,
+                name: Some(builder.module.symbols.intern(&identifier(&name))),
+                span: builder.span,
+            });
             self.inputs.push(input);
             self.inputs.len() - 1
         }))
@@ -143,22 +158,37 @@ impl Writer<'_> {
 
     fn points(&mut self, total: Option<Value>) -> Vec<Point> {
         let (mapping, mut all) = (self.mapping, vec![Vec::new()]);
-        for (axis, (dimension, (counter, origin, reach))) in mapping.dimensions.iter().zip(self.origins.clone()).enumerate() {
+        for (axis, (dimension, (counter, origin, reach))) in
+            mapping.dimensions.iter().zip(self.origins.clone()).enumerate()
+        {
             let thread = self.grid(GridQuery::ThreadId, axis);
-            let mut add = |left, right| self.code.builder.flagged(Op::Binary(BinaryOp::Add), Flags::NSW, Type::I32, &[left, right]);
+            let mut add = |left, right| {
+                self.code.builder.flagged(Op::Binary(BinaryOp::Add), Flags::NSW, Type::I32, &[left, right])
+            };
             let mut values = vec![add(origin, thread)];
             for further in (1..dimension.tile / dimension.threads).map(|turn| turn * dimension.threads) {
                 let further = self.code.number(further);
-                values.push(self.code.builder.flagged(Op::Binary(BinaryOp::Add), Flags::NSW, Type::I32, &[values[0], further]));
+                values.push(self.code.builder.flagged(
+                    Op::Binary(BinaryOp::Add),
+                    Flags::NSW,
+                    Type::I32,
+                    &[values[0], further],
+                ));
             }
-            all = values.into_iter().flat_map(|value| all.iter().map(move |it| [&it[..], &[(counter, value, reach)]].concat())).collect();
+            all = values
+                .into_iter()
+                .flat_map(|value| all.iter().map(move |it| [&it[..], &[(counter, value, reach)]].concat()))
+                .collect();
         }
-        let private = mapping.statements().flat_map(|it| it.places()).filter(|it| mapping.storage[it.array] == Storage::Private);
+        let private =
+            mapping.statements().flat_map(|it| it.places()).filter(|it| mapping.storage[it.array] == Storage::Private);
         let own: Vec<_> = private.chain(mapping.held.iter().map(|held| &held.place)).collect();
         let point = |counters| {
             let mut slots = FxHashMap::from_iter(mapping.total.map(|place| place.array).zip(total));
             for place in &own {
-                slots.entry(place.array).or_insert_with(|| self.code.slot(place.ty, &mapping.scop.arrays[place.array].name));
+                slots
+                    .entry(place.array)
+                    .or_insert_with(|| self.code.slot(place.ty, &mapping.scop.arrays[place.array].name));
             }
             Point { counters, slots }
         };
@@ -186,7 +216,8 @@ impl Writer<'_> {
 
     /// Runs of statements, each with the next loop that is around them.
     fn runs<'s>(&self, statements: &'s [usize], known: &[Var]) -> Vec<(Option<Var>, &'s [usize])> {
-        let next = |index: usize| self.code.scop.statements[index].site.loops.iter().copied().find(|it| !known.contains(it));
+        let next =
+            |index: usize| self.code.scop.statements[index].site.loops.iter().copied().find(|it| !known.contains(it));
         let runs = statements.chunk_by(|&first, &second| next(first).is_some() && next(first) == next(second));
         runs.map(|run| (next(run[0]), run)).collect()
     }
@@ -194,7 +225,8 @@ impl Writer<'_> {
     /// Barriers have to stand outside every guard, so a loop with tiles of its own cuts a thread's work in parts.
     fn write_tile(&mut self, points: &[Point]) {
         let mapping = self.mapping;
-        let stage_of = |counter: Option<Var>| mapping.stages.iter().position(|it| it.inner.map(|inner| inner.0) == counter);
+        let stage_of =
+            |counter: Option<Var>| mapping.stages.iter().position(|it| it.inner.map(|inner| inner.0) == counter);
         stage_of(None).into_iter().for_each(|stage| self.fill(stage));
         let (mut plain, mut is_first) = (Vec::new(), true);
         for run in self.runs(&mapping.kernel.statements, &mapping.given()).into_iter().map(Some).chain([None]) {

@@ -64,7 +64,8 @@ impl Writer<'_> {
 
     fn operand(&mut self, value: Value, values: &FxHashMap<Value, Value>) -> Value {
         let module = &*self.code.builder.module;
-        let (ty, is_number) = (module.type_of(self.code.scop.body, value), module.as_bits(value).is_some() || module.is_undefined(value));
+        let (ty, is_number) =
+            (module.type_of(self.code.scop.body, value), module.as_bits(value).is_some() || module.is_undefined(value));
         values.get(&value).copied().or(is_number.then_some(value)).unwrap_or_else(|| {
             let passed = self.input(Input::Invariant(value), passed_as(ty));
             if ty == passed_as(ty) { passed } else { self.code.builder.resize(passed, ty, false) }
@@ -109,7 +110,11 @@ impl Writer<'_> {
 
     /// In a register, in shared memory or in the buffer.
     fn address(&mut self, index: usize, place: &Place) -> Value {
-        self.slots.get(&place.array).copied().or_else(|| self.staged_address(index, place)).unwrap_or_else(|| self.element(place))
+        self.slots
+            .get(&place.array)
+            .copied()
+            .or_else(|| self.staged_address(index, place))
+            .unwrap_or_else(|| self.element(place))
     }
 
     pub(super) fn element(&mut self, place: &Place) -> Value {
@@ -135,7 +140,8 @@ impl Writer<'_> {
 
     pub(super) fn element_at(&mut self, place: &Place, position: Value) -> Value {
         let types = &mut self.code.builder.module.types;
-        let source = if place.width == 1 { place.ty } else { types.int(8 * self.code.scop.arrays[place.array].unit as u32) };
+        let source =
+            if place.width == 1 { place.ty } else { types.int(8 * self.code.scop.arrays[place.array].unit as u32) };
         let ty = types.ptr(AddressSpace::GLOBAL);
         let buffer = self.input(Input::Buffer(place.array), ty);
         self.code.builder.flagged(Op::Gep { source }, Flags::INBOUNDS | Flags::NUSW, ty, &[buffer, position])

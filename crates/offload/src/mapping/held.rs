@@ -15,7 +15,10 @@ pub struct Held {
 
 impl Mapping<'_> {
     pub(super) fn plan_held(&self) -> Vec<Held> {
-        (0..self.storage.len()).filter(|&array| self.storage[array] == Storage::Device).filter_map(|it| self.hold(it)).collect()
+        (0..self.storage.len())
+            .filter(|&array| self.storage[array] == Storage::Device)
+            .filter_map(|it| self.hold(it))
+            .collect()
     }
 
     fn hold(&self, array: ArrayId) -> Option<Held> {
@@ -29,10 +32,12 @@ impl Mapping<'_> {
         let guard_of = |writer: &Statement| {
             let (guard, is_exact) = space.project(&writer.guard.domain, &given);
             let covers = |user: &&Statement| guard.iter().all(|it| space.implies(&user.guard.domain, it));
-            (writer.write == *place && writer.guard.literals.is_empty() && is_exact && users.iter().all(covers)).then_some(guard)
+            (writer.write == *place && writer.guard.literals.is_empty() && is_exact && users.iter().all(covers))
+                .then_some(guard)
         };
         let (index, guard) = users.iter().enumerate().find_map(|(index, writer)| Some((index, guard_of(writer)?)))?;
-        let starts_afresh = index == 0 && self.inner_loops(users[0]).is_empty() && users[0].reads.iter().all(|it| it.1 != *place);
+        let starts_afresh =
+            index == 0 && self.inner_loops(users[0]).is_empty() && users[0].reads.iter().all(|it| it.1 != *place);
         Some(Held { place: place.clone(), guard, is_loaded: !starts_afresh })
     }
 }

@@ -115,7 +115,8 @@ impl<'a> Mapping<'a> {
         let mut left = if counters.len() == 1 && wanted.is_empty() { MOST_THREADS / 2 } else { MOST_THREADS };
         let mut dimension = |(index, &counter): (usize, &Var)| {
             let ranges: Option<Vec<_>> = self.statements().map(|it| self.constant_range(it, counter)).collect();
-            let extent = ranges.and_then(|all| Some(all.iter().map(|it| it[1]).max()? - all.iter().map(|it| it[0]).min()? + 1));
+            let extent =
+                ranges.and_then(|all| Some(all.iter().map(|it| it[1]).max()? - all.iter().map(|it| it[0]).min()? + 1));
             let usual = if index + 1 == counters.len() { left } else { [WARP, 4][index].min(left) };
             let useful = extent.map_or(i64::MAX, |extent| (extent as u64).next_power_of_two() as i64);
             let tile = wanted.get(index).copied().unwrap_or(usual).min(useful);

@@ -57,7 +57,8 @@ impl Mapping<'_> {
         let room = MOST_BYTES - if self.kernel.reduces { REDUCTION_BYTES } else { 0 };
         let bytes = |tile: &Tile| tile.capacity().saturating_mul(self.scop.arrays[tile.corner.array].unit);
         let at_depth = |depth: i64| {
-            let tiles = groups.iter().filter_map(|group| Some((group.inner.map(|it| (it, depth)), self.tile(group, depth)?)));
+            let tiles =
+                groups.iter().filter_map(|group| Some((group.inner.map(|it| (it, depth)), self.tile(group, depth)?)));
             tiles.filter(|it| bytes(&it.1) <= 4 * room).collect::<Vec<_>>()
         };
         let fits = |&depth: &i64| at_depth(depth).iter().map(|it| bytes(&it.1)).sum::<i64>() <= room;
@@ -80,9 +81,11 @@ impl Mapping<'_> {
             for new in statement.reads.iter().filter_map(|read| self.group_of(index, statement, &read.1)) {
                 match groups.iter_mut().find(|it| it.inner == new.inner && it.place == new.place) {
                     Some(group) => {
-                        let widen = |(old, new): (&mut [i64; 2], [i64; 2])| *old = [old[0].min(new[0]), old[1].max(new[1])];
+                        let widen =
+                            |(old, new): (&mut [i64; 2], [i64; 2])| *old = [old[0].min(new[0]), old[1].max(new[1])];
                         group.spreads.iter_mut().zip(new.spreads).for_each(widen);
-                        group.reads += if group.readers.iter().any(|it| it.1 == new.readers[0].1) { 0 } else { new.reads };
+                        group.reads +=
+                            if group.readers.iter().any(|it| it.1 == new.readers[0].1) { 0 } else { new.reads };
                         group.readers.extend(new.readers);
                     }
                     None => groups.push(new),
@@ -105,10 +108,15 @@ impl Mapping<'_> {
                 if given.contains(&var) || self.scop.space.is_known(&var.into(), &self.kernel.outer) {
                     continue;
                 }
-                match self.constant_range(statement, var).filter(|it| it[1] - it[0] < SHORT_LOOP && loops.contains(&var)) {
+                match self
+                    .constant_range(statement, var)
+                    .filter(|it| it[1] - it[0] < SHORT_LOOP && loops.contains(&var))
+                {
                     Some([low, high]) => {
-                        spread = [spread[0] + (low * scale).min(high * scale), spread[1] + (low * scale).max(high * scale)];
-                        (*subscript, group.reads) = (subscript.without(var), group.reads.saturating_mul(high - low + 1).min(1 << 16));
+                        spread =
+                            [spread[0] + (low * scale).min(high * scale), spread[1] + (low * scale).max(high * scale)];
+                        (*subscript, group.reads) =
+                            (subscript.without(var), group.reads.saturating_mul(high - low + 1).min(1 << 16));
                     }
                     None => group.inner = Some(var).filter(|var| loops.first() == Some(var)).map(Some)?,
                 }
@@ -120,7 +128,9 @@ impl Mapping<'_> {
 
     /// `None` unless its elements are read often, or would be read far apart.
     fn tile(&self, group: &Group, depth: i64) -> Option<Tile> {
-        let sizes = Vec::from_iter(self.dimensions.iter().map(|it| (it.counter, it.tile)).chain(group.inner.map(|it| (it, depth))));
+        let sizes = Vec::from_iter(
+            self.dimensions.iter().map(|it| (it.counter, it.tile)).chain(group.inner.map(|it| (it, depth))),
+        );
         let (mut corner, mut extents) = (group.place.clone(), Vec::new());
         for (subscript, &[mut low, mut high]) in corner.subscripts.iter_mut().zip(&group.spreads) {
             for reach in sizes.iter().map(|&(counter, size)| subscript.coefficient(counter) * (size - 1)) {

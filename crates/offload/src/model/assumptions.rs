@@ -6,7 +6,7 @@ use super::{Assumption, Attempt, Guard, PARAMETER_LIMIT, Refusal};
 use crate::sets::Affine;
 use warpglass_ir::Span;
 
-impl Modeller<'_> {
+impl Modeller<'_, '_> {
     pub(super) fn assume_needs(&mut self, guards: &[Guard], form: &Form, span: Span) -> Attempt<()> {
         for (value, range) in &form.needs {
             let refusal = || Refusal::new("wraps", span, "an integer that it counts or indexes with may wrap around");
@@ -44,9 +44,9 @@ impl Modeller<'_> {
 
     fn add(&mut self, new: Assumption) {
         let covers = |wide: &Assumption, narrow: &Assumption| match (wide, narrow) {
-            (Assumption::Never(wide), Assumption::Never(narrow)) => {
-                wide.iter().all(|it| narrow.iter().any(|other| other.terms() == it.terms() && other.constant <= it.constant))
-            }
+            (Assumption::Never(wide), Assumption::Never(narrow)) => wide
+                .iter()
+                .all(|it| narrow.iter().any(|other| other.terms() == it.terms() && other.constant <= it.constant)),
             _ => wide == narrow,
         };
         if !self.scop.assumptions.iter().any(|old| covers(old, &new)) {

@@ -32,15 +32,17 @@ pub fn coalesce(guards: &mut Vec<Guard>) {
     fn without_opposite<T: Clone + PartialEq>(first: &[T], second: &[T], flip: fn(&T) -> T) -> Option<Vec<T>> {
         let (common, own): (Vec<_>, Vec<_>) = first.iter().cloned().partition(|it| second.contains(it));
         let [only] = &own[..] else { return None };
-        (second.contains(&flip(only)) && second.iter().all(|it| common.contains(it) || *it == flip(only))).then_some(common)
+        (second.contains(&flip(only)) && second.iter().all(|it| common.contains(it) || *it == flip(only)))
+            .then_some(common)
     }
-    let merged = |first: &Guard, second: &Guard| match (first.domain == second.domain, first.literals == second.literals) {
-        (true, _) => without_opposite(&first.literals, &second.literals, |it| Literal { holds: !it.holds, ..*it })
-            .map(|literals| Guard { literals, ..first.clone() }),
-        (_, true) => without_opposite(&first.domain, &second.domain, Affine::negated)
-            .map(|domain| Guard { domain, ..first.clone() }),
-        _ => None,
-    };
+    let merged =
+        |first: &Guard, second: &Guard| match (first.domain == second.domain, first.literals == second.literals) {
+            (true, _) => without_opposite(&first.literals, &second.literals, |it| Literal { holds: !it.holds, ..*it })
+                .map(|literals| Guard { literals, ..first.clone() }),
+            (_, true) => without_opposite(&first.domain, &second.domain, Affine::negated)
+                .map(|domain| Guard { domain, ..first.clone() }),
+            _ => None,
+        };
     let pairs = |count: usize| (0..count).flat_map(|second| (0..second).map(move |first| (first, second)));
     while let Some((first, second, both)) =
         pairs(guards.len()).find_map(|(first, second)| Some((first, second, merged(&guards[first], &guards[second])?)))
@@ -50,13 +52,14 @@ pub fn coalesce(guards: &mut Vec<Guard>) {
     }
 }
 
-impl Modeller<'_> {
+impl Modeller<'_, '_> {
     /// Where one of each list holds.
     pub(super) fn intersect(&self, firsts: &[Guard], seconds: &[Guard], span: Span) -> Attempt<Vec<Guard>> {
         let mut all = Vec::new();
         for (first, second) in firsts.iter().flat_map(|first| seconds.iter().map(move |second| (first, second))) {
             let mut both = first.clone();
-            both.domain.extend(second.domain.iter().cloned().map(Affine::tightened).filter(|it| !first.domain.contains(it)));
+            both.domain
+                .extend(second.domain.iter().cloned().map(Affine::tightened).filter(|it| !first.domain.contains(it)));
             both.literals.extend(second.literals.iter().filter(|it| !first.literals.contains(it)));
             let contradicts = |it: &Literal| first.literals.contains(&Literal { holds: !it.holds, ..*it });
             if !second.literals.iter().any(contradicts) && self.scop.space.may_hold(&both.domain) {
@@ -71,7 +74,13 @@ impl Modeller<'_> {
         self.cases_within(value, context, branch, DEPTH)
     }
 
-    fn cases_within(&mut self, value: Value, context: &[Guard], branch: Branch, depth: u32) -> Attempt<[Vec<Guard>; 2]> {
+    fn cases_within(
+        &mut self,
+        value: Value,
+        context: &[Guard],
+        branch: Branch,
+        depth: u32,
+    ) -> Attempt<[Vec<Guard>; 2]> {
         let constant = |index: usize| self.module.as_int(*self.body.definition(value)?.operands.get(index)?);
         let data = self.body.definition(value).filter(|_| depth > 0);
         // The second operand matters only where the first has this value.
@@ -116,13 +125,21 @@ impl Modeller<'_> {
         (left.base == right.base).then_some(([left, right], bits))
     }
 
-    fn comparison(&mut self, predicate: IntPredicate, operands: [Value; 2], context: &[Guard], branch: Branch) -> Option<[Vec<Guard>; 2]> {
+    fn comparison(
+        &mut self,
+        predicate: IntPredicate,
+        operands: [Value; 2],
+        context: &[Guard],
+        branch: Branch,
+    ) -> Option<[Vec<Guard>; 2]> {
         let ([left, right], bits) = self.operand_forms(operands)?;
         let is_unsigned = !predicate.is_signed() && !predicate.is_equality() && left.base.is_none();
         // All become `small < large`, `small <= large` or an equality, or the opposite, with any invariant as `large`.
         let swaps = self.is_invariant(operands[0]) || !self.is_invariant(operands[1]) && !predicate.accepts_less();
-        let (small, large, predicate) = if swaps { (right, left, predicate.swapped()) } else { (left, right, predicate) };
-        let is_opposite = if predicate.is_equality() { predicate == IntPredicate::Ne } else { !predicate.accepts_less() };
+        let (small, large, predicate) =
+            if swaps { (right, left, predicate.swapped()) } else { (left, right, predicate) };
+        let is_opposite =
+            if predicate.is_equality() { predicate == IntPredicate::Ne } else { !predicate.accepts_less() };
         let small = if is_unsigned && branch.ends_loop { small.natural(bits) } else { small.signed(bits) };
         let large = if is_unsigned { large.natural(bits) } else { large.signed(bits) };
         let gap = large.plus(&small, -1)?;

@@ -67,7 +67,13 @@ impl Form {
         let mut needs = self.needs.clone();
         needs.extend(other.needs.iter().filter(|need| !self.needs.contains(need)).cloned());
         let is_small = choices.len() <= MOST_CHOICES && needs.len() <= MOST_NEEDS;
-        is_small.then_some(Form { base: self.base, choices, is_greatest, is_exact: self.is_exact && other.is_exact, needs })
+        is_small.then_some(Form {
+            base: self.base,
+            choices,
+            is_greatest,
+            is_exact: self.is_exact && other.is_exact,
+            needs,
+        })
     }
 
     pub fn plus(&self, other: &Form, scale: i64) -> Option<Form> {
@@ -89,7 +95,7 @@ impl Form {
 /// The error is the instruction that stands in the way.
 type Reading = std::result::Result<Form, Option<Inst>>;
 
-impl Modeller<'_> {
+impl Modeller<'_, '_> {
     pub(super) fn form(&mut self, value: Value) -> Reading {
         self.form_within(value, DEPTH)
     }
@@ -138,9 +144,11 @@ impl Modeller<'_> {
         let is_invariant = operands.iter().all(|&operand| self.is_invariant(operand));
         let mut operand = |index: usize| self.form_within(operands[index], depth);
         let constant = operands.get(1).and_then(|&right| module.as_signed(right));
-        let power = constant.filter(|amount| (0..i64::from(bits.min(62))).contains(amount)).map(|amount| 1i64 << amount);
-        let promised = |form: Form| {
-            Form { is_exact: form.is_exact && data.flags.intersects(Flags::NSW | Flags::DISJOINT), ..form }
+        let power =
+            constant.filter(|amount| (0..i64::from(bits.min(62))).contains(amount)).map(|amount| 1i64 << amount);
+        let promised = |form: Form| Form {
+            is_exact: form.is_exact && data.flags.intersects(Flags::NSW | Flags::DISJOINT),
+            ..form
         };
         let form = match (data.op, constant) {
             (Op::Binary(Add), _) => operand(0)?.plus(&operand(1)?, 1).map(promised),
@@ -185,7 +193,8 @@ impl Modeller<'_> {
                     Some(Intrinsic::UMax) => (false, true),
                     _ => return Err(None),
                 };
-                let [left, right] = [operand(0)?, operand(1)?].map(|it| if is_signed { it.signed(bits) } else { it.natural(bits) });
+                let [left, right] =
+                    [operand(0)?, operand(1)?].map(|it| if is_signed { it.signed(bits) } else { it.natural(bits) });
                 let both = left.joined(&right, [&left.choices[..], &right.choices].concat(), is_greatest);
                 both.filter(|_| left.is_extreme(is_greatest) && right.is_extreme(is_greatest))
             }
@@ -195,16 +204,23 @@ impl Modeller<'_> {
 
     fn divide(&mut self, form: Form, divisor: i64, wants_remainder: bool) -> Option<Form> {
         let space = &mut self.scop.space;
-        let dividend = space.affine(form.single()?).filter(|it| space.nesting(it) < 3 && Affine::from(divisor).is_modest())?;
+        let dividend =
+            space.affine(form.single()?).filter(|it| space.nesting(it) < 3 && Affine::from(divisor).is_modest())?;
         let name = |space: &crate::sets::Space| match space.describe(&dividend) {
             sum if sum.contains(' ') => format!("({sum}) / {divisor}"),
             single => format!("{single} / {divisor}"),
         };
         let quotient = match dividend.terms().iter().all(|term| term.1 % divisor == 0) {
-            true => Affine::new(dividend.terms().iter().map(|it| (it.0, it.1 / divisor)), dividend.constant.div_euclid(divisor)),
+            true => Affine::new(
+                dividend.terms().iter().map(|it| (it.0, it.1 / divisor)),
+                dividend.constant.div_euclid(divisor),
+            ),
             false => space.var(Meaning::Quotient(dividend.clone(), divisor), name).into(),
         };
-        Some(Form { needs: form.needs, ..Form::exactly(if wants_remainder { dividend - quotient * divisor } else { quotient }) })
+        Some(Form {
+            needs: form.needs,
+            ..Form::exactly(if wants_remainder { dividend - quotient * divisor } else { quotient })
+        })
     }
 
     fn note_rows(&mut self, mut ty: Type) {

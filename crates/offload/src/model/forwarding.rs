@@ -8,9 +8,11 @@ use warpglass_ir::*;
 
 const MOST_STATEMENTS: usize = 200;
 
-impl Modeller<'_> {
+impl Modeller<'_, '_> {
     pub(super) fn make_statements(&mut self) -> Attempt<()> {
-        std::mem::take(&mut self.writes).into_iter().try_for_each(|(event, value)| self.add_statements(&event, value))?;
+        std::mem::take(&mut self.writes)
+            .into_iter()
+            .try_for_each(|(event, value)| self.add_statements(&event, value))?;
         while let Some(index) = (0..self.scop.statements.len()).find(|&index| self.is_idle(index)) {
             self.scop.statements.remove(index);
         }
@@ -35,7 +37,9 @@ impl Modeller<'_> {
             let site = Site { position, ..event.site.clone() };
             let mut statement = Statement { site, guard, write: event.place.clone(), value, reads: Vec::new() };
             let steps = self.scop.steps(self.module, &statement.roots());
-            statement.reads.extend(steps.into_iter().filter_map(|step| Some((step, self.reads.get(&step)?.place.clone()))));
+            statement
+                .reads
+                .extend(steps.into_iter().filter_map(|step| Some((step, self.reads.get(&step)?.place.clone()))));
             self.scop.statements.push(statement);
         }
         if self.scop.statements.len() > MOST_STATEMENTS { Err(Refusal::too_complex(self.scop.span())) } else { Ok(()) }
@@ -60,7 +64,12 @@ impl Modeller<'_> {
     fn save(&mut self, read: Inst) -> Attempt<Place> {
         let mut event = self.reads[&read].clone();
         let array = self.add_array(read.into(), Home::Variable(event.place.ty));
-        event.place = Place { array, subscripts: event.site.loops.iter().map(|&it| it.into()).collect(), width: 1, ..event.place };
+        event.place = Place {
+            array,
+            subscripts: event.site.loops.iter().map(|&it| it.into()).collect(),
+            width: 1,
+            ..event.place
+        };
         self.add_statements(&event, read.into()).map(|()| event.place)
     }
 }

@@ -35,14 +35,18 @@ struct Stepper {
     is_exact: bool,
 }
 
-impl Modeller<'_> {
+impl Modeller<'_, '_> {
     pub(super) fn iterations(&mut self, header: Block, entered: Vec<Guard>) -> Attempt<Iterations> {
         let (body, flow) = (self.body, self.body.flow());
         let is_inside = |block: Block| flow.loops().contains(header, block);
         let refuse = |block: Block, reason| Err(Refusal::new("not-affine", body[body.terminator(block)].span, reason));
         let (latch, entering) = match *flow.cfg.predecessors(header) {
             [first, second] if is_inside(first) != is_inside(second) => {
-                if is_inside(first) { (first, second) } else { (second, first) }
+                if is_inside(first) {
+                    (first, second)
+                } else {
+                    (second, first)
+                }
             }
             _ => return refuse(header, "a loop has several ways in or back"),
         };
@@ -77,7 +81,8 @@ impl Modeller<'_> {
             }
             self.intersect(&entered, &[guard(started.iter().cloned().chain(limits.iter().map(earlier)))], span)?
         } else {
-            [first.clone(), self.intersect(&entered, &[guard(started.iter().chain(&limits).map(earlier))], span)?].concat()
+            [first.clone(), self.intersect(&entered, &[guard(started.iter().chain(&limits).map(earlier))], span)?]
+                .concat()
         };
         match checked {
             Some(form) => self.assume_needs(&begun, &form, branch.span)?,
@@ -109,19 +114,31 @@ impl Modeller<'_> {
 
     /// Gives the counter, which starts at the greatest of the expressions. It is a variable of the program if one goes
     /// up by one, and the negation of one that goes down by one.
-    fn count(&mut self, header: Block, ends: [Block; 2], test: Value, entered: &[Guard], span: Span) -> Attempt<(Var, Vec<Affine>)> {
+    fn count(
+        &mut self,
+        header: Block,
+        ends: [Block; 2],
+        test: Value,
+        entered: &[Guard],
+        span: Span,
+    ) -> Attempt<(Var, Vec<Affine>)> {
         let body = self.body;
         let mut steppers: Vec<_> = body.phis(header).filter_map(|phi| self.stepper(phi, ends)).collect();
         let operands = |value: Value| body.definition(value).into_iter().flat_map(|data| data.operands.iter().copied());
         let tested: Vec<_> = operands(test).flat_map(operands).chain(operands(test)).collect();
         steppers.sort_by_key(|stepper| !tested.contains(&stepper.phi.into()));
         let leader = steppers.first().and_then(|stepper| {
-            let sign = stepper.amount.single()?.as_constant().filter(|sign| sign.abs() == 1 && stepper.step.is_some())?;
-            let start = Form::exactly(0).plus(&self.form(stepper.initial).ok()?, sign).filter(|it| it.is_extreme(true))?;
+            let sign =
+                stepper.amount.single()?.as_constant().filter(|sign| sign.abs() == 1 && stepper.step.is_some())?;
+            let start =
+                Form::exactly(0).plus(&self.form(stepper.initial).ok()?, sign).filter(|it| it.is_extreme(true))?;
             Some((sign, self.affine_choices(&start)?, start))
         });
         let fallback = ["i", "j", "k", "l"].get(self.counters_around(ends[0]).len()).copied().unwrap_or("t");
-        let own_name = steppers.first().and_then(|it| self.scop.name_of(self.module, it.phi.into())).filter(|it| !it.starts_with("indvar"));
+        let own_name = steppers
+            .first()
+            .and_then(|it| self.scop.name_of(self.module, it.phi.into()))
+            .filter(|it| !it.starts_with("indvar"));
         let name = own_name.as_deref().map_or(fallback, |it| it.trim_end_matches(char::is_numeric)).to_owned();
         let name = match leader {
             Some((1, ..)) => name,
@@ -141,9 +158,11 @@ impl Modeller<'_> {
             let iteration = Affine::from(counter) - start;
             for Stepper { phi, initial, step, subtracts, amount, is_exact } in steppers {
                 let moved = amount.times(&Form::exactly(iteration.clone()));
-                let form = self.form(initial).and_then(|it| moved.and_then(|moved| it.plus(&moved, 1)).ok_or(Some(phi)));
+                let form =
+                    self.form(initial).and_then(|it| moved.and_then(|moved| it.plus(&moved, 1)).ok_or(Some(phi)));
                 self.forms.insert(phi.into(), form.map(|it| Form { is_exact: it.is_exact && is_exact, ..it }));
-                let induction = step.map(|step| Induction::Stepping { initial, step, subtracts, iteration: iteration.clone() });
+                let induction =
+                    step.map(|step| Induction::Stepping { initial, step, subtracts, iteration: iteration.clone() });
                 self.scop.inductions.extend(induction.map(|induction| (phi, induction)));
             }
         }
@@ -151,7 +170,14 @@ impl Modeller<'_> {
     }
 
     /// The constraints under which the loop goes on. None of them holds again once it has failed.
-    fn limits(&mut self, counter: Var, test: Value, goes_on_if: bool, first: &[Guard], span: Span) -> Attempt<(Vec<Affine>, Option<Form>)> {
+    fn limits(
+        &mut self,
+        counter: Var,
+        test: Value,
+        goes_on_if: bool,
+        first: &[Guard],
+        span: Span,
+    ) -> Attempt<(Vec<Affine>, Option<Form>)> {
         let mut refusal = Refusal::new("not-affine", span, "a loop's test is not affine");
         let (mut limits, mut checked) = (Vec::new(), None);
         let unequal = if goes_on_if { IntPredicate::Ne } else { IntPredicate::Eq };
@@ -196,7 +222,12 @@ impl Modeller<'_> {
 
     /// Reading the test again, now that the iterations are known, records what it needs in each of them.
     fn assume_test(&mut self, test: Value, begun: &[Guard], span: Span) -> Attempt<()> {
-        match self.cases(test, begun, Branch { span, ends_loop: true })?.iter().flatten().all(|case| case.literals.is_empty()) {
+        match self
+            .cases(test, begun, Branch { span, ends_loop: true })?
+            .iter()
+            .flatten()
+            .all(|case| case.literals.is_empty())
+        {
             true => Ok(()),
             false => Err(Refusal::new("wraps", span, "a loop's counter may wrap around")),
         }

@@ -9,7 +9,7 @@ use warpglass_ir::*;
 /// How many iterations a value may be passed along.
 const ROUNDS: usize = 3;
 
-impl Modeller<'_> {
+impl Modeller<'_, '_> {
     pub(super) fn read_mirrors(&mut self) {
         let phis = Vec::from_iter(self.iterations.keys().flat_map(|&header| self.body.phis(header)));
         for &phi in (0..ROUNDS).flat_map(|_| &phis) {
@@ -37,7 +37,8 @@ impl Modeller<'_> {
             let subscripts: Vec<_> = next.subscripts.iter().map(|it| it.substituted(of.counter, &before)).collect();
             let is_same = |first: &&Place| {
                 let mut sides = first.subscripts.iter().zip(&subscripts).flat_map(|(mine, theirs)| equal(mine, theirs));
-                first.array == next.array && sides.all(|side| of.first.iter().all(|it| space.implies(&it.domain, &side)))
+                first.array == next.array
+                    && sides.all(|side| of.first.iter().all(|it| space.implies(&it.domain, &side)))
             };
             let span = initial.iter().copied().find(is_same)?.span;
             Some(Place { subscripts, span, ..next.clone() })

@@ -190,10 +190,6 @@ impl<'a> Scop<'a> {
         walk::Modeller::new(module, scop).run()
     }
 
-    pub fn is_written(&self, array: ArrayId) -> bool {
-        self.statements.iter().any(|statement| statement.write.array == array)
-    }
-
     pub fn is_result(&self, array: ArrayId) -> bool {
         self.results.iter().any(|result| matches!(result.1, Outcome::Variable(it) if it == array))
     }
@@ -212,15 +208,22 @@ impl<'a> Scop<'a> {
         let subscripts = self.statements.iter().flat_map(|it| it.places()).flat_map(|place| &place.subscripts);
         let domains = self.statements.iter().flat_map(|statement| &statement.guard.domain);
         let sizes = self.arrays.iter().flat_map(|array| &array.sizes);
-        let mut vars = Vec::from_iter(subscripts.chain(domains).chain(sizes).flat_map(Affine::vars).chain(self.limited.clone()));
+        let mut vars =
+            Vec::from_iter(subscripts.chain(domains).chain(sizes).flat_map(Affine::vars).chain(self.limited.clone()));
         for assumption in &self.assumptions {
             match assumption {
                 Assumption::Never(case) => vars.extend(case.iter().flat_map(Affine::vars)),
-                Assumption::Within { domain, value, .. } => vars.extend(domain.iter().flat_map(Affine::vars).chain(value.vars())),
+                Assumption::Within { domain, value, .. } => {
+                    vars.extend(domain.iter().flat_map(Affine::vars).chain(value.vars()))
+                }
             }
         }
         for induction in self.inductions.values() {
-            vars.extend(if let Induction::Stepping { iteration, .. } = induction { iteration.vars().collect() } else { Vec::new() });
+            vars.extend(if let Induction::Stepping { iteration, .. } = induction {
+                iteration.vars().collect()
+            } else {
+                Vec::new()
+            });
         }
         self.space.parameters(vars)
     }
@@ -240,7 +243,11 @@ impl<'a> Scop<'a> {
         let source = || self.body.definition(value).filter(|it| matches!(it.op, Op::Load(_) | Op::Cast(_)));
         let name = own(value).or_else(|| own(source()?.operands[0]));
         let name = name.and_then(|name| module.symbols[name].split('.').find(|part| !part.is_empty()));
-        name.map(str::to_owned).or(if let ValueKind::Param(index) = value.kind() { Some(format!("%{index}")) } else { None })
+        name.map(str::to_owned).or(if let ValueKind::Param(index) = value.kind() {
+            Some(format!("%{index}"))
+        } else {
+            None
+        })
     }
 
     /// Such as `a[i][j - 1]`.

@@ -21,7 +21,8 @@ impl Scop<'_> {
     /// in the next loop, or in the text if they share no other.
     pub fn meetings(&self, first: Touch<'_>, second: Touch<'_>, level: usize) -> Option<Vec<Affine>> {
         let (space, loops) = (&self.space, &first.site.loops[..first.site.common(second.site)]);
-        let excludes = |it: &Literal| it.depth <= level && second.guard.literals.contains(&Literal { holds: !it.holds, ..*it });
+        let excludes =
+            |it: &Literal| it.depth <= level && second.guard.literals.contains(&Literal { holds: !it.holds, ..*it });
         if first.place.array != second.place.array
             || level > loops.len()
             || level == loops.len() && first.site.position >= second.site.position
@@ -42,7 +43,12 @@ impl Scop<'_> {
     }
 
     /// Whether one of `writes` may change an element between `from` and `to`, which is inside all loops of `from`.
-    pub(super) fn may_change<'a>(&self, mut writes: impl Iterator<Item = Touch<'a>>, from: &Site, to: Touch<'_>) -> bool {
+    pub(super) fn may_change<'a>(
+        &self,
+        mut writes: impl Iterator<Item = Touch<'a>>,
+        from: &Site,
+        to: Touch<'_>,
+    ) -> bool {
         writes.any(|write| {
             let is_later = write.site.position > from.position && write.site.common(from) == from.loops.len();
             is_later && (from.loops.len()..=to.site.loops.len()).any(|level| self.meetings(write, to, level).is_some())

@@ -9,7 +9,7 @@ use crate::sets::Affine;
 use rustc_hash::FxHashSet;
 use warpglass_ir::*;
 
-impl Modeller<'_> {
+impl Modeller<'_, '_> {
     pub(super) fn add_variables(&mut self) -> Attempt<()> {
         let (body, end) = (self.body, self.scop.region.end);
         let mut phis: Vec<_> = self.scop.region.blocks.iter().flat_map(|&block| body.phis(block)).collect();
@@ -22,9 +22,11 @@ impl Modeller<'_> {
                 _ => phis.push(phi),
             }
         }
-        let (mut groups, mut already_written) = (Vec::from_iter(phis.iter().map(|&phi| vec![phi])), FxHashSet::default());
+        let (mut groups, mut already_written) =
+            (Vec::from_iter(phis.iter().map(|&phi| vec![phi])), FxHashSet::default());
         for &phi in &phis {
-            already_written.extend(self.holder_at_exit(phi).filter(|&it| self.unite(&mut groups, phi, it)).map(|_| phi));
+            already_written
+                .extend(self.holder_at_exit(phi).filter(|&it| self.unite(&mut groups, phi, it)).map(|_| phi));
         }
         for &phi in &phis {
             for source in self.entries(phi).filter_map(|entry| entry.0.as_inst()).filter(|it| phis.contains(it)) {
@@ -52,7 +54,8 @@ impl Modeller<'_> {
     }
 
     fn unite(&self, groups: &mut Vec<Vec<Inst>>, first: Inst, second: Inst) -> bool {
-        let [Some(first), Some(second)] = [first, second].map(|phi| groups.iter().position(|it| it.contains(&phi))) else {
+        let [Some(first), Some(second)] = [first, second].map(|phi| groups.iter().position(|it| it.contains(&phi)))
+        else {
             return false;
         };
         let meets = |&phi: &Inst| groups[second].iter().any(|&it| self.body.block_of(it) == self.body.block_of(phi));
@@ -81,7 +84,8 @@ impl Modeller<'_> {
             let block = body.block_of(phi);
             reads.push(self.event(array, ty, body[phi].span, self.starts[&block].clone()));
             for (value, from) in self.entries(phi).filter(|_| !already_written.contains(&phi)) {
-                let span = body.definition(value).map_or(body[phi].span, |it| it.span).or(body[body.terminator(from)].span);
+                let span =
+                    body.definition(value).map_or(body[phi].span, |it| it.span).or(body[body.terminator(from)].span);
                 writes.push((self.event(array, ty, span, self.edges[&(from, block)].clone()), value));
             }
             self.scop.results.extend((block == self.scop.region.end).then_some((phi, Outcome::Variable(array))));
@@ -89,7 +93,9 @@ impl Modeller<'_> {
         let first = reads[0].site.clone();
         let mut events: Vec<_> = reads.iter_mut().chain(writes.iter_mut().map(|write| &mut write.0)).collect();
         let depth = events.iter().map(|event| event.site.common(&first)).min().unwrap_or(0);
-        events.iter_mut().for_each(|it| it.place.subscripts = first.loops[..depth].iter().map(|&it| Affine::from(it)).collect());
+        events
+            .iter_mut()
+            .for_each(|it| it.place.subscripts = first.loops[..depth].iter().map(|&it| Affine::from(it)).collect());
         self.reads.extend(phis.iter().copied().zip(reads));
         self.writes.extend(writes.into_iter().filter(|write| !self.module.is_undefined(write.1)));
     }
@@ -99,7 +105,8 @@ impl Modeller<'_> {
         let (body, region, mut escaping) = (self.body, &self.scop.region, Vec::new());
         let outside = body.blocks().filter(|&block| !region.contains(block)).flat_map(|block| body.insts(block));
         for user in outside.filter(|&user| !body[user].op.is_debug()) {
-            for (index, inst) in body[user].operands.iter().enumerate().filter_map(|(at, it)| Some((at, it.as_inst()?))) {
+            for (index, inst) in body[user].operands.iter().enumerate().filter_map(|(at, it)| Some((at, it.as_inst()?)))
+            {
                 let leaves = region.contains(body.block_of(inst)) && !region.contains(body.place_of_use(user, index));
                 escaping.extend((leaves && !escaping.contains(&inst)).then_some(inst));
             }

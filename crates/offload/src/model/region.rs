@@ -31,7 +31,8 @@ impl Region {
     /// `end` has to be one of the stops after `start`.
     pub fn new(module: &Module, body: &Body, start: Block, end: Block) -> Option<Region> {
         let flow = body.flow();
-        let (loops, mut members, mut work) = (flow.loops(), FxHashSet::default(), Vec::from_iter(body.successors(start)));
+        let (loops, mut members, mut work) =
+            (flow.loops(), FxHashSet::default(), Vec::from_iter(body.successors(start)));
         let mut size = 0;
         while let Some(block) = work.pop() {
             if block != end && members.insert(block) {
@@ -43,11 +44,13 @@ impl Region {
                 work.extend(body.successors(block));
             }
         }
-        let has_way_in = |&block: &Block| flow.cfg.predecessors(block).iter().any(|it| *it != start && !members.contains(it));
+        let has_way_in =
+            |&block: &Block| flow.cfg.predecessors(block).iter().any(|it| *it != start && !members.contains(it));
         if members.iter().any(has_way_in) {
             return None;
         }
-        let is_outermost = |&block: &Block| loops.depth(block) - u32::from(loops.is_header(block)) == loops.depth(start);
+        let is_outermost =
+            |&block: &Block| loops.depth(block) - u32::from(loops.is_header(block)) == loops.depth(start);
         let mut outermost: Vec<_> = members.iter().copied().filter(is_outermost).collect();
         outermost.sort_by_key(|&block| flow.cfg.rank(block));
         let whole = |block| if loops.is_header(block) { loops.blocks(block).to_vec() } else { vec![block] };
@@ -80,7 +83,9 @@ impl Region {
             work.extend(body.insts(block).filter_map(|it| Some(body[it].operands[body[it].op.memory_access()?.0])));
         }
         while let Some(value) = work.pop() {
-            if let Some(inst) = value.as_inst().filter(|&inst| self.contains(body.block_of(inst)) && needed.insert(inst)) {
+            if let Some(inst) =
+                value.as_inst().filter(|&inst| self.contains(body.block_of(inst)) && needed.insert(inst))
+            {
                 work.extend(&body[inst].operands);
             }
         }

@@ -27,10 +27,12 @@ struct Partial {
     width: i64,
 }
 
-impl Modeller<'_> {
+impl Modeller<'_, '_> {
     pub(super) fn recover_shapes(&mut self) -> Attempt<()> {
         let is_memory = |&array: &ArrayId| matches!(self.scop.arrays[array].home, Home::Memory(_));
-        Vec::from_iter((0..self.scop.arrays.len()).filter(is_memory)).into_iter().try_for_each(|it| self.recover_shape(it))
+        Vec::from_iter((0..self.scop.arrays.len()).filter(is_memory))
+            .into_iter()
+            .try_for_each(|it| self.recover_shape(it))
     }
 
     fn events_of(&mut self, array: ArrayId) -> impl Iterator<Item = &mut Event> {
@@ -46,16 +48,24 @@ impl Modeller<'_> {
             return Err(Refusal::new("not-affine", odd.place.span, "an access may be misaligned"));
         }
         let name = self.scop.arrays[array].name.clone();
-        let refusal = || Refusal::new("not-affine", span, format!("the offsets into `{name}` fit no one shape of array"));
-        let (unit, is_written) = (events.iter().map(bytes).fold(0, gcd), self.writes.iter().any(|it| it.0.place.array == array));
-        let partial = |it: &Event| Partial { guards: it.guards.clone(), rest: it.offset.shrunk(unit), inner: Vec::new(), width: bytes(it) / unit };
+        let refusal =
+            || Refusal::new("not-affine", span, format!("the offsets into `{name}` fit no one shape of array"));
+        let (unit, is_written) =
+            (events.iter().map(bytes).fold(0, gcd), self.writes.iter().any(|it| it.0.place.array == array));
+        let partial = |it: &Event| Partial {
+            guards: it.guards.clone(),
+            rest: it.offset.shrunk(unit),
+            inner: Vec::new(),
+            width: bytes(it) / unit,
+        };
         let (mut all, mut sizes) = (Vec::from_iter(events.iter().map(partial)), Vec::<Affine>::new());
         while sizes.len() < MOST_DIMENSIONS {
             let step = sizes.iter().try_fold(unit, |bytes, size| bytes.checked_mul(size.as_constant()?));
             let Some((size, split)) = self.best_split(&all, step, is_written) else { break };
             for (before, after) in all.iter().zip(&split) {
                 let last = after.inner[0].clone();
-                let needs = if is_written { vec![size.clone() - before.width - &last, last] } else { vec![size.clone()] };
+                let needs =
+                    if is_written { vec![size.clone() - before.width - &last, last] } else { vec![size.clone()] };
                 needs.into_iter().try_for_each(|need| self.assume(&before.guards, need)).ok_or_else(refusal)?;
             }
             sizes.insert(0, size);
@@ -67,7 +77,8 @@ impl Modeller<'_> {
             (event.place.subscripts, event.place.width) = (subscripts, bytes(event) / unit);
         }
         let shaped = &mut self.scop.arrays[array];
-        (shaped.unit, shaped.widest, shaped.sizes) = (unit, events.iter().map(bytes).fold(unit, i64::max) / unit, sizes);
+        (shaped.unit, shaped.widest, shaped.sizes) =
+            (unit, events.iter().map(bytes).fold(unit, i64::max) / unit, sizes);
         Ok(())
     }
 
@@ -75,7 +86,8 @@ impl Modeller<'_> {
     fn best_split(&mut self, all: &[Partial], step: Option<i64>, is_written: bool) -> Option<(Affine, Vec<Partial>)> {
         let mut best: Option<(_, Affine, Vec<Partial>)> = None;
         for size in self.candidates(all) {
-            let Some((fits, split)) = all.iter().map(|it| self.split(it, &size)).collect::<Option<(Vec<_>, Vec<_>)>>() else {
+            let Some((fits, split)) = all.iter().map(|it| self.split(it, &size)).collect::<Option<(Vec<_>, Vec<_>)>>()
+            else {
                 continue;
             };
             let (worst, space) = (fits.iter().copied().min()?, &self.scop.space);
@@ -83,12 +95,17 @@ impl Modeller<'_> {
                 Some(size) => {
                     let is_typed = step.is_some_and(|step| self.row_bytes.contains(&step.saturating_mul(size)));
                     let has_both = |it: &Partial| it.rest.as_constant().is_none() && !space.is_known(&it.inner[0], &[]);
-                    if is_typed || size >= LIKELY_ROW && split.iter().any(has_both) { Fit::Possible } else { Fit::Proved }
+                    if is_typed || size >= LIKELY_ROW && split.iter().any(has_both) {
+                        Fit::Possible
+                    } else {
+                        Fit::Proved
+                    }
                 }
                 None if is_written => Fit::Possible,
                 None => Fit::Outside,
             };
-            let score = (worst, fits.iter().filter(|&&fit| fit == Fit::Proved).count(), -size.as_constant().unwrap_or(0));
+            let score =
+                (worst, fits.iter().filter(|&&fit| fit == Fit::Proved).count(), -size.as_constant().unwrap_or(0));
             if worst >= needed && best.as_ref().is_none_or(|best| score > best.0) {
                 best = Some((score, size, split));
             }
@@ -104,8 +121,14 @@ impl Modeller<'_> {
                 if stride.vars().iter().any(|&var| !space.is_fixed(var)) {
                     return Vec::new();
                 }
-                if let Some(whole) = stride.terms().all(|term| term.0.len() < 2).then(|| space.affine(&stride)).flatten() {
-                    let whole = if whole.terms().iter().all(|it| it.1 < 0) && whole.as_constant() <= Some(0) { -whole } else { whole };
+                if let Some(whole) =
+                    stride.terms().all(|term| term.0.len() < 2).then(|| space.affine(&stride)).flatten()
+                {
+                    let whole = if whole.terms().iter().all(|it| it.1 < 0) && whole.as_constant() <= Some(0) {
+                        -whole
+                    } else {
+                        whole
+                    };
                     found.extend([whole.clone().tightened(), whole.clone() - whole.constant, whole]);
                 }
                 found.extend(stride.vars().into_iter().map(Affine::from));
@@ -118,7 +141,8 @@ impl Modeller<'_> {
     }
 
     fn split(&mut self, access: &Partial, size: &Affine) -> Option<(Fit, Partial)> {
-        let (divisor, mut quotient, mut remainder) = (Polynomial::from(size), Polynomial::default(), access.rest.clone());
+        let (divisor, mut quotient, mut remainder) =
+            (Polynomial::from(size), Polynomial::default(), access.rest.clone());
         for _ in 0..MOST_DIMENSIONS {
             let more = match size.terms().first() {
                 Some(&(var, scale)) => remainder.cofactor(var).shrunk(scale.abs()).times(&scale.signum().into())?,
@@ -140,7 +164,10 @@ impl Modeller<'_> {
             }
         }
         let inner = [&[size.clone() * best.1 + remainder], &access.inner[..]].concat();
-        Some((best.0, Partial { guards: access.guards.clone(), rest: quotient.plus(&best.1.into(), -1)?, inner, width: 1 }))
+        Some((
+            best.0,
+            Partial { guards: access.guards.clone(), rest: quotient.plus(&best.1.into(), -1)?, inner, width: 1 },
+        ))
     }
 
     fn fit(&self, domain: &[Affine], subscript: &Affine, size: &Affine, width: i64) -> Fit {

@@ -54,7 +54,7 @@ impl Scop<'_> {
     }
 }
 
-impl Modeller<'_> {
+impl Modeller<'_, '_> {
     pub(super) fn check_type(&self, ty: Type, span: Span) -> Attempt<()> {
         match ty {
             Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64 | Type::F16 | Type::F32 | Type::F64 => Ok(()),

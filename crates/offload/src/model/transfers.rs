@@ -6,7 +6,7 @@ use super::{Attempt, Home, Loop, Refusal};
 use crate::sets::{Affine, Meaning, Polynomial, Var, gcd};
 use warpglass_ir::*;
 
-impl Modeller<'_> {
+impl Modeller<'_, '_> {
     pub(super) fn add_transfer(&mut self, inst: Inst, mut point: Point) -> Attempt<()> {
         let (data, span) = (&self.body[inst], self.body[inst].span);
         let refusal = || Refusal::new("not-affine", span, "the size of a block copy or fill is not affine");
@@ -19,7 +19,8 @@ impl Modeller<'_> {
 
         let bases = [to, from].map(|it| self.form(it).ok().and_then(|form| form.base));
         let is_near = |it: &&Event| matches!(self.scop.arrays[it.place.array].home, Home::Memory(base) if bases.contains(&Some(base)));
-        let others: Vec<_> = self.reads.values().chain(self.writes.iter().map(|write| &write.0)).filter(is_near).collect();
+        let others: Vec<_> =
+            self.reads.values().chain(self.writes.iter().map(|write| &write.0)).filter(is_near).collect();
         let align = (0..=usize::from(copies)).map(|index| self.module.argument_align(data, index).bytes() as i64);
         let most = align.fold(bytes.content(), gcd);
         let usual = others.iter().map(|other| other.place.ty).filter(|&ty| ty != Type::I1);
@@ -44,7 +45,8 @@ impl Modeller<'_> {
             let counter = self.scop.space.var(Meaning::Counter, |_| "e".repeat(point.site.loops.len() + 1));
             self.scop.loops.push(Loop { counter, span });
             point.site.loops.push(counter);
-            point.guards = self.intersect(&point.guards, &[guard([counter.into(), extent.clone() - counter - 1])], span)?;
+            point.guards =
+                self.intersect(&point.guards, &[guard([counter.into(), extent.clone() - counter - 1])], span)?;
             element = element.times(&extent.into()).and_then(|it| it.plus(&counter.into(), 1)).ok_or_else(refusal)?;
         }
         let mut side = |address: Value| {

@@ -28,8 +28,8 @@ pub struct Point {
     pub guards: Vec<Guard>,
 }
 
-pub struct Modeller<'a> {
-    pub module: &'a Module,
+pub struct Modeller<'a, 'm> {
+    pub module: &'m Module,
     pub body: &'a Body,
     pub scop: Scop<'a>,
     pub forms: FxHashMap<Value, std::result::Result<Form, Option<Inst>>>,
@@ -47,10 +47,25 @@ pub struct Modeller<'a> {
     position: u32,
 }
 
-impl<'a> Modeller<'a> {
-    pub fn new(module: &'a Module, scop: Scop<'a>) -> Modeller<'a> {
-        let (forms, row_bytes, counters, iterations, starts, edges, reads, unreadable, writes, position) = Default::default();
-        Modeller { module, body: scop.body, scop, forms, row_bytes, counters, iterations, starts, edges, reads, unreadable, writes, position }
+impl<'a, 'm> Modeller<'a, 'm> {
+    pub fn new(module: &'m Module, scop: Scop<'a>) -> Self {
+        let (forms, row_bytes, counters, iterations, starts, edges, reads, unreadable, writes, position) =
+            Default::default();
+        Modeller {
+            module,
+            body: scop.body,
+            scop,
+            forms,
+            row_bytes,
+            counters,
+            iterations,
+            starts,
+            edges,
+            reads,
+            unreadable,
+            writes,
+            position,
+        }
     }
 
     pub fn run(mut self) -> Attempt<Scop<'a>> {
@@ -90,7 +105,8 @@ impl<'a> Modeller<'a> {
 
     pub(super) fn counters_around(&self, block: Block) -> Vec<Var> {
         let flow = self.body.flow();
-        let mut counters: Vec<_> = flow.loops().enclosing(block).map_while(|it| self.counters.get(&it).copied()).collect();
+        let mut counters: Vec<_> =
+            flow.loops().enclosing(block).map_while(|it| self.counters.get(&it).copied()).collect();
         counters.reverse();
         counters
     }
@@ -139,9 +155,14 @@ impl<'a> Modeller<'a> {
             }
             (_, Some((condition, [then, otherwise]))) => {
                 let [no, yes] = self.cases(condition, &here, Branch { span: data.span, ends_loop: false })?;
-                vec![(then, self.intersect(&here, &yes, data.span)?), (otherwise, self.intersect(&here, &no, data.span)?)]
+                vec![
+                    (then, self.intersect(&here, &yes, data.span)?),
+                    (otherwise, self.intersect(&here, &no, data.span)?),
+                ]
             }
-            _ if matches!(data.op, Op::Br | Op::CondBr) => Vec::from_iter(data.successors().next().map(|to| (to, here))),
+            _ if matches!(data.op, Op::Br | Op::CondBr) => {
+                Vec::from_iter(data.successors().next().map(|to| (to, here)))
+            }
             _ => return Err(Refusal::new("not-affine", data.span, format!("it has a `{}`", data.op.mnemonic()))),
         };
         for (target, guards) in ways {
@@ -167,7 +188,9 @@ impl<'a> Modeller<'a> {
             }
             _ => {
                 let reason = match (self.module.callee(data), data.op) {
-                    _ if self.module.intrinsic(data) == Some(Intrinsic::LifetimeStart) => "it has a local array".to_owned(),
+                    _ if self.module.intrinsic(data) == Some(Intrinsic::LifetimeStart) => {
+                        "it has a local array".to_owned()
+                    }
                     (Some(callee), _) => format!("it calls `{}`", describe_global(self.module, callee)),
                     (_, Op::Load(_) | Op::Store(_)) => "it has a volatile or atomic access".to_owned(),
                     (_, op) => format!("it has a `{}` with effects of its own", op.mnemonic()),
@@ -191,7 +214,8 @@ impl<'a> Modeller<'a> {
     }
 
     pub(super) fn add_array(&mut self, named_for: Value, home: Home) -> ArrayId {
-        let name = self.scop.name_of(self.module, named_for).unwrap_or_else(|| format!("temp{}", self.scop.arrays.len()));
+        let name =
+            self.scop.name_of(self.module, named_for).unwrap_or_else(|| format!("temp{}", self.scop.arrays.len()));
         let unit = if let Home::Variable(ty) = home { self.module.types.size_of(ty) as i64 } else { 1 };
         self.scop.arrays.push(Array { name, home, unit, widest: 1, sizes: Vec::new() });
         self.scop.arrays.len() - 1

@@ -85,7 +85,9 @@ impl Affine {
     /// `self * scale + other * other_scale`, unless a number gets near overflow.
     pub fn combined(&self, scale: i64, other: &Affine, other_scale: i64) -> Option<Affine> {
         let mix = |mine: i64, theirs: i64| {
-            mine.checked_mul(scale)?.checked_add(theirs.checked_mul(other_scale)?).filter(|sum| sum.unsigned_abs() < 1 << 62)
+            mine.checked_mul(scale)?
+                .checked_add(theirs.checked_mul(other_scale)?)
+                .filter(|sum| sum.unsigned_abs() < 1 << 62)
         };
         let mut vars: SmallVec<[Var; 8]> = self.vars().chain(other.vars()).collect();
         vars.sort_unstable();
@@ -98,7 +100,9 @@ impl Affine {
     }
 
     pub fn evaluate(&self, value_of: &dyn Fn(Var) -> i64) -> i64 {
-        self.terms.iter().fold(self.constant, |sum, &(var, factor)| sum.saturating_add(factor.saturating_mul(value_of(var))))
+        self.terms
+            .iter()
+            .fold(self.constant, |sum, &(var, factor)| sum.saturating_add(factor.saturating_mul(value_of(var))))
     }
 }
 

@@ -54,7 +54,9 @@ fn solve(mut rows: Vec<Row>, mut equalities: Vec<Row>, fuel: &mut u64) -> Option
         } else if !solve(shadow(&rows, column, false, fuel)?, Vec::new(), fuel)? {
             return Some(false);
         } else {
-            return Some(solve(shadow(&rows, column, true, fuel)?, Vec::new(), fuel)? || splinter(&rows, column, fuel)?);
+            return Some(
+                solve(shadow(&rows, column, true, fuel)?, Vec::new(), fuel)? || splinter(&rows, column, fuel)?,
+            );
         }
     }
 }

@@ -15,12 +15,6 @@ const MOST_FACTORS: usize = 6;
 pub struct Polynomial(BTreeMap<Monomial, i64>);
 
 impl Polynomial {
-    pub fn new<'a>(terms: impl IntoIterator<Item = (&'a [Var], i64)>) -> Option<Polynomial> {
-        let mut sum = Polynomial::default();
-        terms.into_iter().try_for_each(|(factors, scale)| sum.add_term(factors.into(), scale))?;
-        Some(sum)
-    }
-
     fn add_term(&mut self, mut factors: Monomial, scale: i64) -> Option<()> {
         factors.sort_unstable();
         let sum = self.0.remove(&factors).unwrap_or(0).checked_add(scale).filter(|&sum| sum != i64::MIN)?;

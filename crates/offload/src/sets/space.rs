@@ -98,7 +98,9 @@ impl Space {
         while let Some(&var) = seen.get(next) {
             match self.meaning(var) {
                 Meaning::Counter => counters.push(var),
-                Meaning::Quotient(dividend, _) => dividend.vars().for_each(|it| seen.extend((!seen.contains(&it)).then_some(it))),
+                Meaning::Quotient(dividend, _) => {
+                    dividend.vars().for_each(|it| seen.extend((!seen.contains(&it)).then_some(it)))
+                }
                 _ => {}
             }
             next += 1;
@@ -122,7 +124,8 @@ impl Space {
 
     /// How deeply quotients nest in it.
     pub fn nesting(&self, expression: &Affine) -> usize {
-        let depth = |var| if let Meaning::Quotient(dividend, _) = self.meaning(var) { 1 + self.nesting(dividend) } else { 0 };
+        let depth =
+            |var| if let Meaning::Quotient(dividend, _) = self.meaning(var) { 1 + self.nesting(dividend) } else { 0 };
         expression.vars().map(depth).max().unwrap_or(0)
     }
 

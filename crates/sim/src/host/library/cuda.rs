@@ -6,7 +6,7 @@ use crate::host::access::Reach;
 use crate::host::calls::{Arguments, DONE, Routine, Served, value};
 use crate::host::code::Cell;
 use crate::host::device::KernelFacts;
-use crate::host::heap::{MOST_BYTES, Role, Side};
+use crate::host::heap::{Block, MOST_BYTES, Role, Side};
 use crate::host::machine::{Halting, Machine};
 use crate::{FindingKind, ParameterKind, Shape};
 use warpglass_ir::Diagnostic;
@@ -236,6 +236,10 @@ pub fn routine(name: &str) -> Option<Routine> {
             it.store(a[1], 8, pitch)?;
             allocate(it, a[0], pitch.saturating_mul(a[3]), Side::Device)
         },
+        "HostRegister" => |it, a| {
+            let holds = |block: &Block| a[1] <= block.usable.saturating_sub(a[0].wrapping_sub(block.start));
+            if a[1] > 0 && it.heap.live(a[0]).is_some_and(holds) { DONE } else { it.fail(INVALID_VALUE) }
+        },
         "HostGetDevicePointer" => |it, a| it.store(a[0], 8, a[1]).and(DONE),
         "Free" | "FreeAsync" | "FreeHost" | "HostFree" => {
             |it, a| if it.after_waiting().release(a[0], false) { DONE } else { it.fail(INVALID_VALUE) }
@@ -291,6 +295,7 @@ pub fn routine(name: &str) -> Option<Routine> {
         // These order what is in order already, or only tune its speed.
         "StreamWaitEvent"
         | "MemPrefetchAsync"
+        | "HostUnregister"
         | "MemAdvise"
         | "FuncSetAttribute"
         | "FuncSetCacheConfig"
