@@ -1,11 +1,27 @@
 //! The general passes that run before and after, on one function and without remarks.
 
+use warpglass_analysis::effects::is_speculatable;
 use warpglass_ir::*;
-use warpglass_opt::{PASSES, Remarks, Run};
+use warpglass_opt::{PASSES, Remarks, Run, inline_into_loops};
 
-/// These keep loops as they are written, and move nothing out of them.
-pub const BEFORE: &[&str] =
-    &["sroa", "instcombine", "simplifycfg", "early-cse", "instcombine", "simplifycfg", "lower-switch", "dce", "lcssa"];
+const INLINING_ROUNDS: usize = 3;
+/// Deeper loops are left as they are.
+const DEPTH: u32 = 32;
+
+/// These keep loops as they are written, and move no access out of them.
+const BEFORE: &[&str] = &[
+    "sroa",
+    "instcombine",
+    "simplifycfg",
+    "early-cse",
+    "instcombine",
+    "simplifycfg",
+    "early-cse",
+    "instcombine",
+    "lower-switch",
+    "dce",
+    "loop-simplify",
+];
 pub const AFTER: &[&str] = &["mem2reg", "instcombine", "simplifycfg", "early-cse", "instcombine", "simplifycfg", "dce"];
 
 pub fn clean(module: &mut Module, id: GlobalId, names: &[&str]) -> Result<()> {
@@ -16,4 +32,28 @@ pub fn clean(module: &mut Module, id: GlobalId, names: &[&str]) -> Result<()> {
     }
     module.edit_body(id, |_, body| body.compact());
     Ok(())
+}
+
+/// Brings a function into the form that the model reads.
+pub fn prepare(module: &mut Module, function: GlobalId) -> Result<()> {
+    (0..INLINING_ROUNDS).take_while(|_| inline_into_loops(module, function)).for_each(drop);
+    clean(module, function, BEFORE)?;
+    module.edit_body(function, |module, body| hoist_arithmetic(module, body));
+    clean(module, function, &["lcssa"])
+}
+
+/// What a loop does not change must not leave it through a phi, which would hide how it is computed.
+fn hoist_arithmetic(module: &Module, body: &mut Body) {
+    let flow = body.flow();
+    let loops = flow.loops();
+    for &header in loops.headers().iter().filter(|&&header| loops.depth(header) <= DEPTH) {
+        let Some(above) = flow.dominators().parent(header) else { continue };
+        for inst in body.snapshot(loops.blocks(header).iter().copied()) {
+            let varies = |it: &Value| it.as_inst().is_some_and(|it| loops.contains(header, body.block_of(it)));
+            let data = &body[inst];
+            if data.op.is_pure() && is_speculatable(module, data) && !data.operands.iter().any(varies) {
+                body.place_before(inst, body.terminator(above));
+            }
+        }
+    }
 }

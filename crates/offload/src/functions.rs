@@ -1,6 +1,6 @@
 //! Goes through the host's functions, and through the regions of each.
 
-use crate::cleanup::{AFTER, BEFORE, clean};
+use crate::cleanup::{AFTER, clean, prepare};
 use crate::emit::{Emitted, emit, name_clash};
 use crate::model::Refusal;
 use crate::plan::{Plan, Planner};
@@ -10,13 +10,12 @@ use std::cell::Cell;
 use std::rc::Rc;
 use warpglass_analysis::reached_globals;
 use warpglass_ir::*;
-use warpglass_opt::{Remarks, inline_into_loops};
+use warpglass_opt::Remarks;
 
 /// For the integer tests of one module, in rows of constraints.
 pub const FUEL: u64 = 40_000_000;
 /// In one function.
 const MOST_ATTEMPTS: usize = 256;
-const INLINING_ROUNDS: usize = 3;
 
 /// A function in which nothing is offloaded stays as it was.
 pub fn offload(module: &mut Module, options: &Options, remarks: &mut Remarks) -> Result<bool> {
@@ -66,11 +65,6 @@ pub fn host_functions(module: &Module) -> Vec<GlobalId> {
     let is_suitable = |body: &Body| body.has_plain_control_flow() && !body.flow().loops().headers().is_empty();
     functions.retain(|id| !threaded.contains(id) && module[*id].body().is_some_and(is_suitable));
     functions
-}
-
-pub fn prepare(module: &mut Module, function: GlobalId) -> Result<()> {
-    (0..INLINING_ROUNDS).take_while(|_| inline_into_loops(module, function)).for_each(drop);
-    clean(module, function, BEFORE)
 }
 
 fn drop_globals_from(module: &mut Module, known: usize) {

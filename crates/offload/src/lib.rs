@@ -15,6 +15,7 @@ mod functions;
 mod mapping;
 mod model;
 mod options;
+mod picture;
 mod plan;
 mod reduction;
 mod remarks;
@@ -24,6 +25,7 @@ mod storage;
 
 pub use functions::offload;
 pub use options::Options;
+pub use picture::{Picture, pictures};
 
 use warpglass_opt::{Pass, Run};
 

@@ -7,6 +7,7 @@ use crate::model::{Scop, Statement};
 use rustc_hash::FxHashMap;
 use warpglass_ir::*;
 
+/// Only for words and double words: a narrower atomic operation would touch its neighbours.
 pub fn reduction_of(module: &Module, scop: &Scop<'_>, statement: &Statement) -> Option<RmwOp> {
     // The values that hold the old one, each with the operation so far.
     let mut carriers = FxHashMap::<Value, Option<RmwOp>>::default();
@@ -30,7 +31,7 @@ pub fn reduction_of(module: &Module, scop: &Scop<'_>, statement: &Statement) -> 
         .get(&statement.value)
         .copied()
         .flatten()
-        .filter(|_| !is_tested && !matches!(statement.write.ty, Type::I1 | Type::F16))
+        .filter(|_| !is_tested && module.types.size_of(statement.write.ty) >= 4)
 }
 
 /// What an instruction does to its input at `index`.

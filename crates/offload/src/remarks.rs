@@ -79,7 +79,7 @@ pub fn on_loops(plan: &Plan<'_>, remarks: &mut Remarks) {
         let rereads = scop.statements[worst.statements[1]].reads.iter().any(|read| read.1 == worst.places[1]);
         let verbs = [
             if worst.writes[0] { "writes" } else { "reads" },
-            if rereads || !worst.writes[1] { "reads" } else { "writes" },
+            if rereads && worst.writes[0] || !worst.writes[1] { "reads" } else { "writes" },
         ];
         remarks.add(if plan.steps.is_empty() { RemarkKind::Missed } else { RemarkKind::Analysis }, "dependence", span, || {
             format!(

@@ -70,7 +70,7 @@ pub fn emit(module: &mut Module, function: GlobalId, plan: &Plan<'_>, options: &
     host.check_memory(&loaded);
     host.require("offload.context");
     host.run()?;
-    // The comparisons with the limit are plain to read, and a little less than it costs nothing.
+    // A power of two is easier to read.
     let Some(limit) = (host.code.limit as i64).checked_ilog2().map(|bits| 1i64 << bits) else { return Ok(None) };
     for (test, limit) in limit_tests.into_iter().flat_map(|(low, high)| [(low, -limit), (high, limit)]) {
         let limit = host.code.number(limit);

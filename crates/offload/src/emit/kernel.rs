@@ -186,9 +186,13 @@ impl Writer<'_> {
         let point = |counters| {
             let mut slots = FxHashMap::from_iter(mapping.total.map(|place| place.array).zip(total));
             for place in &own {
-                slots
-                    .entry(place.array)
-                    .or_insert_with(|| self.code.slot(place.ty, &mapping.scop.arrays[place.array].name));
+                slots.entry(place.array).or_insert_with(|| {
+                    // Nothing lasts from one tile to the next.
+                    let slot = self.code.slot(place.ty, &mapping.scop.arrays[place.array].name);
+                    let nothing = self.code.builder.module.undef(place.ty);
+                    self.code.store(nothing, slot);
+                    slot
+                });
             }
             Point { counters, slots }
         };

@@ -110,11 +110,9 @@ impl Writer<'_> {
 
     /// In a register, in shared memory or in the buffer.
     fn address(&mut self, index: usize, place: &Place) -> Value {
-        self.slots
-            .get(&place.array)
-            .copied()
-            .or_else(|| self.staged_address(index, place))
-            .unwrap_or_else(|| self.element(place))
+        let is_other = self.mapping.total.is_some_and(|total| total.array == place.array && total != place);
+        let slot = self.slots.get(&place.array).copied().filter(|_| !is_other);
+        slot.or_else(|| self.staged_address(index, place)).unwrap_or_else(|| self.element(place))
     }
 
     pub(super) fn element(&mut self, place: &Place) -> Value {

@@ -92,7 +92,9 @@ impl<'a> Mapping<'a> {
             };
             let of_statement = |it: &Statement| {
                 let in_memory = it.places().filter(|place| self.storage[place.array] == Storage::Device);
-                in_memory.map(of_place).sum::<i64>() << (2 * it.site.loops.len())
+                // A write counts for more, since a read can go through shared memory.
+                let weighed = |place: &Place| of_place(place) * if std::ptr::eq(place, &it.write) { 3 } else { 2 };
+                in_memory.map(weighed).sum::<i64>() << (2 * it.site.loops.len())
             };
             self.statements().map(of_statement).sum::<i64>()
         };

@@ -139,7 +139,16 @@ impl Modeller<'_, '_> {
             .first()
             .and_then(|it| self.scop.name_of(self.module, it.phi.into()))
             .filter(|it| !it.starts_with("indvar"));
-        let name = own_name.as_deref().map_or(fallback, |it| it.trim_end_matches(char::is_numeric)).to_owned();
+        // Clang numbers a name that the function has had before.
+        let (space, around) = (&self.scop.space, self.counters_around(ends[0]));
+        let name = own_name.as_deref().unwrap_or(fallback);
+        let stem = name.trim_end_matches(char::is_numeric);
+        let is_repeated =
+            self.scop.loops.iter().any(|it| space.name(it.counter) == stem && !around.contains(&it.counter));
+        let mut name = if is_repeated { stem } else { name }.to_owned();
+        while around.iter().any(|&outer| space.name(outer) == name) {
+            name.push('\'');
+        }
         let name = match leader {
             Some((1, ..)) => name,
             Some(_) => format!("(-{name})"),
@@ -199,7 +208,9 @@ impl Modeller<'_, '_> {
             return Ok((limits, checked));
         }
         let operands = self.body.definition(test).map_or(&[][..], |data| &data.operands);
-        refusal.cause = operands.iter().find_map(|&operand| self.form(operand).err()).flatten();
+        let load =
+            self.scop.steps(self.module, &[test]).into_iter().find(|&it| matches!(self.body[it].op, Op::Load(_)));
+        refusal.cause = load.or_else(|| operands.iter().find_map(|&operand| self.form(operand).err()).flatten());
         Err(refusal)
     }
 

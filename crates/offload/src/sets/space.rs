@@ -286,6 +286,17 @@ impl Space {
 }
 
 impl Bounds {
+    pub fn evaluate(&self, value_of: &dyn Fn(Var) -> i64) -> Option<[i64; 2]> {
+        let lower = self
+            .lower
+            .iter()
+            .map(|(limit, divisor)| limit.evaluate(value_of).saturating_add(divisor - 1).div_euclid(*divisor));
+        Some([
+            lower.max()?,
+            self.upper.iter().map(|(limit, divisor)| limit.evaluate(value_of).div_euclid(*divisor)).min()?,
+        ])
+    }
+
     /// As constraints on `value`.
     pub fn constraints(&self, value: &Affine) -> Vec<Affine> {
         let lower = self.lower.iter().filter_map(|(limit, divisor)| value.combined(*divisor, limit, -1));

@@ -19,6 +19,7 @@ mod llc;
 mod lowering;
 mod maths;
 mod offloading;
+mod offload;
 mod passes;
 mod prepare;
 mod reading;

@@ -128,11 +128,44 @@ void rows_that_overlap(int n, int m, int *a) {
       a[i * m + j] = a[i * m + j] * 3 + i;
 }
 
-// launches: 0
-void interleaved(int n, int *a) {
-  int *restrict even = a, *restrict odd = a + 1;
+__attribute__((noinline)) static void two_streams(int n, int *restrict even, int *restrict odd) {
   for (int i = 0; i < n; i++)
-    even[2 * i] = odd[2 * i + 2], odd[2 * i + 2] = i, odd[2 * i] += 1;
+    even[2 * i] += i, odd[2 * i] -= i;
+}
+
+// launches: 0
+void interleaved(int n, int *a) { two_streams(n, a, a + 1); }
+
+// launches: 1
+void flat_product(int n, int m, int p, const long *restrict a, const long *restrict b, long *restrict c) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++) {
+      c[i * m + j] = 0;
+      for (int k = 0; k < p; k++)
+        c[i * m + j] += a[i * p + k] * b[k * m + j];
+    }
+}
+
+// launches: 53 | skewed: `i + j`
+void wavefront(int n, int m, int a[restrict n][m]) {
+  for (int i = 1; i < n; i++)
+    for (int j = 1; j < m; j++)
+      a[i][j] = (a[i - 1][j] + a[i][j - 1] + a[i][j]) / 2;
+}
+
+// launches: 2 | kernel: in one thread
+void fission(int n, unsigned *restrict square, unsigned *restrict h) {
+  for (int i = 1; i < n; i++) {
+    square[i] *= square[i];
+    h[i] += h[i - 1] * h[i - 1];
+  }
+}
+
+// launches: some
+void factor_from_the_same_array(int n, unsigned *a) {
+  for (int i = 0; i < 3; i++)
+    for (int j = 0; j < n; j++)
+      a[i] += a[i + 1] * j;
 }
 
 // launches: 0
@@ -254,7 +287,7 @@ void scatter(int n, const int *index, int *a) {
     a[index[i]] = i;
 }
 
-// launches: 1 | not-affine: a loop can be left early
+// launches: 1 | not-affine: this loop is not offloaded
 void parallel_inside(int n, int m, int *a) {
   for (int i = 0; i < n; i++) {
     for (int j = 0; j < m; j++)

@@ -8,6 +8,7 @@ mod expressions;
 mod floats;
 mod loops;
 mod memory;
+pub mod nests;
 mod statements;
 
 use std::fmt::Write;

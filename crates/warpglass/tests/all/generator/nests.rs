@@ -60,7 +60,8 @@ impl Writer {
     }
 
     fn sum(left: Index, scale: i64, right: Index) -> Index {
-        let (text, ends) = (format!("{} + {scale} * ({})", left.text, right.text), [right.low * scale, right.high * scale]);
+        let (text, ends) =
+            (format!("{} + {scale} * ({})", left.text, right.text), [right.low * scale, right.high * scale]);
         Index { text, low: left.low + ends[0].min(ends[1]), high: left.high + ends[0].max(ends[1]) }
     }
 
@@ -165,7 +166,8 @@ impl Writer {
     }
 
     fn statement(&mut self, depth: usize) -> String {
-        let (target, operator) = (self.pick(&self.targets.clone()), self.pick(&["=", "=", "+=", "+=", "^=", "*=", "-="]));
+        let (target, operator) =
+            (self.pick(&self.targets.clone()), self.pick(&["=", "=", "+=", "+=", "^=", "*=", "-="]));
         // The innermost variable is the likeliest.
         let scalar = self.scalars[self.random.usize(..2 * self.scalars.len()).min(self.scalars.len() - 1)].clone();
         match self.random.u8(if depth == 0 { 0..14 } else { 0..30 }) {
@@ -179,7 +181,9 @@ impl Writer {
             4 => format!("{scalar} = MAX({scalar}, {});", self.value(0)),
             5 => format!("if {} {}", self.condition(), self.block(depth.saturating_sub(1))),
             6 => format!("if {} {} else {}", self.condition(), self.block(0), self.block(0)),
-            7 if depth == 0 => format!("{} = {} + {};", self.element(target), self.element(target), self.element(target)),
+            7 if depth == 0 => {
+                format!("{} = {} + {};", self.element(target), self.element(target), self.element(target))
+            }
             _ => format!("{} {operator} {};", self.element(target), self.value(2)),
         }
     }
@@ -190,7 +194,16 @@ pub fn generate_nest(seed: u64) -> Nest {
     let mut sizes = [(); 3].map(|()| [0, 1, 2, 3, 5, 6, 7, 9, 10][random.usize(..9)]);
     sizes[random.usize(..3)] += if random.u8(..8) == 0 { 30 } else { 0 };
     let (is_flat, scalars) = (random.bool(), vec!["s".to_owned(), "r".to_owned()]);
-    let mut writer = Writer { random, sizes, is_flat, counters: Vec::new(), scalars, largest: [[0; 2]; 6], targets: Vec::new(), names: 0 };
+    let mut writer = Writer {
+        random,
+        sizes,
+        is_flat,
+        counters: Vec::new(),
+        scalars,
+        largest: [[0; 2]; 6],
+        targets: Vec::new(),
+        names: 0,
+    };
     let mut nests = Vec::new();
     for _ in 0..writer.pick(&[1, 1, 2]) {
         writer.targets = (0..2).map(|_| writer.pick(&[0, 0, 0, 1, 1, 2, 3, 4, 5])).collect();
@@ -210,7 +223,11 @@ pub fn generate_nest(seed: u64) -> Nest {
     for (array, (name, ty, element)) in ARRAYS.into_iter().enumerate() {
         let (is_matrix, [rows, columns]) = (array < 2, writer.largest[array]);
         let promise = if overlap.is_none() && seed.is_multiple_of(2) { "restrict " } else { "" };
-        parameters.push(if is_matrix && !is_flat { format!("{ty} {name}[{promise}][w]") } else { format!("{ty} *{promise}{name}") });
+        parameters.push(if is_matrix && !is_flat {
+            format!("{ty} {name}[{promise}][w]")
+        } else {
+            format!("{ty} *{promise}{name}")
+        });
         let data: Vec<_> = (0..=columns + i64::from(is_matrix) * rows * width).map(|_| writer.random.u8(..)).collect();
         arguments.push(match overlap.filter(|_| name == "y") {
             Some(offset) => format!(r#"{{"name": "y", "alias": "x", "offset": {offset}}}"#),
@@ -218,7 +235,8 @@ pub fn generate_nest(seed: u64) -> Nest {
         });
     }
     let (parameters, arguments, nests) = (parameters.join(", "), arguments.join(", "), nests.join("\n"));
-    let options = writer.pick(&["", "", "<tile=4x2x2;depth=2>", "<tile=2x4>", "<no-shared;no-registers>", "<tile=128x4>"]);
+    let options =
+        writer.pick(&["", "", "<tile=4x2x2;depth=2>", "<tile=2x4>", "<no-shared;no-registers>", "<tile=128x4>"]);
     Nest {
         source: format!(
             "#define MIN(a, b) ((a) < (b) ? (a) : (b))\n#define MAX(a, b) ((a) > (b) ? (a) : (b))\n\
