@@ -99,6 +99,7 @@ pub fn on_kernel(mapping: &Mapping<'_>, name: &str, span: Span) -> Vec<Remark> {
         .filter(|it| mapping.storage[it.write.array] == Storage::Device)
         .map(|it| scop.describe(&it.write))
         .collect();
+    written.sort_unstable();
     written.dedup();
     let mut text = format!("`{name}` computes {}", listed(written));
     text += &match dimensions.len() {

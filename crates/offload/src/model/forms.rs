@@ -207,7 +207,7 @@ impl Modeller<'_, '_> {
         let dividend =
             space.affine(form.single()?).filter(|it| space.nesting(it) < 3 && Affine::from(divisor).is_modest())?;
         let name = |space: &crate::sets::Space| match space.describe(&dividend) {
-            sum if sum.contains(' ') => format!("({sum}) / {divisor}"),
+            sum if sum.contains([' ', '-']) => format!("({sum}) / {divisor}"),
             single => format!("{single} / {divisor}"),
         };
         let quotient = match dividend.terms().iter().all(|term| term.1 % divisor == 0) {

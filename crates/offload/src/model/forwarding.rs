@@ -35,7 +35,9 @@ impl Modeller<'_, '_> {
         for (guard, position) in event.guards.iter().zip(event.site.position..) {
             let guard = Guard { domain: self.scop.space.simplified(&guard.domain, &[]), ..guard.clone() };
             let site = Site { position, ..event.site.clone() };
-            let mut statement = Statement { site, guard, write: event.place.clone(), value, reads: Vec::new() };
+            let conditions = self.scop.steps(self.module, &Vec::from_iter(guard.literals.iter().map(|it| it.value)));
+            let tested = conditions.iter().filter(|step| self.reads.contains_key(step)).count();
+            let mut statement = Statement { site, guard, write: event.place.clone(), value, reads: Vec::new(), tested };
             let steps = self.scop.steps(self.module, &statement.roots());
             statement
                 .reads
@@ -51,14 +53,14 @@ impl Modeller<'_, '_> {
         let copied = reads.iter().find(|read| *value == read.0.into() && read.1 == *write);
         copied.is_some_and(|read| {
             let others = self.scop.statements.iter().enumerate().filter(|other| other.0 != index);
-            let to = self.scop.statements[index].touch(write);
-            !self.scop.may_change(others.map(|(_, it)| it.touch(&it.write)), &self.reads[&read.0].site, to)
+            let to = self.scop.statements[index].writing();
+            !self.scop.may_change(others.map(|(_, it)| it.writing()), &self.reads[&read.0].site, to)
         })
     }
 
     fn is_overtaken(&self, read: Inst, index: usize) -> bool {
         let (Event { site, place, .. }, all) = (&self.reads[&read], &self.scop.statements);
-        self.scop.may_change(all.iter().map(|it| it.touch(&it.write)), site, all[index].touch(place))
+        self.scop.may_change(all.iter().map(Statement::writing), site, all[index].touch(place))
     }
 
     fn save(&mut self, read: Inst) -> Attempt<Place> {

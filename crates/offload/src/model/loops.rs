@@ -151,7 +151,7 @@ impl Modeller<'_, '_> {
         }
         let name = match leader {
             Some((1, ..)) => name,
-            Some(_) => format!("(-{name})"),
+            Some(_) => format!("-{name}"),
             None => format!("#{name}"),
         };
         let (counter, mut starts) = (self.scop.space.var(Meaning::Counter, |_| name), vec![0.into()]);

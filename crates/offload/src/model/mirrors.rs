@@ -58,9 +58,9 @@ impl Modeller<'_, '_> {
         };
         let is_intact = |event: &&Event| {
             let writes = self.writes.iter().flat_map(|(Event { site, guards, place, .. }, _)| {
-                guards.iter().map(move |guard| Touch { site, guard, place })
+                guards.iter().map(move |guard| Touch::new(site, guard, place))
             });
-            let at = |guard| Touch { site: &point.site, guard, place: &event.place };
+            let at = |guard| Touch::new(&point.site, guard, &event.place);
             !point.guards.iter().any(|guard| self.scop.may_change(writes.clone(), &event.site, at(guard)))
         };
         let stores = self.writes.iter().filter(|write| write.1 == value).map(|write| &write.0);

@@ -131,6 +131,8 @@ pub struct Statement {
     pub value: Value,
     /// The loads and phis that the value and the literals start from.
     pub reads: Vec<(Inst, Place)>,
+    /// How many of those, from the first on, the literals need.
+    pub tested: usize,
 }
 
 /// What the run-time check has to establish.

@@ -6,13 +6,26 @@ use crate::sets::{Affine, equal};
 #[derive(Clone, Copy)]
 pub struct Touch<'a> {
     pub site: &'a Site,
-    pub guard: &'a Guard,
+    pub domain: &'a [Affine],
+    pub literals: &'a [Literal],
     pub place: &'a Place,
 }
 
+impl<'a> Touch<'a> {
+    pub fn new(site: &'a Site, guard: &'a Guard, place: &'a Place) -> Touch<'a> {
+        Touch { site, domain: &guard.domain, literals: &guard.literals, place }
+    }
+}
+
 impl Statement {
+    /// What the literals need is read whether they hold or not.
     pub fn touch<'a>(&'a self, place: &'a Place) -> Touch<'a> {
-        Touch { site: &self.site, guard: &self.guard, place }
+        let is_tested = self.reads[..self.tested].iter().any(|read| read.1 == *place);
+        Touch { literals: if is_tested { &[] } else { &self.guard.literals }, place, ..self.writing() }
+    }
+
+    pub fn writing(&self) -> Touch<'_> {
+        Touch::new(&self.site, &self.guard, &self.write)
     }
 }
 
@@ -22,16 +35,16 @@ impl Scop<'_> {
     pub fn meetings(&self, first: Touch<'_>, second: Touch<'_>, level: usize) -> Option<Vec<Affine>> {
         let (space, loops) = (&self.space, &first.site.loops[..first.site.common(second.site)]);
         let excludes =
-            |it: &Literal| it.depth <= level && second.guard.literals.contains(&Literal { holds: !it.holds, ..*it });
+            |it: &Literal| it.depth <= level && second.literals.contains(&Literal { holds: !it.holds, ..*it });
         if first.place.array != second.place.array
             || level > loops.len()
             || level == loops.len() && first.site.position >= second.site.position
-            || first.guard.literals.iter().any(excludes)
+            || first.literals.iter().any(excludes)
         {
             return None;
         }
-        let mut set = first.guard.domain.clone();
-        set.extend(second.guard.domain.iter().map(|constraint| space.second(constraint)));
+        let mut set = first.domain.to_vec();
+        set.extend(second.domain.iter().map(|constraint| space.second(constraint)));
         set.extend(loops[..level].iter().flat_map(|&counter| equal(counter, space.second(counter))));
         set.extend(loops.get(level).map(|&counter| space.second(counter) - counter - 1));
         for (index, (mine, theirs)) in first.place.subscripts.iter().zip(&second.place.subscripts).enumerate() {

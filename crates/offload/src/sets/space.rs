@@ -158,16 +158,21 @@ impl Space {
     }
 
     pub fn describe(&self, expression: &Affine) -> String {
-        let mut terms: Vec<_> = expression.terms().iter().map(|&(var, scale)| (Some(var), scale)).collect();
-        terms.sort_by_key(|&(var, scale)| (scale < 0, var.is_some_and(|var| self.is_fixed(var))));
-        terms.extend((expression.constant != 0 || terms.is_empty()).then_some((None, expression.constant)));
+        // The counter of a loop that goes down is named for the negated variable.
+        let term = |&(var, scale): &(Var, i64)| match self.name(var).strip_prefix('-') {
+            Some(name) => (-scale, self.is_fixed(var), name),
+            None => (scale, self.is_fixed(var), self.name(var)),
+        };
+        let mut terms: Vec<_> = expression.terms().iter().map(term).collect();
+        terms.sort_by_key(|&(scale, is_fixed, _)| (scale < 0, is_fixed));
+        terms.extend((expression.constant != 0 || terms.is_empty()).then_some((expression.constant, true, "")));
         let mut text = String::new();
-        for (var, scale) in terms {
+        for (scale, _, name) in terms {
             text += [["", "-"], [" + ", " - "]][usize::from(!text.is_empty())][usize::from(scale < 0)];
-            text += &match (var, scale.abs()) {
-                (None, size) => size.to_string(),
-                (Some(var), 1) => self.name(var).to_owned(),
-                (Some(var), size) => format!("{size} * {}", self.name(var)),
+            text += &match (scale.abs(), name) {
+                (size, "") => size.to_string(),
+                (1, _) => name.to_owned(),
+                (size, _) => format!("{size} * {name}"),
             };
         }
         text

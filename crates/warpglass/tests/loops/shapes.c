@@ -114,6 +114,15 @@ void conditional(int n, int m, const int *a, int *b) {
       b[i] = a[i - 1] + a[i + 1];
 }
 
+// launches: some
+void arm_changes_its_condition(int n, int *a, int *b) {
+  for (int i = 0; i < n; i++)
+    if (a[i] & 1)
+      a[i] += 1;
+    else
+      b[i] = -1;
+}
+
 // launches: 0
 void guarded_by_data(int n, const int *a, int *b) {
   for (int i = 0; i < n; i++)

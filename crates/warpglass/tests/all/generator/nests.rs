@@ -181,6 +181,10 @@ impl Writer {
             4 => format!("{scalar} = MAX({scalar}, {});", self.value(0)),
             5 => format!("if {} {}", self.condition(), self.block(depth.saturating_sub(1))),
             6 => format!("if {} {} else {}", self.condition(), self.block(0), self.block(0)),
+            8 if self.random.bool() => {
+                let (tested, other) = (if self.random.bool() { scalar } else { self.element(target) }, self.block(0));
+                format!("if ({tested} & 2) {{\n{tested} {operator} {};\n}} else {other}", self.value(1))
+            }
             7 if depth == 0 => {
                 format!("{} = {} + {};", self.element(target), self.element(target), self.element(target))
             }
