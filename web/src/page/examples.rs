@@ -7,6 +7,8 @@ pub struct Example {
     pub source: &'static str,
     /// `None` for a whole program.
     launch: Option<&'static str>,
+    /// Those that it needs.
+    passes: Option<&'static str>,
 }
 
 macro_rules! example {
@@ -15,10 +17,24 @@ macro_rules! example {
             title: $title,
             source: include_str!(concat!("../../../static/examples/", $name, ".ll")),
             launch: Some(include_str!(concat!("../../../static/examples/", $name, ".json"))),
+            passes: None,
+        }
+    };
+    ($title:literal, loops $name:literal) => {
+        Example {
+            title: $title,
+            source: include_str!(concat!("../../../static/examples/", $name, ".c")),
+            launch: Some(include_str!(concat!("../../../static/examples/", $name, ".json"))),
+            passes: Some("gpu-offload"),
         }
     };
     ($title:literal, program $file:literal) => {
-        Example { title: $title, source: include_str!(concat!("../../../static/examples/", $file)), launch: None }
+        Example {
+            title: $title,
+            source: include_str!(concat!("../../../static/examples/", $file)),
+            launch: None,
+            passes: None,
+        }
     };
 }
 
@@ -37,13 +53,18 @@ pub const EXAMPLES: &[Example] = &[
     example!("Target region: SPMD (OpenMP source)", program "target_spmd.c"),
     example!("Target region: made SPMD (OpenMP source)", program "target_guarded.c"),
     example!("Target region: state machine (OpenMP source)", program "target_generic.c"),
+    example!("Matrix product, offloaded (C)", loops "gemm"),
+    example!("Wavefront, offloaded (C)", loops "wavefront"),
 ];
 
 impl Example {
-    /// The example, with the passes and the view of `current`.
+    /// The example, with the view of `current`, and its passes unless the example has its own.
     pub fn state(&self, mut current: State) -> State {
         (current.source, current.launch) = (self.source.to_owned(), self.launch.map(str::to_owned));
         (current.view.function, current.view.camera) = (None, None);
+        if let Some(passes) = self.passes {
+            (current.passes, current.stage) = (Some(passes.to_owned()), None);
+        }
         current
     }
 }

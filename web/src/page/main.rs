@@ -14,6 +14,7 @@ mod header;
 mod launch_form;
 mod model;
 mod output_pane;
+mod nests;
 mod panes;
 mod passes_pane;
 mod pipeline_editor;

@@ -20,14 +20,18 @@ fn arrow(path: &mut String, [from, to]: [[f64; 2]; 2]) {
     let length = (to[0] - from[0]).hypot(to[1] - from[1]).max(1.0);
     let [x, y] = [0, 1].map(|axis| (to[axis] - from[axis]) / length);
     let bend = if length > 1.5 * PITCH { PITCH / 2.0 } else { 0.0 };
-    let point = |at: [f64; 2], along: f64, aside: f64| format!("{:.1} {:.1}", at[0] + x * along + y * aside, at[1] + y * along - x * aside);
-    let (start, middle, tip) = (point(from, CLEARANCE, 0.0), point(from, length / 2.0, bend), point(to, -CLEARANCE, 0.0));
+    let point = |at: [f64; 2], along: f64, aside: f64| {
+        format!("{:.1} {:.1}", at[0] + x * along + y * aside, at[1] + y * along - x * aside)
+    };
+    let (start, middle, tip) =
+        (point(from, CLEARANCE, 0.0), point(from, length / 2.0, bend), point(to, -CLEARANCE, 0.0));
     let [left, right] = [2.5, -2.5].map(|aside| point(to, -CLEARANCE - 4.0, aside));
     let _ = write!(path, "M{start}Q{middle} {tip}M{left}L{tip}L{right}");
 }
 
 fn drawing(nest: &NestPicture, cells: &[[u32; 2]], launches: &[u32], caption: &'static str) -> AnyView {
-    let [width, height] = [0, 1].map(|axis| f64::from(cells.iter().map(|cell| cell[axis] + 1).max().unwrap_or(0)) * PITCH);
+    let [width, height] =
+        [0, 1].map(|axis| f64::from(cells.iter().map(|cell| cell[axis] + 1).max().unwrap_or(0)) * PITCH);
     let mut arrows = String::new();
     nest.arrows.iter().for_each(|ends| arrow(&mut arrows, ends.map(|end| centre(cells[end]))));
     let rules: String = launches.iter().skip(1).map(|&row| format!("M0 {}h{width}", f64::from(row) * PITCH)).collect();
