@@ -2,9 +2,11 @@
 
 use warpglass_analysis::effects::is_speculatable;
 use warpglass_ir::*;
-use warpglass_opt::{PASSES, Remarks, Run, inline_into_loops};
+use warpglass_opt::{PASSES, Remarks, Run, can_inline, inline_calls};
 
 const INLINING_ROUNDS: usize = 3;
+/// The instructions that one round may add.
+const INLINING_BUDGET: usize = 4000;
 /// Deeper loops are left as they are.
 const DEPTH: u32 = 32;
 
@@ -40,6 +42,25 @@ pub fn prepare(module: &mut Module, function: GlobalId) -> Result<()> {
     clean(module, function, BEFORE)?;
     module.edit_body(function, |module, body| hoist_arithmetic(module, body));
     clean(module, function, &["lcssa"])
+}
+
+/// Inlines the calls in loops to functions that have no loop, and says whether there were any.
+fn inline_into_loops(module: &mut Module, function: GlobalId) -> bool {
+    let Some(body) = module[function].body() else { return false };
+    let (flow, mut budget) = (body.flow(), INLINING_BUDGET);
+    let mut wanted = |call: Inst| {
+        let Op::Call(info) = body[call].op else { return None };
+        let callee =
+            module.callee(&body[call]).filter(|&it| !module[it].linkage.is_interposable() && !module.is_kernel(it))?;
+        let size = module[callee].body().filter(|it| it.flow().loops().headers().is_empty())?.inst_count();
+        let is_plain = module.calls[info].bundles.is_empty() && module.calls[info].tail != Some(TailKind::MustTail);
+        budget = budget.checked_sub(size).filter(|_| is_plain && can_inline(module, callee))?;
+        Some((call, callee))
+    };
+    let calls: Vec<_> =
+        body.all_insts().filter(|&it| flow.loops().depth(body.block_of(it)) > 0).filter_map(&mut wanted).collect();
+    inline_calls(module, function, &calls);
+    !calls.is_empty()
 }
 
 /// What a loop does not change must not leave it through a phi, which would hide how it is computed.

@@ -17,8 +17,13 @@ pub(crate) type Passes = Vec<&'static Pass>;
 
 /// The passes that a request can name.
 pub(crate) fn named_passes() -> impl Iterator<Item = &'static Pass> {
-    let others =
-        [&warpglass_amdgcn::CODEGEN_PREPARE, &GPU_OFFLOAD, &openmp::OPENMP_OPT, &openmp::OPENMP_RUNTIME, &openmp::OPENMP_BARRIERS];
+    let others = [
+        &warpglass_amdgcn::CODEGEN_PREPARE,
+        &GPU_OFFLOAD,
+        &openmp::OPENMP_OPT,
+        &openmp::OPENMP_RUNTIME,
+        &openmp::OPENMP_BARRIERS,
+    ];
     warpglass_opt::PASSES.iter().copied().chain(others).chain(openmp::SWITCHES.iter().copied())
 }
 
