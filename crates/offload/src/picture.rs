@@ -22,7 +22,7 @@ const MOST_PICTURES: usize = 8;
 pub struct Picture {
     pub span: Span,
     pub caption: String,
-    pub statements: Vec<(String, Span)>,
+    pub statements: Vec<String>,
     pub points: Vec<(usize, String)>,
     pub before: Vec<[u32; 2]>,
     pub after: Vec<[u32; 2]>,
@@ -166,7 +166,7 @@ fn picture(plan: &Plan<'_>, nest: &[usize]) -> Option<Picture> {
     Some(Picture {
         span: scop.loops.iter().find(|it| it.counter == outermost)?.span,
         caption,
-        statements: shown.iter().map(|&it| &scop.statements[it].write).map(|it| (scop.describe(it), it.span)).collect(),
+        statements: shown.iter().map(|&it| scop.describe(&scop.statements[it].write)).collect(),
         points: all
             .iter()
             .map(|it| (shown.partition_point(|&other| other < it.statement), describe(it).join(", ")))

@@ -3,7 +3,7 @@
 pub use crate::analyses::{AccessFacts, BlockFacts, FunctionFacts, InductionFacts, LoopFacts, ValueFacts, analyze};
 pub use crate::check_passes::{CheckedRun, check_passes};
 pub use crate::explore::{
-    Cell, Change, Exploration, Form, Graph, Node, Question, Stage, Tally, Usage, answer, explore,
+    Cell, Change, Exploration, Form, Graph, NestPicture, Node, Question, Stage, Tally, Usage, answer, explore,
 };
 pub use crate::help::{help, vocabulary};
 pub use crate::language::language_of;

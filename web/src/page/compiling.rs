@@ -154,6 +154,7 @@ impl Loop {
         set_if_changed(model.stages, exploration.stages);
         set_if_changed(model.tallies, exploration.tallies);
         set_if_changed(model.remarks, exploration.remarks);
+        set_if_changed(model.nests, exploration.nests);
         set_if_changed(model.shown_stage, exploration.shown_stage);
         set_if_changed(model.ir, (exploration.ir, exploration.changes));
         set_if_changed(model.graph, exploration.graph);

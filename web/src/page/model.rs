@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use warpglass::permalink::State;
-use warpglass::playground::{Change, Graph, KernelInfo, Stage, Tally, Usage, View, language_of};
+use warpglass::playground::{Change, Graph, KernelInfo, NestPicture, Stage, Tally, Usage, View, language_of};
 use warpglass::{Diagnostic, Finding, Fix, Language, Listing, Remark, Request, Target};
 
 #[derive(Clone, PartialEq)]
@@ -71,6 +71,7 @@ pub struct Model {
     pub ir: RwSignal<(Listing, Vec<Change>)>,
     pub graph: RwSignal<Option<Graph>>,
     pub remarks: RwSignal<Vec<(usize, Remark)>>,
+    pub nests: RwSignal<Vec<NestPicture>>,
     /// For each output pane, with the error if that is out of date.
     pub outputs: [(RwSignal<Compiled>, RwSignal<Option<String>>); 2],
     pub is_loaded: RwSignal<bool>,
@@ -108,6 +109,7 @@ impl Model {
             ir: RwSignal::default(),
             graph: RwSignal::default(),
             remarks: RwSignal::default(),
+            nests: RwSignal::default(),
             outputs: Default::default(),
             is_loaded: RwSignal::default(),
             milliseconds: RwSignal::default(),

@@ -36,7 +36,7 @@ fn drawing(nest: &NestPicture, cells: &[[u32; 2]], launches: &[u32], caption: &'
     nest.arrows.iter().for_each(|ends| arrow(&mut arrows, ends.map(|end| centre(cells[end]))));
     let rules: String = launches.iter().skip(1).map(|&row| format!("M0 {}h{width}", f64::from(row) * PITCH)).collect();
     let point = |(&cell, (statement, counters)): (&[u32; 2], &(usize, String))| {
-        let ([x, y], title) = (centre(cell), format!("{}: {counters}", nest.statements[*statement].0));
+        let ([x, y], title) = (centre(cell), format!("{}: {counters}", nest.statements[*statement]));
         view! { <circle cx=x cy=y r="3.5" data-colour=statement % COLOURS><title>{title}</title></circle> }
     };
     view! {
@@ -55,7 +55,8 @@ fn drawing(nest: &NestPicture, cells: &[[u32; 2]], launches: &[u32], caption: &'
 #[component]
 pub fn Nests(model: Model) -> impl IntoView {
     let nest = move |nest: NestPicture| {
-        let key = |(index, (target, _)): (usize, &(String, u32))| view! { <code data-colour=index % COLOURS>{target.clone()}</code> };
+        let key =
+            |(index, target): (usize, &String)| view! { <code data-colour=index % COLOURS>{target.clone()}</code> };
         let after = "Scheduled: threads across, time down, launches ruled";
         view! {
             <li>

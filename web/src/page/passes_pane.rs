@@ -3,6 +3,7 @@
 use crate::code_view::{ListingView, Mark};
 use crate::graph_view::{GraphControls, GraphView};
 use crate::model::Model;
+use crate::nests::Nests;
 use crate::panes::{LineLink, Menu, Setting, StaleBadge};
 use crate::pipeline_editor::PipelineChoice;
 use crate::source_pane::{LISTED_REMARKS, remark_sign};
@@ -118,6 +119,7 @@ pub fn PassesPane(model: Model) -> impl IntoView {
                     <Show when=move || mode.get() != Mode::Graph fallback=move || view! { <GraphView model /> }>
                         <ListingView model label="IR after the pass" language marks listing=Signal::derive(move || model.ir.with(|ir| ir.0.clone())) />
                     </Show>
+                    <Nests model />
                     <ul class="messages" aria-label="Remarks">{remarks}</ul>
                 </div>
             </div>

@@ -3,6 +3,7 @@
 mod diff;
 mod graph;
 mod machine_graph;
+mod nests;
 mod placement;
 mod trim;
 mod usage;
@@ -10,6 +11,7 @@ mod walk;
 
 pub use diff::Change;
 pub use graph::{Graph, Node};
+pub use nests::NestPicture;
 pub use placement::Cell;
 pub use usage::Usage;
 
@@ -81,6 +83,8 @@ pub struct Exploration {
     /// For each line of `ir`, if that shows changes.
     pub changes: Vec<Change>,
     pub graph: Option<Graph>,
+    /// The loop nests that the shown stage has scheduled.
+    pub nests: Vec<NestPicture>,
     pub shown_stage: usize,
     /// Those of the shown stage.
     pub functions: Vec<String>,
@@ -112,6 +116,7 @@ pub fn answer(
         ir: Listing::default(),
         changes: Vec::new(),
         graph: None,
+        nests: Vec::new(),
         shown_stage: 0,
         functions: Vec::new(),
         output: Ok(Listing::default()),

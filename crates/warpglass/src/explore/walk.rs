@@ -1,13 +1,14 @@
 //! Going through the stages once, and taking from each what the question needs.
 
 use super::trim::{self, Syntax};
-use super::{Exploration, Form, Question, Stage, Tally, diff, graph, machine_graph, placement, usage};
+use super::{Exploration, Form, Question, Stage, Tally, diff, graph, machine_graph, nests, placement, usage};
 use crate::launch::Launch;
 use crate::pipeline::{Emitted, Pipeline, chosen_passes, lowering};
 use crate::{Failure, Language, Listing, Request, Target, signature};
 use warpglass_c::Step;
 use warpglass_ir::text::{Strictness, describe_global};
 use warpglass_ir::{Body, GlobalId};
+use warpglass_offload::GPU_OFFLOAD;
 
 struct Collector<'a> {
     question: &'a Question,
@@ -111,9 +112,12 @@ pub(super) fn walk(
     finished("verify", None);
     let kernels = warpglass_gpu::kernels(&pipeline.module).unwrap_or_default();
     into.kernels = kernels.into_iter().map(|id| signature::describe(&pipeline.module, id)).collect();
-    into.chosen_passes = chosen.iter().map(|pass| pass.name.to_owned()).collect();
     let launch = Launch::of_kernel(request).ok().flatten().filter(|launch| pipeline.kernel(Some(launch)).is_ok());
     into.uses_launch = launch.is_some();
+    // A pass keeps its options.
+    let spelt = |name: &str| request.passes.iter().flatten().find(|it| it.trim().starts_with(&format!("{name}<")));
+    into.chosen_passes =
+        chosen.iter().map(|pass| spelt(pass.name).map_or(pass.name, |it| it.trim()).to_owned()).collect();
     if let Some((launch, kernel)) = launch.as_ref().zip(pipeline.kernel(launch.as_ref()).ok()) {
         launch.size_local_parameters(&mut pipeline.module, kernel);
     }
@@ -147,6 +151,9 @@ pub(super) fn walk(
     }
     collector.look_at_ir(&pipeline);
     let lowered = passes.iter().enumerate().try_for_each(|(index, pass)| {
+        if pass.name == GPU_OFFLOAD.name && collector.seen == collector.into.shown_stage {
+            collector.into.nests = nests::pictures(&pipeline);
+        }
         if index == chosen.len() {
             pipeline.merge_aliases(target, launch.as_ref());
         }
