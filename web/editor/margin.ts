@@ -1,4 +1,4 @@
-// Marks beside lines: remarks, the signs of a diff, and register pressure.
+// Marks beside lines: remarks, the signs of a diff, register pressure, counters and breakpoints.
 
 import { type Extension, RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter } from "@codemirror/view";
@@ -42,7 +42,7 @@ const marks = StateField.define<{ markers: RangeSet<GutterMarker>; lines: Decora
   update({ markers, lines }, { effects, changes, newDoc }) {
     const all: readonly Mark[] | undefined = effects.find((effect) => effect.is(setMarks))?.value;
     if (!all) return { markers: markers.map(changes), lines: lines.map(changes) };
-    const present = all.filter(({ line }) => line >= 1 && line <= newDoc.lines);
+    const present = all.filter(({ line }) => line >= 1 && line <= newDoc.lines).sort((a, b) => a.line - b.line);
     const start = ({ line }: Mark): number => newDoc.line(line).from;
     return {
       markers: RangeSet.of(present.map((mark) => new Marker(mark).range(start(mark)))),

@@ -1,7 +1,9 @@
 //! The messages between the page and its workers.
 
+pub mod serving;
+
 use serde::{Deserialize, Serialize};
-use warpglass::playground::{Exploration, GpuJob, Question, Suggestion};
+use warpglass::playground::{Exploration, GpuJob, Probe, Question, Suggestion};
 use warpglass::{Engine, Failure, Output, Request, RunResult, Target};
 use wasm_bindgen::JsValue;
 
@@ -15,6 +17,14 @@ pub enum Call {
     Suggest(Request),
     Compile(Request, Target),
     Run(Request, Engine),
+    InitialBuffers(Request),
+    CheckPasses(Request, Engine),
+    /// The worker keeps the run while the request and the engine stay the same.
+    Debug(Request, Engine, Probe),
+    ReadLesson(String),
+    /// A lesson, and an answer to its exercise.
+    Judge(String, String),
+    QrCode(String),
     PrepareGpu(Request),
     /// Gives a waiting host program the result of its job, or `None` to drop the program.
     ResumeGpu(u32, Option<RunResult>),
@@ -26,6 +36,14 @@ pub enum GpuStep {
     /// With the number of the host program that waits for it. Without one, the job is the whole run.
     Launch(GpuJob, Option<u32>),
     Done(RunResult),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct QrCode {
+    /// In modules.
+    pub size: i32,
+    /// The dark ones, for SVG.
+    pub path: String,
 }
 
 /// Each call has its own type of answer.

@@ -1,17 +1,16 @@
 //! The worker, where all compiling and simulating happens.
 
-use gloo::events::EventListener;
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::future::poll_fn;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
-use warpglass::playground::{self, GpuJob, Run};
-use warpglass::{Engine, Request, RunResult};
-use warpglass_web::{Call, GpuStep, Prepared, Ran, to_message};
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+use warpglass::playground::{self, Debugger, GpuJob, Probe, Run, Scene};
+use warpglass::{Engine, Failure, Request, RunResult};
+use warpglass_web::serving::{explore, serve};
+use warpglass_web::{Call, GpuStep, Prepared, QrCode, Ran, to_message};
+use web_sys::DedicatedWorkerGlobalScope;
 
 /// A run looks at the clock after so many instructions, and reports after so many milliseconds.
 const STRIDE: u64 = 50_000;
@@ -32,23 +31,6 @@ fn run(request: &Request, engine: Engine, page: &DedicatedWorkerGlobalScope) -> 
     let mut run = Run::new(request, engine)?;
     advance(&mut run, page);
     run.finish()
-}
-
-/// Times the stages if the page is to show that.
-fn explore(
-    request: &Request,
-    question: &playground::Question,
-    page: &DedicatedWorkerGlobalScope,
-) -> warpglass_web::Explored {
-    let clock = page.performance().filter(|_| question.counts);
-    let (mut last, mut times) = (0.0, Vec::new());
-    let mut exploration = playground::answer(request, question, &mut |_, stage| {
-        let Some(now) = clock.as_ref().map(web_sys::Performance::now) else { return };
-        times.extend(stage.map(|stage| (stage, now - last)));
-        last = now;
-    })?;
-    times.into_iter().for_each(|(stage, taken)| exploration.stages[stage].milliseconds = Some(taken));
-    Ok(exploration)
 }
 
 /// A host program whose launches the page serves. A run borrows its request, so a future holds both between messages.
@@ -106,25 +88,43 @@ impl Programs {
     }
 }
 
-fn answer(call: Call, programs: &mut Programs, page: &DedicatedWorkerGlobalScope) -> JsValue {
-    match call {
+self_cell::self_cell!(
+    struct Debugged {
+        owner: (Request, Engine),
+        #[not_covariant]
+        dependent: Debugger,
+    }
+);
+
+fn debug(kept: &mut Option<Debugged>, subject: (Request, Engine), probe: &Probe) -> Result<Scene, Failure> {
+    kept.take_if(|it| *it.borrow_owner() != subject);
+    let debugged = kept.get_or_insert_with(|| Debugged::new(subject, |subject| Debugger::new(&subject.0, subject.1)));
+    debugged.with_dependent_mut(|_, debugger| debugger.look(probe))
+}
+
+/// `None` if the text does not fit in one.
+fn qr_code(text: &str) -> Option<QrCode> {
+    let code = qrcodegen::QrCode::encode_binary(text.as_bytes(), qrcodegen::QrCodeEcc::Low).ok()?;
+    let modules = (0..code.size()).flat_map(|y| (0..code.size()).map(move |x| (x, y)));
+    let path = modules.filter(|&(x, y)| code.get_module(x, y)).map(|(x, y)| format!("M{x} {y}h1v1h-1z")).collect();
+    Some(QrCode { size: code.size(), path })
+}
+
+fn main() {
+    let (mut programs, mut debugged) = (Programs::default(), None);
+    serve(move |call, page| match call {
         Call::Explore(request, question) => to_message(&explore(&request, &question, page)),
         Call::Inspect(request, line, column) => to_message(&playground::symbol_at(&request, line, column)),
         Call::Suggest(request) => to_message(&playground::suggest_launch(&request)),
         Call::Compile(request, target) => to_message(&warpglass::compile(&request, target)),
         Call::Run(request, engine) => to_message(&run(&request, engine, page)),
+        Call::InitialBuffers(request) => to_message(&playground::initial_buffers(&request)),
+        Call::CheckPasses(request, engine) => to_message(&playground::check_passes(&request, engine)),
+        Call::Debug(request, engine, probe) => to_message(&debug(&mut debugged, (request, engine), &probe)),
+        Call::ReadLesson(text) => to_message(&playground::read_lesson(&text)),
+        Call::Judge(lesson, answer) => to_message(&playground::judge(&lesson, &answer)),
+        Call::QrCode(text) => to_message(&qr_code(&text)),
         Call::PrepareGpu(request) => to_message(&programs.start(request, page.clone())),
         Call::ResumeGpu(number, result) => to_message(&programs.resume(number, result)),
-    }
-}
-
-fn main() {
-    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    let (replies, mut programs) = (scope.clone(), Programs::default());
-    EventListener::new(&scope, "message", move |event| {
-        let call = serde_wasm_bindgen::from_value(event.unchecked_ref::<MessageEvent>().data());
-        let _ = replies.post_message(&call.map_or(JsValue::NULL, |call| answer(call, &mut programs, &replies)));
-    })
-    .forget();
-    let _ = scope.post_message(&JsValue::from_str("ready"));
+    });
 }

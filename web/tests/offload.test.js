@@ -64,7 +64,8 @@ test("the example shows its iteration space, its remarks and its timeline", asyn
   await visitor.getByRole("combobox", { name: "Examples" }).selectOption({ label: "Wavefront, offloaded (C)" });
   await shows(visitor.getByRole("list", { name: "Remarks" }), "the nest is skewed");
   const drawings = visitor.getByRole("list", { name: "Iteration spaces" }).getByRole("img");
-  const rows = (drawing) => drawing.locator("circle").evaluateAll((all) => new Set(all.map((it) => it.cy.baseVal.value)).size);
+  const rows = (drawing) =>
+    drawing.locator("circle").evaluateAll((all) => new Set(all.map((it) => it.cy.baseVal.value)).size);
   assert.deepEqual([await rows(drawings.first()), await rows(drawings.last())], [4, 7]);
   await button(visitor, "Run").first().click();
   assert.ok((await shown(visitor, "best")).length > 0);

@@ -83,8 +83,11 @@ impl Instance {
     }
 }
 
-/// The statement's kernel, and the position of each step on the way there, with the host's loop if it is one.
-fn locate(steps: &[Step], statement: usize) -> Option<(&Kernel, Vec<(i64, Option<Var>)>)> {
+/// The position of each step on the way to a kernel, with the host's loop if it is one.
+type Way = Vec<(i64, Option<Var>)>;
+
+/// The statement's kernel.
+fn locate(steps: &[Step], statement: usize) -> Option<(&Kernel, Way)> {
     steps.iter().zip(0..).find_map(|(step, position)| match step {
         Step::Launch(kernel) => kernel.statements.contains(&statement).then(|| (kernel, vec![(position, None)])),
         Step::Loop { counter, body } => {

@@ -33,9 +33,9 @@ pub struct Kernel {
     pub reduces: bool,
 }
 
-pub fn kernels(steps: &[Step]) -> Vec<&Kernel> {
-    let within = |step| match step {
-        &Step::Loop { ref body, .. } => kernels(body),
+pub fn kernels<'a>(steps: &'a [Step]) -> Vec<&'a Kernel> {
+    let within = |step: &'a Step| match step {
+        Step::Loop { body, .. } => kernels(body),
         Step::Launch(kernel) => vec![kernel],
     };
     steps.iter().flat_map(within).collect()

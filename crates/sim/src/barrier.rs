@@ -76,6 +76,7 @@ impl Context {
 
     pub fn arrive(&mut self, arrival: Arrival) {
         self.counts[arrival.site as usize].barriers += 1;
+        self.arrivals += 1;
         let open = &mut self.barriers.open;
         let position = open.iter().position(|it| it.arrivals[0].1.id == arrival.id).unwrap_or(open.len());
         if position == open.len() {

@@ -3,6 +3,7 @@
 use crate::barrier::Barriers;
 use crate::definedness::Shadow;
 use crate::finding::Findings;
+use crate::memory::Watch;
 use crate::race::Order;
 use crate::{Counts, Finding, FindingKind, Memory, Place, Site, lanes};
 use warpglass_ir::Span;
@@ -23,6 +24,10 @@ pub struct Context {
     pub findings: Findings,
     pub stdout: Vec<u8>,
     pub is_stdout_cut: bool,
+    /// For a debugger: the last instruction with its lanes, the arrivals at barriers, and the accesses.
+    pub issued: (Site, u64),
+    pub arrivals: u64,
+    pub watch: Watch,
 }
 
 pub fn tuple([x, y, z]: [u32; 3]) -> String {
@@ -36,6 +41,7 @@ impl Context {
         counts.instructions += 1;
         counts.active_lanes += u64::from(mask.count_ones());
         self.steps += 1;
+        self.issued = (site, mask);
     }
 
     pub fn span(&self, site: Site) -> Span {

@@ -2,9 +2,9 @@
 
 use crate::engine::{MOST_LANES, lanes, ones};
 
-const SECTOR_BYTES: u64 = 32;
-const BANKS: usize = 32;
-const BANK_BYTES: u64 = 4;
+pub const SECTOR_BYTES: u64 = 32;
+pub const BANKS: usize = 32;
+pub const BANK_BYTES: u64 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {

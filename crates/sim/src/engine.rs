@@ -68,7 +68,8 @@ pub trait Warp {
     /// The instruction that is next, or that the warp waits at, and the lanes that are there.
     fn position(&self) -> (Site, u64);
 
-    fn registers(&self) -> Vec<Register>;
+    /// Those of the function that has the site.
+    fn registers(&self, site: Site) -> Vec<Register>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +84,9 @@ pub enum Pause {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Register {
     pub name: String,
+    pub width: u32,
+    /// `None` if the code does not say.
+    pub is_float: Option<bool>,
     /// The bits in each lane, or `None` where some are undefined. A scalar register has one.
     pub lanes: Vec<Option<u64>>,
 }

@@ -23,11 +23,11 @@ impl Shape {
         self.blocks().saturating_mul(self.threads_per_block().into())
     }
 
-    pub(crate) fn thread_id(&self, position: u32) -> [u32; 3] {
+    pub fn thread_id(&self, position: u32) -> [u32; 3] {
         coordinates(position.into(), self.block)
     }
 
-    pub(crate) fn block_id(&self, position: u64) -> [u32; 3] {
+    pub fn block_id(&self, position: u64) -> [u32; 3] {
         coordinates(position, self.grid)
     }
 }

@@ -24,11 +24,12 @@ mod race;
 mod simt;
 mod simulation;
 
-pub use counters::Counts;
+pub use counters::{BANK_BYTES, BANKS, Counts, SECTOR_BYTES};
 pub use engine::{Kernel, Parameter, ParameterKind, Register};
 pub use finding::{Finding, FindingKind};
 pub use launch::{Argument, Launch, Limits, Outcome, Shape};
-pub use simulation::{Simulation, WarpView, run};
+pub use memory::{ObjectView, Touch, Verb};
+pub use simulation::{Issue, Simulation, WarpId, run};
 
 use context::Context;
 use engine::{Linked, NEVER_CALLED, Pause, Place, Site, Warp, lanes};

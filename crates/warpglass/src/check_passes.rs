@@ -1,9 +1,11 @@
 //! Finding the pass that changes what a launch gives.
 
+use crate::agreement::{Agreement, agreement};
 use crate::launch::Launch;
-use crate::pipeline::{Pipeline, chosen_passes, o2};
+use crate::pipeline::{Pipeline, chosen_passes, o2, spelling};
 use crate::{Engine, Failure, Finding, Request, RunResult, run};
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct CheckedRun {
     /// Of the last run. If a pass changed the result, its first finding says which.
     pub result: RunResult,
@@ -17,7 +19,7 @@ pub struct CheckedRun {
 pub fn check_passes(request: &Request, engine: Engine) -> Result<CheckedRun, Failure> {
     let passes = chosen_passes(request, &o2())?;
     let run_after = |count: usize| {
-        let passes = Some(passes[..count].iter().map(|pass| pass.name.to_owned()).collect());
+        let passes = Some(passes[..count].iter().map(|pass| spelling(request, pass)).collect());
         run(&Request { passes, ..request.clone() }, engine)
     };
     let mut pipeline = Pipeline::new(request)?;
@@ -48,14 +50,11 @@ pub fn check_passes(request: &Request, engine: Engine) -> Result<CheckedRun, Fai
 }
 
 fn difference(before: &RunResult, after: &RunResult) -> Option<String> {
-    let in_buffers =
-        before.buffers.iter().zip(&after.buffers).filter(|(old, new)| old != new).find_map(|(old, new)| {
-            // As text, one NaN equals another, and 0 differs from -0.
-            let mut pairs =
-                old.elements().zip(new.elements()).map(|(old, new)| (old.to_string(), new.to_string())).enumerate();
-            let (index, (was, is)) = pairs.find(|(_, (was, is))| was != is)?;
-            Some(format!("`{}[{index}]` was {was}, and is now {is}", old.name.escape_debug()))
-        });
     let in_findings = after.findings.first().map(|finding| format!("there is now a finding, `{}`", finding.kind));
-    in_findings.or(in_buffers).or((before.stdout != after.stdout).then(|| "it prints something else".into()))
+    in_findings.or(match agreement(before, after) {
+        Agreement::Same => None,
+        Agreement::Close(it) | Agreement::Different(it) => {
+            Some(format!("{} was {}, and is now {}", it.place, it.values[0], it.values[1]))
+        }
+    })
 }

@@ -49,6 +49,16 @@ impl ElementType {
         matches!(self.scalar(), Scalar::Float(_))
     }
 
+    /// Of the element that the bytes start with.
+    pub(crate) fn approximate(self, bytes: &[u8]) -> f64 {
+        let bits = bytes[..self.size()].iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        match self {
+            _ if self.is_float() => self.scalar().decode(bits),
+            ElementType::U8 | ElementType::U16 | ElementType::U32 | ElementType::U64 => bits as f64,
+            _ => arith::sign_extend(bits, self.scalar().bits()) as f64,
+        }
+    }
+
     pub(crate) fn decode(self, bytes: &[u8]) -> Element {
         let (bits, scalar) = (bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)), self.scalar());
         match self {

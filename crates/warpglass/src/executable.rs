@@ -20,6 +20,10 @@ impl Origins {
         self.0[..self.0.partition_point(|line| line.0 <= span.start)].last().map_or(span, |line| line.1)
     }
 
+    pub fn lines(&self) -> impl Iterator<Item = Span> {
+        self.0.iter().map(|line| line.1)
+    }
+
     pub fn moved(&self, error: ir::Diagnostic) -> Box<ir::Diagnostic> {
         let labels = if self.0.is_empty() { error.labels } else { Vec::new() };
         Box::new(ir::Diagnostic { span: self.of(error.span), labels, ..error })
@@ -27,7 +31,8 @@ impl Origins {
 }
 
 enum Form {
-    Ir(Box<Module>, GlobalId),
+    /// With the text that it was read from, if a debugger needs one.
+    Ir(Box<Module>, GlobalId, String),
     Ptx(String),
     /// With the places where the source has atomic or volatile accesses, and whether all its barriers are aligned.
     Amdgcn(String, BTreeSet<u32>, bool),
@@ -54,7 +59,10 @@ impl Executable {
     pub fn new(pipeline: &mut Pipeline<'_>, kernel: GlobalId, target: Option<Target>) -> Result<Executable, Failure> {
         let Some(target) = target else {
             pipeline.apply_all(&ir_lowering())?;
-            let form = Form::Ir(Box::new(std::mem::take(&mut pipeline.module)), kernel);
+            if pipeline.is_legible {
+                return pipeline.locate(Executable::from_text_of(&pipeline.module, kernel));
+            }
+            let form = Form::Ir(Box::new(std::mem::take(&mut pipeline.module)), kernel, String::new());
             return Ok(Executable { form, origins: Origins::default() });
         };
         pipeline.apply_all(&lowering(pipeline.request, target))?;
@@ -69,9 +77,22 @@ impl Executable {
         Ok(Executable { form, origins })
     }
 
+    fn from_text_of(module: &Module, kernel: GlobalId) -> ir::Result<Executable> {
+        let listing = ir::text::print(module);
+        let lost = || ir::Diagnostic::bug(module[kernel].span, "the kernel's IR cannot be read back");
+        let again = ir::text::parse(&listing.text, ir::text::Strictness::Lenient).map_err(|_| lost())?.module;
+        let kernel = again.find_global(module.name(kernel)).ok_or_else(lost)?;
+        Ok(Executable { origins: Origins::new(&listing), form: Form::Ir(Box::new(again), kernel, listing.text) })
+    }
+
+    pub fn text(&self) -> &str {
+        let (Form::Ir(.., text) | Form::Ptx(text) | Form::Amdgcn(text, ..)) = &self.form;
+        text
+    }
+
     pub fn load(&self) -> ir::Result<Box<dyn sim::Kernel + '_>> {
         match &self.form {
-            Form::Ir(module, kernel) => Ok(sim::ir::load(module, *kernel)),
+            Form::Ir(module, kernel, _) => Ok(sim::ir::load(module, *kernel)),
             Form::Ptx(text) => sim::ptx::load(text, &|_| Ok(0)),
             &Form::Amdgcn(ref text, ref atomics, has_aligned_barriers) => {
                 let is_atomic = &|span| atomics.contains(&self.origins.of(span).start);

@@ -41,7 +41,7 @@ impl GpuLaunches {
     ) -> Result<Option<GpuJob>, Failure> {
         let (mut arguments, mut pointers, mut starts) = (Vec::new(), Vec::new(), Vec::new());
         self.sources.clear();
-        for (parameter, bytes) in sim::ir::load(whole, call.kernel).parameters().iter().zip(&call.arguments) {
+        for (parameter, bytes) in sim::ir::parameters(whole, call.kernel).iter().zip(&call.arguments) {
             let address = bytes
                 .first_chunk()
                 .filter(|_| parameter.kind == ParameterKind::Buffer)

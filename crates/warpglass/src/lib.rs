@@ -21,10 +21,12 @@
 //! # Ok::<(), warpglass::Failure>(())
 //! ```
 
+mod agreement;
 mod analyses;
 mod assembly;
 mod check_passes;
 mod compile;
+mod debug;
 mod element;
 mod executable;
 mod explore;
@@ -33,6 +35,7 @@ mod help;
 mod language;
 mod launch;
 mod layout;
+mod lesson;
 pub mod permalink;
 mod pipeline;
 #[doc(hidden)]

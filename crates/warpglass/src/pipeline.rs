@@ -15,6 +15,13 @@ use warpglass_spirv::Spirv;
 
 pub(crate) type Passes = Vec<&'static Pass>;
 
+/// The page's first worker leaves out what only code under this condition reaches.
+pub(crate) const IS_WHOLE: bool = !cfg!(feature = "starter");
+
+fn beyond_starter() -> Failure {
+    Failure::in_options("this build only compiles LLVM IR to PTX")
+}
+
 /// The passes that a request can name.
 pub(crate) fn named_passes() -> impl Iterator<Item = &'static Pass> {
     let others = [
@@ -24,7 +31,7 @@ pub(crate) fn named_passes() -> impl Iterator<Item = &'static Pass> {
         &openmp::OPENMP_RUNTIME,
         &openmp::OPENMP_BARRIERS,
     ];
-    warpglass_opt::PASSES.iter().copied().chain(others).chain(openmp::SWITCHES.iter().copied())
+    if IS_WHOLE { [warpglass_opt::PASSES, &others, openmp::SWITCHES].concat() } else { Vec::new() }.into_iter()
 }
 
 /// What `-O2` runs.
@@ -38,13 +45,20 @@ pub(crate) fn chosen_passes(request: &Request, default: &[&'static Pass]) -> Res
     let find = |name: &str| match name.trim_start_matches('-') {
         "" | "O0" => Ok(Vec::new()),
         "O2" => Ok(o2()),
-        _ if offload_brackets(name).is_some() => offload_options(request).map(|_| vec![&GPU_OFFLOAD]),
+        _ if IS_WHOLE && offload_brackets(name).is_some() => offload_options(request).map(|_| vec![&GPU_OFFLOAD]),
         _ => named_passes().find(|pass| pass.name == name).map(|pass| vec![pass]).ok_or_else(|| {
             let known: Vec<_> = named_passes().map(|pass| pass.name).collect();
             Failure::in_options(format!("there is no pass `{name}`; there are O0, O2, {}", known.join(", ")))
         }),
     };
     Ok(names.iter().map(|name| find(name.trim())).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+/// A pass's name, with the options that the request gives it.
+pub(crate) fn spelling(request: &Request, pass: &Pass) -> String {
+    let mut names = request.passes.iter().flatten().map(|name| name.trim());
+    let has_options = |name: &&str| name.strip_prefix(pass.name).is_some_and(|rest| rest.starts_with('<'));
+    names.find(has_options).unwrap_or(pass.name).to_owned()
 }
 
 fn offload_brackets(name: &str) -> Option<&str> {
@@ -62,6 +76,7 @@ pub(crate) fn lowering(request: &Request, target: Target) -> Passes {
     let arch = amdgcn_options(request).arch;
     let (machine, passes) = match target {
         Target::Ptx => (openmp::Machine::Ptx, [warpglass_ptx::Ptx::LOWERING, warpglass_ptx::PASSES].concat()),
+        _ if !IS_WHOLE => return Vec::new(),
         Target::Amdgcn if arch == warpglass_amdgcn::Arch::Gfx90a => {
             (openmp::Machine::Wave64, warpglass_amdgcn::lowering(arch))
         }
@@ -132,6 +147,8 @@ pub(crate) struct Pipeline<'a> {
     pub steps: Vec<Step>,
     /// What the back end said of each kernel.
     pub resources: Vec<Resources>,
+    /// Whether IR that is to be run should be read from its own text, for a debugger to show.
+    pub is_legible: bool,
     remarks: Remarks,
 }
 
@@ -162,6 +179,7 @@ impl<'a> Pipeline<'a> {
         };
         let read = match request.language {
             Language::Ll => ir::text::parse(&request.source, strictness).map(|it| (it.module, it.warnings, Vec::new())),
+            _ if !IS_WHOLE => return Err(beyond_starter()),
             Language::C => from_c(Dialect::C),
             Language::Cuda => from_c(Dialect::Cuda),
             Language::Ptx | Language::Amdgcn => {
@@ -175,7 +193,7 @@ impl<'a> Pipeline<'a> {
         let (module, warnings, steps) = read.map_err(|errors| Failure { diagnostics: locate(errors) })?;
         let warnings = locate(warnings);
         let remarks = if request.remarks { Remarks::about(&request.source) } else { Remarks::default() };
-        Ok(Pipeline { request, locator, module, warnings, steps, resources: Vec::new(), remarks })
+        Ok(Pipeline { request, locator, module, warnings, steps, resources: Vec::new(), is_legible: false, remarks })
     }
 
     pub fn verified(mut self) -> Result<Self, Failure> {
@@ -207,7 +225,7 @@ impl<'a> Pipeline<'a> {
 
     /// Says whether the pass changed anything.
     pub fn apply(&mut self, pass: &Pass) -> Result<bool, Failure> {
-        let outcome = if pass.name == GPU_OFFLOAD.name {
+        let outcome = if IS_WHOLE && pass.name == GPU_OFFLOAD.name {
             let options = offload_options(self.request)?;
             pass.apply_as(&mut self.module, &mut self.remarks, |module, remarks| {
                 warpglass_offload::offload(module, &options, remarks)
@@ -268,6 +286,7 @@ impl<'a> Pipeline<'a> {
                 )
                 .map(Emitted::Assembly)
             }
+            _ if !IS_WHOLE => return Err(beyond_starter()),
             Target::Amdgcn => {
                 return self
                     .emit_amdgcn(|machine, remarks, _| machine.apply(warpglass_amdgcn::STAGES, remarks).map(drop));
@@ -307,6 +326,7 @@ impl<'a> Pipeline<'a> {
     pub fn text(&self, target: Target, emitted: Emitted) -> Result<ir::Listing, Failure> {
         match emitted {
             Emitted::Assembly(listing) => Ok(listing),
+            _ if !IS_WHOLE => Err(beyond_starter()),
             Emitted::Spirv(spirv) if target == Target::Wgsl => self.locate(warpglass_spirv::to_wgsl(&spirv)),
             Emitted::Spirv(spirv) => Ok(spirv.listing()),
         }

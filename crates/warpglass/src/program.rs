@@ -42,6 +42,7 @@ pub(crate) struct Program<'a> {
     kernels: BTreeMap<GlobalId, Executable>,
     /// The launch under way.
     running: Option<(GlobalId, Simulation)>,
+    pub launches_started: u32,
     /// Of a kernel that could not be compiled or started.
     failure: Option<Failure>,
     /// If WebGPU serves the launches that it can.
@@ -74,7 +75,20 @@ impl<'a> Program<'a> {
         let (gpu, target) =
             if target == Some(Target::Wgsl) { (Some(GpuLaunches::default()), None) } else { (None, target) };
         let (kernels, running, failure, job, gpu_findings, warnings) = Default::default();
-        Ok(Program { pipeline, whole, host, target, kernels, running, failure, gpu, job, gpu_findings, warnings })
+        Ok(Program {
+            pipeline,
+            whole,
+            host,
+            target,
+            kernels,
+            running,
+            launches_started: 0,
+            failure,
+            gpu,
+            job,
+            gpu_findings,
+            warnings,
+        })
     }
 
     fn gpu_job(&mut self) -> Option<GpuJob> {
@@ -110,6 +124,7 @@ impl<'a> Program<'a> {
         let executable = &self.kernels[&kernel];
         let simulation = executable.load().and_then(|loaded| self.host.simulate(loaded));
         self.running = Some((kernel, self.pipeline.locate(simulation.map_err(|it| executable.origins.moved(*it)))?));
+        self.launches_started += 1;
         Ok(())
     }
 
@@ -139,6 +154,10 @@ impl<'a> Program<'a> {
 
     pub fn running(&self) -> Option<(&Simulation, &Executable)> {
         self.running.as_ref().map(|(kernel, simulation)| (simulation, &self.kernels[kernel]))
+    }
+
+    pub fn running_mut(&mut self) -> Option<(&mut Simulation, &Executable)> {
+        self.running.as_mut().map(|(kernel, simulation)| (simulation, &self.kernels[kernel]))
     }
 
     /// Puts in `result` what only a host program has, and gives the rest.

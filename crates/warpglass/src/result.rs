@@ -17,6 +17,11 @@ impl Buffer {
     pub fn elements(&self) -> impl ExactSizeIterator<Item = Element> + '_ {
         self.bytes.chunks_exact(self.element_type.size()).map(|bytes| self.element_type.decode(bytes))
     }
+
+    #[doc(hidden)]
+    pub fn element(&self, index: usize) -> Element {
+        self.element_type.decode(&self.bytes[index * self.element_type.size()..][..self.element_type.size()])
+    }
 }
 
 /// A fault of the program that was run.

@@ -34,5 +34,5 @@ impl KernelInfo {
 }
 
 pub(crate) fn describe(module: &Module, kernel: GlobalId) -> KernelInfo {
-    KernelInfo::new(module.name(kernel), sim::ir::load(module, kernel).parameters())
+    KernelInfo::new(module.name(kernel), sim::ir::parameters(module, kernel))
 }

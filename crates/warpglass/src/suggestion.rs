@@ -1,6 +1,6 @@
 //! A launch that will probably work for a kernel.
 
-use crate::launch::{Array, Convention, host_functions};
+use crate::launch::{Array, Convention, FieldProblem, host_functions, problem};
 use crate::pipeline::Pipeline;
 use crate::run::run_within;
 use crate::signature::{KernelInfo, ParameterInfo, describe};
@@ -120,6 +120,7 @@ pub struct Suggestion {
     /// The request's own launch, if that has the form of a kernel's parameters; otherwise one that is made up.
     pub launch: String,
     pub is_made_up: bool,
+    pub problem: Option<FieldProblem>,
 }
 
 /// Whether a launch is meant for this kernel or function, which it would name under `key`. Its numbers may still be wrong, and running it will say so.
@@ -131,7 +132,7 @@ fn is_meant_for(launch: &serde_json::Value, key: &str, kernel: &KernelInfo, is_o
         match Convention::deserialize(&argument["as"]) {
             Ok(Convention::Numba) => [vec![true, true, false, false, true], numbers].concat(),
             Ok(Convention::Memref) => [vec![true, true, false], numbers].concat(),
-            Err(_) => vec![["len", "data", "alias"].iter().any(|key| argument.get(key).is_some())],
+            Err(_) => vec![["len", "shape", "data", "alias"].iter().any(|key| argument.get(key).is_some())],
         }
     };
     let arguments = launch["args"].as_array().into_iter().flatten();
@@ -163,15 +164,15 @@ fn entries(module: &Module) -> Result<(Vec<GlobalId>, Vec<GlobalId>, GlobalId)> 
 
 /// A launch that the page can run at once: for the kernel or function that the request names, or else the likeliest.
 pub fn suggest_launch(request: &Request) -> std::result::Result<Suggestion, Failure> {
-    let (kernels, functions, likeliest): (Vec<_>, Vec<_>, _) = match request.language {
-        language if !language.is_assembly() => {
-            let pipeline = Pipeline::new(request)?;
+    let pipeline = (!request.language.is_assembly()).then(|| Pipeline::new(request)).transpose()?;
+    let (kernels, functions, likeliest): (Vec<_>, Vec<_>, _) = match &pipeline {
+        Some(pipeline) => {
             let (kernels, functions, likeliest) = pipeline.locate(entries(&pipeline.module))?;
             let [kernels, functions] =
                 [kernels, functions].map(|ids| ids.into_iter().map(|id| describe(&pipeline.module, id)).collect());
             (kernels, functions, pipeline.module.name(likeliest).to_owned())
         }
-        _ => assembly::check(request).map(|kernels| (kernels.clone(), Vec::new(), kernels[0].name.clone()))?,
+        None => assembly::check(request).map(|kernels| (kernels.clone(), Vec::new(), kernels[0].name.clone()))?,
     };
     let fits = |text: &String| {
         let launch: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
@@ -181,12 +182,14 @@ pub fn suggest_launch(request: &Request) -> std::result::Result<Suggestion, Fail
     };
     let own = request.launch.as_deref().map(crate::launch::tidy).filter(fits);
     let (is_made_up, name) = (own.is_none(), request.kernel.clone().unwrap_or(likeliest));
+    let problem =
+        own.clone().and_then(|own| problem(&Request { launch: Some(own), ..request.clone() }, pipeline.as_ref()));
     let launch = match (own, functions.iter().find(|function| function.name == name)) {
         (Some(own), _) => own,
         (None, Some(function)) => make_up_call(request, function)?,
         (None, None) => make_up_launch(&Request { kernel: Some(name), ..request.clone() })?,
     };
-    Ok(Suggestion { kernels, functions, launch, is_made_up })
+    Ok(Suggestion { kernels, functions, launch, is_made_up, problem })
 }
 
 /// Integers are `count`, and buffers have `len` elements.

@@ -41,37 +41,47 @@ struct Connection {
 }
 
 #[derive(Clone, Default)]
-pub struct Client(Rc<RefCell<Connection>>, Option<Rc<dyn Fn(Progress)>>);
+pub struct Client {
+    connection: Rc<RefCell<Connection>>,
+    listener: Option<Rc<dyn Fn(Progress)>>,
+    is_starter: bool,
+}
 
 impl Client {
     pub fn with_progress(listener: impl Fn(Progress) + 'static) -> Client {
-        Client(Rc::default(), Some(Rc::new(listener)))
+        Client { listener: Some(Rc::new(listener)), ..Client::default() }
+    }
+
+    /// Its worker is a small download, and only explores the way from IR to PTX.
+    pub fn starter() -> Client {
+        Client { is_starter: true, ..Client::default() }
     }
 
     pub async fn call<T: DeserializeOwned>(&self, call: Call) -> Result<T, Lost> {
         let (sender, receiver) = oneshot::channel();
         self.start()?;
-        self.0.borrow_mut().waiting.push_back(sender);
-        self.0.borrow_mut().unsent.push(to_message(&call));
+        self.connection.borrow_mut().waiting.push_back(sender);
+        self.connection.borrow_mut().unsent.push(to_message(&call));
         self.flush();
         serde_wasm_bindgen::from_value(receiver.await.map_err(|_| Lost::Crashed)??).map_err(|_| Lost::Crashed)
     }
 
     /// Whether the worker has loaded.
     pub fn is_ready(&self) -> bool {
-        self.0.borrow().is_ready
+        self.connection.borrow().is_ready
     }
 
     /// Ends the worker, and with it every call that has not been answered.
     pub fn stop(&self, reason: Lost) {
-        let Connection { worker, waiting, .. } = self.0.take();
+        let Connection { worker, waiting, .. } = self.connection.take();
         worker.iter().for_each(|(worker, _)| worker.terminate());
         waiting.into_iter().for_each(|sender| _ = sender.send(Err(reason)));
     }
 
     fn start(&self) -> Result<(), Lost> {
-        if self.0.borrow().worker.is_none() {
-            let worker = Worker::new("./worker_loader.js").map_err(|_| Lost::Crashed)?;
+        if self.connection.borrow().worker.is_none() {
+            let loader = if self.is_starter { "starter_loader.js" } else { "worker_loader.js" };
+            let worker = Worker::new(&crate::site::asset(loader)).map_err(|_| Lost::Crashed)?;
             let (receiver, mourner) = (self.clone(), self.clone());
             let listeners = [
                 EventListener::new(&worker, "message", move |event| {
@@ -79,24 +89,25 @@ impl Client {
                 }),
                 EventListener::new(&worker, "error", move |_| mourner.stop(Lost::Crashed)),
             ];
-            self.0.borrow_mut().worker = Some((worker, listeners));
+            self.connection.borrow_mut().worker = Some((worker, listeners));
         }
         Ok(())
     }
 
     fn receive(&self, message: JsValue) {
-        if !std::mem::replace(&mut self.0.borrow_mut().is_ready, true) {
+        if !std::mem::replace(&mut self.connection.borrow_mut().is_ready, true) {
             return self.flush();
         } else if message.is_array() {
-            let report = self.1.as_ref().zip(serde_wasm_bindgen::from_value::<[Progress; 1]>(message).ok());
+            let report = self.listener.as_ref().zip(serde_wasm_bindgen::from_value::<[Progress; 1]>(message).ok());
             return report.into_iter().for_each(|(listener, [progress])| listener(progress));
         }
-        let sender = self.0.borrow_mut().waiting.pop_front();
+        let sender = self.connection.borrow_mut().waiting.pop_front();
         sender.map(|sender| sender.send(Ok(message)));
     }
 
     fn flush(&self) {
-        if let Connection { worker: Some((worker, _)), is_ready: true, unsent, .. } = &mut *self.0.borrow_mut() {
+        if let Connection { worker: Some((worker, _)), is_ready: true, unsent, .. } = &mut *self.connection.borrow_mut()
+        {
             unsent.drain(..).for_each(|message| _ = worker.post_message(&message));
         }
     }

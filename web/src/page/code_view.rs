@@ -1,7 +1,9 @@
 //! CodeMirror as components. The other side is in `web/editor`.
 
 use crate::client::Client;
-use crate::model::{Focus, Model};
+use crate::counters::heat_marks;
+use crate::debugger::toggle_breakpoint;
+use crate::model::{Focus, LastRun, Model};
 use crate::saving;
 use crate::source_pane::REMARK_KINDS;
 use leptos::html::Div;
@@ -26,6 +28,8 @@ extern "C" {
     fn mark(this: &CodeView, lines: &[u32], reveal: bool);
     #[wasm_bindgen(method)]
     fn annotate(this: &CodeView, marks: JsValue);
+    #[wasm_bindgen(method, js_name = onBreakpoint)]
+    fn on_breakpoint(this: &CodeView, toggle: JsValue);
     #[wasm_bindgen(method)]
     fn destroy(this: &CodeView);
 }
@@ -110,6 +114,27 @@ fn remark_marks(remarks: &[(usize, Remark)], kinds: &[String]) -> Vec<Mark> {
     wanted.chunk_by(|a, b| (a.line, &a.kind) == (b.line, &b.kind)).filter_map(mark).collect()
 }
 
+/// Lets a view set one list of breakpoints, and gives their marks.
+fn breakpoint_marks(
+    model: Model,
+    code: RwSignal<Option<CodeView>, LocalStorage>,
+    list: usize,
+) -> impl Fn() -> Vec<Mark> {
+    Effect::new(move || {
+        let toggle = move |line| toggle_breakpoint(model, list, line);
+        code.get().into_iter().for_each(|code| code.on_breakpoint(Closure::<dyn Fn(u32)>::new(toggle).into_js_value()));
+    });
+    let lines =
+        model.viewing(move |view| view.debug.as_ref().map(|it| it.breakpoints[list].clone()).unwrap_or_default());
+    move || {
+        lines
+            .get()
+            .into_iter()
+            .map(|line| Mark { title: "Breakpoint".to_owned(), ..Mark::new(line, "●", "breakpoint") })
+            .collect()
+    }
+}
+
 #[component]
 pub fn SourceEditor(model: Model) -> impl IntoView {
     let (element, code) = mount(
@@ -122,19 +147,26 @@ pub fn SourceEditor(model: Model) -> impl IntoView {
             .into_iter()
             .for_each(|code| model.source.with(|text| code.show(text, &model.language.get().to_string())))
     });
+    let last_run = Memo::new(move |_| {
+        model.last_run.with(|run| {
+            if model.source.with(|source| *source == run.source) { run.clone() } else { LastRun::default() }
+        })
+    });
     Effect::new(move || {
         let problems: Vec<_> =
             model.diagnostics.get().into_iter().filter(|problem| problem.input == Input::Source).collect();
-        let (mut findings, ran) = model.findings.get();
-        if !findings.is_empty() && model.source.with(|source| *source != ran) {
-            findings.clear();
-        }
+        let findings = last_run.get().findings;
         code.get().into_iter().for_each(|code| code.underline(to_message(&problems), to_message(&findings)));
     });
-    let kinds = model.viewing(|view| view.remarks.clone());
+    let (kinds, heat) = (model.viewing(|view| view.remarks.clone()), model.viewing(|view| view.heat));
+    let breakpoints = breakpoint_marks(model, code, 0);
     Effect::new(move || {
-        let marks =
+        let mut marks =
             model.remarks.with(|all| if model.is_stale.get() { Vec::new() } else { remark_marks(all, &kinds.get()) });
+        if model.shows_run.get() {
+            marks.extend(last_run.with(|run| heat_marks(&run.lines, heat.get())));
+        }
+        marks.extend(breakpoints());
         code.get().into_iter().for_each(|code| code.annotate(to_message(&marks)));
     });
     Effect::new(move || {
@@ -173,6 +205,21 @@ pub fn ListingView(
         });
         code.mark(&linked, focus.pane != label && last_focus != Some(Some(focus)));
         Some(focus)
+    });
+    element
+}
+
+/// The code that the debugger runs, with the line that it is at.
+#[component]
+pub fn SteppedCode(model: Model, text: Memo<String>, language: Signal<String>, line: Memo<u32>) -> impl IntoView {
+    let (element, code) = mount("Code that runs", |_| {}, JsValue::UNDEFINED);
+    let breakpoints = breakpoint_marks(model, code, 1);
+    Effect::new(move |last_line: Option<Option<u32>>| {
+        let code = code.get()?;
+        text.with(|text| code.show(text, &language.get()));
+        code.annotate(to_message(&breakpoints()));
+        code.mark(&[line.get()], last_line != Some(Some(line.get())));
+        Some(line.get())
     });
     element
 }

@@ -1,19 +1,21 @@
 //! What the simulator counted, in all and for each line.
 
+use crate::code_view::Mark;
 use crate::model::Model;
 use crate::panes::LineLink;
 use leptos::prelude::*;
+use warpglass::playground::Heat;
 use warpglass::{LineStats, Stats};
 
-/// Each with what it means.
-const COLUMNS: [(&str, &str); 7] = [
-    ("Issued", "Instructions, once for each warp"),
-    ("Active lanes", "On average"),
-    ("Divergent", "Branches that split a warp"),
-    ("Sectors", "32-byte sectors of global memory that were touched"),
-    ("Needed", "The sectors that the same bytes would take if they lay together"),
-    ("Conflicts", "Extra passes over the banks of shared memory"),
-    ("Barriers", "Arrivals of a warp"),
+/// Each with what it means, and whether the source's margin can show it.
+const COLUMNS: [(&str, &str, Option<Heat>); 7] = [
+    ("Issued", "Instructions, once for each warp", Some(Heat::Issued)),
+    ("Active lanes", "On average", None),
+    ("Divergent", "Branches that split a warp", Some(Heat::Divergent)),
+    ("Sectors", "32-byte sectors of global memory that were touched", Some(Heat::Sectors)),
+    ("Needed", "The sectors that the same bytes would take if they lay together", None),
+    ("Conflicts", "Extra passes over the banks of shared memory", Some(Heat::Conflicts)),
+    ("Barriers", "Arrivals of a warp", Some(Heat::Barriers)),
 ];
 /// Of more lines than this, the busiest are listed.
 const LINES: usize = 200;
@@ -42,6 +44,17 @@ pub fn Counters(model: Model, stats: Stats, lines: Vec<LineStats>) -> impl IntoV
     lines.truncate(LINES);
     lines.sort_by_key(|it| it.line);
     let row = move |it: &LineStats| view! { <tr><th scope="row"><LineLink model line=it.line /></th>{cells!(it)}</tr> };
+    let shown = model.viewing(|view| view.heat);
+    let heading = move |(name, meaning, heat): (&'static str, &'static str, Option<Heat>)| {
+        let Some(heat) = heat else { return view! { <th scope="col" title=meaning>{name}</th> }.into_any() };
+        let choose = move |_| model.view.update(|view| view.heat = if view.heat == heat { Heat::None } else { heat });
+        view! {
+            <th scope="col">
+                <button class="quiet" title=format!("{meaning}. Press to show it beside the source.") aria-pressed=move || (shown.get() == heat).to_string() on:click=choose>{name}</button>
+            </th>
+        }
+        .into_any()
+    };
     view! {
         <table class="counters" aria-label="Counters">
             <thead>
@@ -51,7 +64,7 @@ pub fn Counters(model: Model, stats: Stats, lines: Vec<LineStats>) -> impl IntoV
                             {label}
                         </button>
                     </th>
-                    {COLUMNS.map(|(name, meaning)| view! { <th scope="col" title=meaning>{name}</th> })}
+                    {COLUMNS.map(heading)}
                 </tr>
             </thead>
             <tbody>
@@ -60,4 +73,27 @@ pub fn Counters(model: Model, stats: Stats, lines: Vec<LineStats>) -> impl IntoV
             </tbody>
         </table>
     }
+}
+
+/// One counter, for the source's margin.
+pub fn heat_marks(lines: &[LineStats], heat: Heat) -> Vec<Mark> {
+    let count = |it: &LineStats| match heat {
+        Heat::Issued => it.instructions,
+        Heat::Divergent => it.divergent_branches,
+        Heat::Sectors => it.sectors_touched,
+        Heat::Conflicts => it.bank_conflicts,
+        Heat::Barriers => it.barriers,
+        Heat::None => 0,
+    };
+    let (most, name) = (lines.iter().map(count).max().unwrap_or(0), COLUMNS.iter().find(|it| it.2 == Some(heat)));
+    let mark = |it: &LineStats| {
+        let text = match count(it) {
+            count @ ..10_000 => count.to_string(),
+            count @ ..10_000_000 => format!("{}k", count / 1000),
+            count => format!("{}M", count / 1_000_000),
+        };
+        let title = format!("{}: {}", name.map_or("", |column| column.1), count(it));
+        Mark { title, share: Some((100 * count(it) / most) as u32), ..Mark::new(it.line, &text, "heat") }
+    };
+    lines.iter().filter(|it| count(it) > 0).map(mark).collect()
 }

@@ -20,6 +20,14 @@ macro_rules! example {
             passes: None,
         }
     };
+    ($title:literal, source $name:literal) => {
+        Example {
+            title: $title,
+            source: include_str!(concat!("../../../static/examples/", $name, ".cu")),
+            launch: Some(include_str!(concat!("../../../static/examples/", $name, ".json"))),
+            passes: None,
+        }
+    };
     ($title:literal, loops $name:literal) => {
         Example {
             title: $title,
@@ -44,6 +52,7 @@ pub const EXAMPLES: &[Example] = &[
     example!("Tiled matrix product (CUDA)", "matmul_tiled"),
     example!("Histogram with atomics (HIP)", "histogram"),
     example!("Mandelbrot (CUDA)", "mandelbrot"),
+    example!("Blur of a picture (CUDA source)", source "blur"),
     example!("Squares (a few lines of IR)", "squares"),
     example!("Vector sum (Triton)", "triton_add"),
     example!("AXPY (Numba)", "numba_axpy"),
@@ -61,7 +70,9 @@ impl Example {
     /// The example, with the view of `current`, and its passes unless the example has its own.
     pub fn state(&self, mut current: State) -> State {
         (current.source, current.launch) = (self.source.to_owned(), self.launch.map(str::to_owned));
-        (current.view.function, current.view.camera) = (None, None);
+        (current.view.function, current.view.camera, current.view.debug, current.view.lesson) = Default::default();
+        current.view.charts.clear();
+        current.view.hidden.retain(|_| current.view.presents);
         if let Some(passes) = self.passes {
             (current.passes, current.stage) = (Some(passes.to_owned()), None);
         }

@@ -10,6 +10,8 @@ extern "C" {
     pub fn save(name: &str, bytes: &[u8]);
     #[wasm_bindgen(js_name = pickFile)]
     fn pick_file(on_file: JsValue);
+    #[wasm_bindgen(js_name = pickPicture)]
+    fn pick_picture_file(width: u32, height: u32, on_picture: JsValue);
     #[wasm_bindgen(js_name = acceptDrops)]
     fn accept_dropped_files(on_file: JsValue);
 }
@@ -34,6 +36,15 @@ fn opener(model: Model) -> JsValue {
 
 pub fn pick(model: Model) {
     pick_file(opener(model));
+}
+
+/// Gives a width and pixels as a launch has them, cropped to the proportions of `size`.
+pub fn pick_picture(model: Model, size: (u32, u32), then: impl Fn(u32, String) + 'static) {
+    let take = move |width: u32, pixels: Option<String>| match pixels {
+        Some(pixels) => then(width, pixels),
+        None => model.notice.set(Some(Notice::Problem("this browser cannot read that file as a picture".into()))),
+    };
+    pick_picture_file(size.0, size.1, Closure::<dyn Fn(u32, Option<String>)>::new(take).into_js_value());
 }
 
 pub fn accept_drops(model: Model) {

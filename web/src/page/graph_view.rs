@@ -81,7 +81,7 @@ pub fn GraphView(model: Model) -> impl IntoView {
             .for_each(|line| model.focus.set(Focus { line, pane: "" }));
     };
     let dragged = StoredValue::new((0, 0));
-    let place = |event: &PointerEvent| (f64::from(event.client_x()) as i32, f64::from(event.client_y()) as i32);
+    let place = |event: &PointerEvent| (event.client_x() as i32, event.client_y() as i32);
     let press = move |event: PointerEvent| {
         show_line(event.target());
         dragged.set_value(place(&event));

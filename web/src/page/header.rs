@@ -1,10 +1,15 @@
 //! The top of the page: examples, Share, Run, and notices.
 
+use crate::debugger::Debugger;
 use crate::examples::EXAMPLES;
+use crate::lessons::{LessonMenu, Lessons};
 use crate::model::{Model, Notice};
 use crate::runner::{Runner, Status};
 use crate::saving::{self, EARLIER, LATEST};
+use crate::sharing::SharedLink;
+use crate::{presenting, site};
 use leptos::prelude::*;
+use warpglass::playground::Move;
 
 #[component]
 fn ExampleMenu(model: Model) -> impl IntoView {
@@ -40,21 +45,40 @@ fn ExampleMenu(model: Model) -> impl IntoView {
     }
 }
 
+/// Its address is made only when it is about to be used, since that takes a while.
 #[component]
-pub fn Header(model: Model, runner: Runner) -> impl IntoView {
+fn FullPageLink(model: Model) -> impl IntoView {
+    let link = NodeRef::<leptos::html::A>::new();
+    let refresh = move || {
+        let fragment = warpglass::permalink::encode(&untrack(|| model.state())).unwrap_or_default();
+        link.get_untracked().into_iter().for_each(|link| link.set_href(&format!("{}#{fragment}", site::address())));
+    };
+    view! { <a node_ref=link href=site::address() target="_blank" rel="noopener" on:pointerdown=move |_| refresh() on:click=move |_| refresh()>"Open in Warpglass"</a> }
+}
+
+#[component]
+pub fn Header(model: Model, runner: Runner, debugger: Debugger, lessons: Lessons) -> impl IntoView {
     let share = move |_| {
         let mut state = untrack(|| model.state());
         let shown = runner.suggestion.get_untracked().filter(|_| state.shows_run && !model.is_stale.get_untracked());
         state.launch = shown.map(|suggestion| suggestion.launch).or(state.launch);
         leptos::task::spawn_local(saving::share(model, state));
     };
+    let (is_embedded, presents) = (site::embedded_panes().is_some(), model.viewing(|view| view.presents));
+    let hides = model.viewing(|view| !view.hidden.is_empty() || view.lesson.is_some());
+    let debug =
+        move |_| if untrack(|| debugger.is_open()) { debugger.close() } else { debugger.open(None, Move::Stay) };
     view! {
         <header>
             <h1><img src="icon.svg" alt="" width="26" height="26" />"Warpglass"</h1>
             <p class="tagline">"A GPU compiler in your browser"</p>
-            <ExampleMenu model />
+            {(!is_embedded).then(|| view! { <ExampleMenu model /><LessonMenu lessons /> })}
+            <Show when=move || (presents.get() || hides.get()) && !is_embedded><presenting::PresentingControls model /></Show>
             <div class="actions">
-                <button on:click=share>"Share"</button>
+                {is_embedded.then(|| view! { <FullPageLink model /> })}
+                <button class="quiet" hidden=is_embedded title="Large type, few panes; Escape ends it" aria-pressed=move || presents.get().to_string() on:click=move |_| presenting::toggle(model)>"Present"</button>
+                <button hidden=is_embedded on:click=share>"Share"</button>
+                <button aria-pressed=move || debugger.is_open().to_string() on:click=debug>"Debug"</button>
                 <button aria-pressed=move || model.shows_run.get().to_string() on:click=move |_| model.shows_run.update(|it| *it = !*it)>
                     "Launch"
                 </button>
@@ -92,9 +116,10 @@ pub fn NoticeBar(model: Model) -> impl IntoView {
             <button on:click=move |_| saving::restore(model, LATEST)>"Back to my text"</button>
         }
         .into_any(),
-        Notice::Shared { url, is_copied } => view! {
-            <span>{if is_copied { "Link copied." } else { "Copy this link." }}" It holds everything; nothing was uploaded."</span>
-            <input readonly aria-label="Link" prop:value=url on:focus:target=|event| event.target().select() />
+        Notice::Shared { url, is_copied } => view! { <SharedLink url is_copied /> }.into_any(),
+        Notice::Update => view! {
+            <span>"A newer version of Warpglass is ready. Your work is kept."</span>
+            <button on:click=move |_| saving::update_site(model)>"Reload"</button>
         }
         .into_any(),
     }

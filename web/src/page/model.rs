@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use warpglass::permalink::State;
 use warpglass::playground::{Change, Graph, KernelInfo, NestPicture, Stage, Tally, Usage, View, language_of};
-use warpglass::{Diagnostic, Finding, Fix, Language, Listing, Remark, Request, Target};
+use warpglass::{Diagnostic, Finding, Fix, Language, LineStats, Listing, Remark, Request, Target};
 
 #[derive(Clone, PartialEq)]
 pub enum Notice {
@@ -16,6 +16,8 @@ pub enum Notice {
         url: String,
         is_copied: bool,
     },
+    /// A newer version of the site has been stored.
+    Update,
 }
 
 /// The source line that the linked panes show, and the pane in which it was picked.
@@ -34,6 +36,14 @@ pub struct Compiled {
     pub pressure: Vec<u32>,
 }
 
+/// What the source's editor shows of a run.
+#[derive(Clone, Default, PartialEq)]
+pub struct LastRun {
+    pub source: String,
+    pub findings: Vec<Finding>,
+    pub lines: Vec<LineStats>,
+}
+
 #[derive(Clone, Copy)]
 pub struct Model {
     pub source: RwSignal<String>,
@@ -50,8 +60,7 @@ pub struct Model {
     pub is_edited: RwSignal<bool>,
     pub notice: RwSignal<Option<Notice>>,
     pub focus: RwSignal<Focus>,
-    /// Those of the last run, and the source that they are about.
-    pub findings: RwSignal<(Vec<Finding>, String)>,
+    pub last_run: RwSignal<LastRun>,
     /// Counts the times that the graph was to be laid out afresh.
     pub layouts: RwSignal<u32>,
 
@@ -84,7 +93,7 @@ impl Model {
         let model = Model {
             source,
             language: Memo::new(move |_| source.with(|text| language_of(text))),
-            findings: RwSignal::default(),
+            last_run: RwSignal::default(),
             layouts: RwSignal::default(),
             passes: RwSignal::default(),
             target: RwSignal::default(),

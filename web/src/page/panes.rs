@@ -1,9 +1,10 @@
 //! What the panes have in common: small controls, and the handles between them.
 
+use crate::debugger::{Debugger, DebuggerPane};
 use crate::model::{Focus, Model};
 use leptos::html::{Details, Main};
 use leptos::prelude::*;
-use warpglass::playground::View;
+use warpglass::playground::{Pane, View};
 use wasm_bindgen::JsCast;
 
 /// In thousandths of the page's width.
@@ -64,7 +65,7 @@ fn edges(view: &View) -> [u32; 2] {
 }
 
 #[component]
-pub fn Panes(model: Model) -> impl IntoView {
+pub fn Panes(model: Model, debugger: Debugger) -> impl IntoView {
     let (all, places) = (NodeRef::<Main>::new(), model.viewing(edges));
     let handle = move |which: usize, label: &'static str| {
         let move_to = move |place: i32| {
@@ -85,7 +86,7 @@ pub fn Panes(model: Model) -> impl IntoView {
                 on:pointerdown:target=|event| _ = event.target().set_pointer_capture(event.pointer_id())
                 on:pointermove:target=move |event| {
                     if let Some(all) = all.get_untracked().filter(|_| event.target().has_pointer_capture(event.pointer_id())) {
-                        move_to((1000.0 * (f64::from(event.client_x()) - f64::from(all.offset_left())) / f64::from(all.offset_width())) as i32);
+                        move_to((1000.0 * (event.client_x() - f64::from(all.offset_left())) / f64::from(all.offset_width())) as i32);
                     }
                 }
                 on:keydown=move |event| match event.key().as_str() {
@@ -101,17 +102,28 @@ pub fn Panes(model: Model) -> impl IntoView {
         let [first, second] = places.get();
         format!("minmax(0, {first}fr) 8px minmax(0, {}fr) 8px minmax(0, {}fr)", second - first, 1000 - second)
     };
-    let has_second = model.viewing(|view| view.second.is_some());
+    let (has_second, debugs) =
+        (model.viewing(|view| view.second.is_some()), model.viewing(|view| view.debug.is_some()));
+    let shows = |pane: Pane| {
+        let embedded = crate::site::embedded_panes();
+        model.viewing(move |view| embedded.as_ref().map_or(!view.hidden.contains(&pane), |panes| panes.contains(&pane)))
+    };
+    let [source, passes, output] = [Pane::Source, Pane::Passes, Pane::Output].map(shows);
+    let compiles = Memo::new(move |_| !debugs.get() && !model.is_assembly());
+    let is_whole = Memo::new(move |_| compiles.get() && source.get() && passes.get() && output.get());
     view! {
-        <main node_ref=all class:assembly=move || model.is_assembly() style=("--columns", columns)>
-            <crate::source_pane::SourcePane model />
+        <main node_ref=all class:whole=is_whole style=("--columns", columns)>
+            <Show when=move || source.get() || model.is_assembly()><crate::source_pane::SourcePane model /></Show>
             {handle(0, "Width of the source pane")}
-            <crate::passes_pane::PassesPane model />
+            <Show when=move || compiles.get() && passes.get()><crate::passes_pane::PassesPane model /></Show>
             {handle(1, "Width of the passes pane")}
-            <div class="outputs">
-                <crate::output_pane::OutputPane model pane=0 />
-                <Show when=move || has_second.get()><crate::output_pane::OutputPane model pane=1 /></Show>
-            </div>
+            <Show when=move || compiles.get() && output.get()>
+                <div class="outputs">
+                    <crate::output_pane::OutputPane model pane=0 />
+                    <Show when=move || has_second.get()><crate::output_pane::OutputPane model pane=1 /></Show>
+                </div>
+            </Show>
+            <Show when=move || debugs.get()><DebuggerPane debugger /></Show>
         </main>
     }
 }

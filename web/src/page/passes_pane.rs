@@ -89,6 +89,7 @@ pub fn PassesPane(model: Model) -> impl IntoView {
     });
     let language = Signal::derive(move || if is_machine.get() { "amdgcn" } else { "ll" }.to_owned());
     let summary = move || model.stage_title(model.shown_stage.get()).1;
+    let stage_name = move || model.stage_title(model.shown_stage.get()).0;
     view! {
         <section class="pane passes" class:stale=model.is_stale aria-label="Passes pane">
             <div class="bar">
@@ -108,6 +109,7 @@ pub fn PassesPane(model: Model) -> impl IntoView {
                 <StageList model />
                 <div class="stage">
                     <div class="bar minor">
+                        <b class="stage-name">{stage_name}</b>
                         <span class="hint" title=summary>{summary}</span>
                         <FunctionChoice model />
                         {move || match mode.get() {

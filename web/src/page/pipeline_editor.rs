@@ -4,6 +4,9 @@ use crate::model::Model;
 use crate::panes::Menu;
 use leptos::prelude::*;
 
+/// Each pass, and whether it is on.
+type Switches = Vec<(String, bool)>;
+
 /// Each with whether it is switched on.
 fn read(passes: &str) -> Vec<(String, bool)> {
     let names = passes.split(',').map(str::trim).filter(|name| !name.is_empty());
@@ -35,7 +38,7 @@ pub fn PipelineChoice(model: Model) -> impl IntoView {
         _ => set_passes(Some(model.chosen_passes.get_untracked().join(","))),
     };
     let list = Memo::new(move |_| read(&model.passes.get().unwrap_or_default()));
-    let edit = move |change: &dyn Fn(&mut Vec<(String, bool)>)| {
+    let edit = move |change: &dyn Fn(&mut Switches)| {
         let mut passes = list.get_untracked();
         change(&mut passes);
         set_passes(Some(write(&passes)));

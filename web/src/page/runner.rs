@@ -1,14 +1,18 @@
 //! Running the kernel, for the Run button and for `window.warpglass` alike.
 
 use crate::client::{Client, Lost};
-use crate::model::{Model, set_if_changed};
+use crate::comparing::{self, Comparison};
+use crate::model::{LastRun, Model, set_if_changed};
 use crate::webgpu;
 use futures_util::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use warpglass::playground::{Progress, Suggestion};
-use warpglass::{Engine, Language, Request, RunResult};
+use warpglass::{Buffer, Engine, Language, Request, RunResult};
 use warpglass_web::{Call, GpuStep, Prepared, Ran, Suggested};
+
+/// Comparing more bytes than this with what they were would hold the page up.
+const COMPARED_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Machine {
@@ -71,7 +75,11 @@ pub enum Status {
         is_stand_in: bool,
         /// What was run, to tell when the result is out of date.
         request: Request,
+        /// The launch's text, and its buffers from before the run, unless they are too large to compare.
+        launch: String,
+        before: Vec<Buffer>,
     },
+    Compared(Comparison, Request),
 }
 
 #[derive(Clone, Copy)]
@@ -133,24 +141,53 @@ impl Runner {
     }
 
     pub fn run(self) {
+        self.begin(self.attempt());
+    }
+
+    pub fn compare_machines(self) {
+        self.compare(async |client, request| comparing::across_machines(&client, request).await);
+    }
+
+    /// WebGPU leaves this to the IR engine.
+    pub fn compare_passes(self) {
+        let engine = if let Machine::Simulator(engine) = untrack(|| self.machine()) { engine } else { Engine::Ir };
+        self.compare(async move |client, request| comparing::across_passes(&client, request, engine).await);
+    }
+
+    fn compare(self, how: impl AsyncFnOnce(Client, Request) -> Result<Comparison, String> + 'static) {
+        let request = untrack(|| self.model.request());
+        self.begin(async move {
+            let launched = self.request_with_launch(None).await?;
+            Ok(Status::Compared(how(self.client.get_value(), launched).await?, request))
+        });
+    }
+
+    fn begin(self, work: impl Future<Output = Result<Status, String>> + 'static) {
         if self.status.with_untracked(|status| *status == Status::Running) {
             return;
         }
         set_if_changed(self.model.shows_run, true);
         self.status.set(Status::Running);
         self.progress.set(None);
-        self.model.findings.set(Default::default());
-        let (attempt, abort) = abortable(self.attempt());
+        self.model.last_run.set(LastRun::default());
+        let (attempt, abort) = abortable(work);
         self.abort.set_value(Some(abort));
         spawn_local(async move {
-            let outcome = attempt.await.unwrap_or_else(|_| Err(Lost::Stopped.to_string()));
-            self.status.set(outcome.unwrap_or_else(Status::Failed));
+            attempt.await.into_iter().for_each(|outcome| self.status.set(outcome.unwrap_or_else(Status::Failed)));
         });
     }
 
     pub fn stop(self) {
         self.client.get_value().stop(Lost::Stopped);
         self.abort.get_value().iter().for_each(AbortHandle::abort);
+        self.status.set(Status::Failed(Lost::Stopped.to_string()));
+    }
+
+    pub fn clear(self) {
+        if self.status.with_untracked(|status| *status == Status::Running) {
+            self.stop();
+        }
+        self.status.set(Status::NotRun);
     }
 
     async fn attempt(self) -> Result<Status, String> {
@@ -158,8 +195,14 @@ impl Runner {
         let launched = self.request_with_launch(None).await?;
         let is_stand_in = wanted == Machine::WebGpu && webgpu::adapter().await.is_none();
         let machine = if is_stand_in { Machine::Simulator(Engine::Ir) } else { wanted };
-        let result = execute(&self.client.get_value(), launched, machine).await?;
-        self.model.findings.set((result.findings.clone(), request.source.clone()));
-        Ok(Status::Done { result, machine, is_stand_in, request })
+        let (client, launch) = (self.client.get_value(), launched.launch.clone().unwrap_or_default());
+        let result = execute(&client, launched.clone(), machine).await?;
+        let before = match result.buffers.iter().map(|buffer| buffer.bytes.len()).sum() {
+            1..=COMPARED_BYTES => client.call(Call::InitialBuffers(launched)).await.unwrap_or_default(),
+            _ => Vec::new(),
+        };
+        let (findings, lines) = (result.findings.clone(), result.lines.clone());
+        self.model.last_run.set(LastRun { source: request.source.clone(), findings, lines });
+        Ok(Status::Done { result, machine, is_stand_in, request, launch, before })
     }
 }

@@ -5,6 +5,7 @@
 
 use crate::examples::EXAMPLES;
 use crate::model::{Model, Notice};
+use crate::site;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use warpglass::permalink::{self, State};
@@ -14,8 +15,9 @@ pub const LATEST: &str = "warpglass.latest";
 pub const EARLIER: &str = "warpglass.earlier";
 const SAVE_DELAY_MILLISECONDS: u32 = 300;
 
+/// An embed leaves the user's own work alone.
 fn storage() -> Option<web_sys::Storage> {
-    window().local_storage().ok()?
+    window().local_storage().ok()?.filter(|_| site::embedded_panes().is_none())
 }
 
 fn read(key: &str) -> Option<String> {
@@ -38,7 +40,7 @@ thread_local! {
 }
 
 fn save(model: Model) {
-    if !model.is_edited.get_untracked() {
+    if !model.is_edited.get_untracked() || site::embedded_panes().is_some() {
         return;
     }
     let (json, old) = (untrack(|| model.state()).to_json(), read(LATEST));
@@ -107,18 +109,31 @@ pub fn start(model: Model) {
 /// After an edit the address bar's link is out of date, and a reload must not bring it back.
 pub fn note_edit(model: Model) {
     model.is_edited.set(true);
-    if window().location().hash().is_ok_and(|fragment| !fragment.is_empty()) {
+    if window().location().hash().is_ok_and(|fragment| !fragment.is_empty()) && site::embedded_panes().is_none() {
         set_fragment("");
     }
 }
 
+/// The link carries the work across the reload where storage cannot.
+pub fn update_site(model: Model) {
+    save(model);
+    permalink::encode(&untrack(|| model.state()))
+        .into_iter()
+        .for_each(|fragment| set_fragment(&format!("#{fragment}")));
+    site::take_update();
+}
+
+/// Puts the link in the address bar too.
 pub async fn share(model: Model, state: State) {
-    let fragment = match permalink::encode(&state) {
-        Ok(fragment) => fragment,
+    permalink::encode(&state).into_iter().for_each(|fragment| set_fragment(&format!("#{fragment}")));
+    offer_link(model, state).await;
+}
+
+pub async fn offer_link(model: Model, state: State) {
+    let url = match permalink::encode(&state) {
+        Ok(fragment) => format!("{}#{fragment}", site::address()),
         Err(error) => return model.notice.set(Some(Notice::Problem(error.to_string()))),
     };
-    set_fragment(&format!("#{fragment}"));
-    let url = window().location().href().unwrap_or_default();
     model.notice.set(Some(Notice::Shared { url: url.clone(), is_copied: false }));
     if crate::files::write_clipboard(&url).await {
         model.notice.set(Some(Notice::Shared { url, is_copied: true }));

@@ -100,7 +100,6 @@ pub fn SourcePane(model: Model) -> impl IntoView {
         Language::Cuda => ("CUDA", "Or HIP: a kernel, or a whole program"),
         _ => ("LLVM IR", "Or CUDA, C, PTX, AMDGCN"),
     };
-    crate::files::accept_drops(model);
     view! {
         <section class="pane source" aria-label="Source pane">
             <div class="bar">

@@ -93,7 +93,8 @@ pub fn StageList(model: Model) -> impl IntoView {
     };
     // The list keeps the current stage in sight. Its buttons are made anew, so the list itself holds the focus.
     Effect::new(move || {
-        (model.shown_stage.track(), shown.track());
+        model.shown_stage.track();
+        shown.track();
         request_animation_frame(move || {
             let Some(list) = list.get_untracked() else { return };
             let current = list

@@ -40,14 +40,13 @@ pub fn inline_region<C: Client>(
     }
 }
 
-/// Lanes that run in lockstep cannot wait for each other's lock, so a warp's take turns.
+/// Lanes that run in lockstep cannot wait for each other's lock, so they take turns. The code may go to a machine whose
+/// waves hold two of its warps, so there are turns for the widest.
 fn in_turns<C: Client>(client: &mut C, body: impl FnOnce(&mut C) -> Result<()>) -> Result<()> {
     let builder = &mut client.builder();
     let lanes = runtime(builder, "warp_active_thread_mask", Type::I64, &[]);
-    let (thread, width) = (
-        runtime(builder, "get_hardware_thread_id_in_block", Type::I32, &[]),
-        runtime(builder, "get_warp_size", Type::I32, &[]),
-    );
+    let thread = runtime(builder, "get_hardware_thread_id_in_block", Type::I32, &[]);
+    let width = builder.i32(64);
     let lane = builder.binary(BinaryOp::URem, thread, width);
     let turn = |client: &mut C, turn| {
         let is_mine = client.builder().icmp(IntPredicate::Eq, turn, lane);

@@ -127,22 +127,22 @@ impl<'a> Decoder<'a> {
                 edges.for_each(|edge| edge.step = block_starts[Block::new(edge.step)]);
             }
         }
-        self.name_slots();
+        self.name_slots(starts.0)?;
         let Program { steps, initial, private, functions, .. } = &mut self.program;
         let (steps, slots, frame) = (starts.0..steps.len(), starts.1..initial.len(), starts.2..private.size());
         functions.push(Some(Function { steps, slots, frame, ..std::mem::take(&mut self.function) }));
         Ok(())
     }
 
-    fn name_slots(&mut self) {
+    fn name_slots(&mut self, step: usize) -> Result<()> {
         for (value, name) in text::describe_locals(self.module, self.body) {
-            match self.locals.get(&value).map_or(&[][..], |slots| slots) {
-                [slot] => self.program.names.push((*slot, name)),
-                slots => {
-                    self.program.names.extend(slots.iter().zip(0..).map(|(&slot, at)| (slot, format!("{name}[{at}]"))))
-                }
+            let Some(slots) = self.locals.get(&value) else { continue };
+            for (at, (&slot, (scalar, _))) in slots.iter().zip(self.leaves(self.type_of(value))?).enumerate() {
+                let name = if slots.len() == 1 { name.clone() } else { format!("{name}[{at}]") };
+                self.program.name((slot, step), name, scalar.bits(), Some(matches!(scalar, Scalar::Float(_))));
             }
         }
+        Ok(())
     }
 
     fn locations(&self, slots: &[Slot], ty: Type) -> Result<Vec<Location>> {

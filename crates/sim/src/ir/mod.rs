@@ -29,6 +29,10 @@ pub fn load(module: &Module, kernel: GlobalId) -> Box<dyn Kernel + '_> {
     Box::new(IrKernel { module, id: kernel })
 }
 
+pub fn parameters(module: &Module, id: GlobalId) -> Vec<Parameter> {
+    IrKernel { module, id }.parameters()
+}
+
 impl Kernel for IrKernel<'_> {
     fn span(&self) -> Span {
         self.module[self.id].span

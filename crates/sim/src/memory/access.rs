@@ -1,7 +1,7 @@
 //! A warp's loads and stores. One is first located, which checks its bounds and counts it, and then done in pieces of
 //! up to eight bytes. A lane whose address is bad reads zeros and writes nothing.
 
-use super::{FIRST_GLOBAL, FIRST_PRIVATE, Memory, SHARED, Space};
+use super::{FIRST_GLOBAL, FIRST_PRIVATE, Memory, SHARED, Space, Watch};
 use crate::context::tuple;
 use crate::definedness::{Origin, Shadow};
 use crate::engine::{MOST_LANES, ones};
@@ -40,7 +40,7 @@ impl Access {
         Access { site, verb, space, size, align: 1, atomic: None, is_copy: false }
     }
 
-    fn resolve(&self, pointer: u64) -> (Space, u64) {
+    pub(super) fn resolve(&self, pointer: u64) -> (Space, u64) {
         self.space.map_or_else(|| Space::of_generic(pointer), |space| (space, pointer))
     }
 }
@@ -124,6 +124,9 @@ impl Context {
         }
         if located.shared != 0 {
             counts.add_bank_conflicts(&located.offsets, located.shared, access.size);
+        }
+        if !matches!(self.watch, Watch::Nothing) {
+            self.note_access(&access, pointers, (mask, located.mask));
         }
         located
     }

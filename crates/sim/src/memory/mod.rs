@@ -1,10 +1,12 @@
 //! Global, shared and private memory, with every access checked against the object that it falls in.
 
 mod access;
+mod inspect;
 mod layout;
 mod region;
 
 pub use access::{Access, Located, Verb};
+pub use inspect::{ObjectView, Touch, Watch};
 pub use layout::{Object, SEGMENT_BYTES, Segment, Space};
 pub use region::Region;
 
@@ -156,15 +158,6 @@ impl Memory {
         let position =
             (first..self.globals.len()).find(|&position| self.globals[position].name == source_name(name))?;
         Some(self.regions[FIRST_GLOBAL + position].contents())
-    }
-
-    pub fn inspect(&self, name: &str) -> Option<Vec<Option<u8>>> {
-        let globals = (FIRST_GLOBAL..).zip(&self.globals).map(|(region, object)| (region, object, 0));
-        let shared = self.shared.objects.iter().map(|object| (SHARED, object, object.start));
-        let (region, object, start) = globals.chain(shared).find(|entry| entry.1.name == name)?;
-        let region = &self.regions[region];
-        let byte = |at: u64| (region.undefined_bits(at as u32) as u8 == 0).then(|| region.bits(at as u32) as u8);
-        Some((start..start + object.size).map(byte).collect())
     }
 
     pub fn is_history_full(&self) -> bool {

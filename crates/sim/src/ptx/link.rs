@@ -1,6 +1,7 @@
 //! Gives variables their places, and decodes the functions that a kernel reaches.
 
 use super::syntax::{Initial, Module, Operand, ScopeId, StateSpace, Symbol, Variable, VariableId};
+use super::types::Kind;
 use super::{WIDTH, instruction, invalid, special};
 use crate::memory::Usage;
 use crate::simt::*;
@@ -160,8 +161,10 @@ impl<'a> Linker<'a> {
     /// `name` is how the text spells it.
     pub fn register(&mut self, id: VariableId, number: u64, name: &str) -> Slot {
         *self.registers.entry((id, number)).or_insert_with(|| {
-            let slot = self.program.undefined_slot(self.module.variables[id].ty.bits);
-            self.program.names.push((slot, name.to_owned()));
+            let ty = self.module.variables[id].ty;
+            let is_float = (ty.kind != Kind::Bits).then_some(matches!(ty.kind, Kind::Float(_)));
+            let slot = self.program.undefined_slot(ty.bits);
+            self.program.name((slot, self.program.steps.len()), name.to_owned(), ty.bits, is_float);
             slot
         })
     }

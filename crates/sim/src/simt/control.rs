@@ -99,12 +99,14 @@ impl Warp for Threads {
         group.map_or((Site::MAX, 0), |group| (group.step as Site, group.mask))
     }
 
-    fn registers(&self) -> Vec<Register> {
-        let describe = |(slot, name): &(Slot, String)| {
+    fn registers(&self, site: Site) -> Vec<Register> {
+        let describe = |Named { slot, register, .. }: &Named| {
             let lane = |lane| (self.rows.shadows.get(*slot, lane).bits == 0).then(|| self.rows.get(*slot, lane));
-            Register { name: name.clone(), lanes: (0..self.rows.width).map(lane).collect() }
+            Register { lanes: (0..self.rows.width).map(lane).collect(), ..register.clone() }
         };
-        self.program.names.iter().map(describe).collect()
+        let function = self.program.functions.iter().flatten().find(|it| it.steps.contains(&(site as usize)));
+        let is_own = |name: &&Named| function.is_none_or(|function| function.steps.contains(&name.step));
+        self.program.names.iter().filter(is_own).map(describe).collect()
     }
 }
 

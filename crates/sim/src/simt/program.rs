@@ -4,7 +4,7 @@ use super::Service;
 use crate::definedness::JUNK;
 use crate::engine::ones;
 use crate::race::Atomic;
-use crate::{Place, Segment, Space, lanes};
+use crate::{Place, Register, Segment, Space, lanes};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use warpglass_ir::{Diagnostic, Result, Span};
@@ -49,6 +49,15 @@ pub fn lanewise(compute: impl Fn([u64; 4]) -> u64 + 'static) -> Operation {
 /// A value that stays the same while a warp runs, by lane.
 pub type Special = Box<dyn Fn(&Place, usize) -> u32>;
 
+/// A slot that a debugger shows.
+pub struct Named {
+    pub slot: Slot,
+    /// One of its function's.
+    pub step: usize,
+    /// Without lanes.
+    pub register: Register,
+}
+
 pub struct Program {
     pub width: usize,
     /// Whether lanes that spin let the others of their warp go on, as NVIDIA's do and AMD's do not.
@@ -57,7 +66,7 @@ pub struct Program {
     /// Each slot's value when a warp starts, and which of its bits are undefined.
     pub initial: Vec<(u64, u64)>,
     pub specials: Vec<(Slot, Special)>,
-    pub names: Vec<(Slot, String)>,
+    pub names: Vec<Named>,
     pub private: Segment,
     /// Only those that the kernel reaches are there.
     pub functions: Vec<Option<Function>>,
@@ -95,6 +104,10 @@ impl Program {
         let slot = *self.constants.entry(bits).or_insert(next);
         self.initial.extend((slot == next).then_some((bits, 0)));
         slot
+    }
+
+    pub fn name(&mut self, (slot, step): (Slot, usize), name: String, width: u32, is_float: Option<bool>) {
+        self.names.push(Named { slot, step, register: Register { name, width, is_float, lanes: Vec::new() } });
     }
 
     pub fn special(&mut self, special: Special) -> Slot {

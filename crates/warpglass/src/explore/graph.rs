@@ -96,9 +96,7 @@ pub(super) fn of_function(pipeline: &Pipeline<'_>, id: GlobalId) -> Option<Graph
             diverges: body.successors(block).nth(1).is_some() && !uniformity.is_uniform(body.terminator(block).into()),
             uniform: spell(&mut results().filter(|&value| uniformity.is_uniform(value))),
             divergent: spell(&mut results().filter(|&value| !uniformity.is_uniform(value))),
-            live: spell(
-                &mut liveness.into_iter().flat_map(|it| it.entering(block).iter().map(|&value| Value::from(value))),
-            ),
+            live: spell(&mut liveness.into_iter().flat_map(|it| it.entering(block).iter().copied())),
             most_live: liveness.map(|it| it.pressure(body, block)),
             ..Node::default()
         }

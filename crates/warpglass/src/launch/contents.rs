@@ -1,6 +1,7 @@
 //! An argument's numbers, whether they are written out or generated.
 
 use super::arrays::{Convention, descriptor};
+use super::picture::Picture;
 use super::{Argument, BUFFER_BYTES, Passing, Reader};
 use crate::{Buffer, Element, ElementType};
 use serde::Deserialize;
@@ -28,6 +29,7 @@ struct Entry<'a> {
     #[serde(rename = "as")]
     convention: Option<Convention>,
     shape: Option<Vec<usize>>,
+    picture: Option<Picture>,
 }
 
 /// SplitMix64. Saved launches depend on these very numbers.
@@ -90,14 +92,12 @@ impl<'a> Reader<'a> {
         position: usize,
     ) -> Result<Vec<Argument>> {
         let mut entry: Entry<'a> = self.parse(part.get())?;
-        let (convention, shape) = match (entry.convention, entry.shape.take()) {
+        let (convention, shape) = match (entry.convention, entry.shape.clone()) {
             (None, None) => return Ok(vec![self.argument(part, entry, default_name)?]),
-            (Some(convention), Some(shape)) if (1..=32).contains(&shape.len()) && entry.len.is_none() => {
-                (convention, shape)
-            }
+            (convention, Some(shape)) if (1..=32).contains(&shape.len()) && entry.len.is_none() => (convention, shape),
             _ => {
                 return Err(
-                    self.error(part, "`as` goes with a `shape` of 1 to 32 sizes, which takes the place of `len`")
+                    self.error(part, "a `shape` has 1 to 32 sizes, and takes the place of `len`; `as` needs one")
                 );
             }
         };
@@ -107,8 +107,8 @@ impl<'a> Reader<'a> {
         if array.contents.elements().len() != count {
             return Err(self.error(part, format!("this shape needs {count} elements")));
         }
-        let rest = descriptor(convention, &array.contents, &shape, position);
-        Ok([array].into_iter().chain(rest).collect())
+        let rest = convention.map(|convention| descriptor(convention, &array.contents, &shape, position));
+        Ok([array].into_iter().chain(rest.into_iter().flatten()).collect())
     }
 
     fn argument(&mut self, part: &'a RawValue, entry: Entry<'a>, default_name: &str) -> Result<Argument> {
@@ -138,6 +138,11 @@ impl<'a> Reader<'a> {
                 .map_err(|error| error.with_help("a fill is \"zeros\", \"iota\", \"random\" or a number"))
         });
         let (constant, mut bytes) = (constant.transpose()?.unwrap_or(0), Vec::with_capacity(len * ty.size()));
+        let sampler = entry.picture.map(|picture| match entry.fill.is_none() && written.is_empty() {
+            true => picture.sampler(entry.shape.as_deref().unwrap_or_default(), ty),
+            false => Err("a `picture` takes the place of `fill` and `data`"),
+        });
+        let sampler = sampler.transpose().map_err(|message| self.error(part, message))?;
         let as_float = |value: f64| ty.encode(Element::Float(value)).unwrap_or(0);
         for index in 0..len {
             let bits = match (written.get(index), fill.map(|fill| fill.1), ty.is_float()) {
@@ -146,7 +151,7 @@ impl<'a> Reader<'a> {
                 (_, Some("\"iota\""), false) => index as u64,
                 (_, Some("\"random\""), true) => as_float((random(entry.seed, index as u64) % 1024) as f64 / 1024.0),
                 (_, Some("\"random\""), false) => random(entry.seed, index as u64) % 100,
-                _ => constant,
+                _ => sampler.as_ref().map_or(constant, |sample| sample(index)),
             };
             bytes.extend_from_slice(&bits.to_le_bytes()[..ty.size()]);
         }

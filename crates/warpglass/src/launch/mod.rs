@@ -1,10 +1,14 @@
 //! Launch files. `docs/formats.md` describes them.
 
 mod arrays;
+mod blame;
 mod contents;
 mod fit;
+mod picture;
 
 pub(crate) use arrays::{Array, Convention};
+pub use blame::FieldProblem;
+pub(crate) use blame::problem;
 pub(crate) use fit::host_functions;
 
 use crate::pipeline::Pipeline;
@@ -176,6 +180,11 @@ impl<'a> Reader<'a> {
 pub(crate) fn tidy(text: &str) -> String {
     let inside = warpglass_ir::text::inside_fence(text);
     (" ".repeat(inside.start) + &text[inside]).replace('\u{feff}', "   ").replace('\u{a0}', "  ")
+}
+
+/// The buffers as they are before the launch.
+pub fn initial_buffers(request: &Request) -> Vec<Buffer> {
+    Launch::of(request).ok().flatten().map(|launch| launch.untouched_result().buffers).unwrap_or_default()
 }
 
 impl Launch {

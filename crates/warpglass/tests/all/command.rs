@@ -62,3 +62,11 @@ fn a_link_holds_the_file_and_its_launch() {
     let state = permalink::decode(link.strip_prefix("https://example.org/course/#").unwrap()).unwrap();
     assert_eq!((state.source, state.launch), (saxpy(), Some(read(data("kernels/saxpy/launch.json")))));
 }
+
+#[test]
+fn bash_completes_commands_and_values() {
+    let script = String::from_utf8(warpglass(&data(""), &["completions", "bash"], b"").stdout).unwrap();
+    let ask = r#"COMP_WORDS=(warpglass compile --target am); COMP_CWORD=3; _warpglass warpglass am --target; echo "${COMPREPLY[@]}""#;
+    let output = std::process::Command::new("bash").args(["-c", &format!("{script}\n{ask}")]).output().unwrap();
+    assert_eq!(output.stdout, b"amdgcn\n");
+}

@@ -1,7 +1,7 @@
 //! `gpu-offload` changes no result, launches what it should, and says why.
 
-use crate::generator::nests::{Nest, generate_nest};
 use crate::judges::judge;
+use crate::nest_generator::{Nest, generate_nest};
 use crate::support::{data, read, request, seeds};
 use serde_json::json;
 use warpglass::playground::explore;

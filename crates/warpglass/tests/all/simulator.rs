@@ -79,35 +79,6 @@ fn pausing_changes_nothing() {
 }
 
 #[test]
-fn a_paused_run_shows_its_warps_and_memory() {
-    let file = read(data("simulator/findings.cases"));
-    let source = cases(&file).next().unwrap().2;
-    let barrier = source.lines().position(|line| line.contains("barrier0")).unwrap() as u32 + 1;
-    let request = request(&source, Some(LAUNCH), &[]);
-    for (engine, width, shared) in [(Engine::Ir, 32, "tile"), (Engine::Ptx, 32, "tile"), (Engine::Amdgcn, 64, "LDS")] {
-        let mut run = Run::new(&request, engine).unwrap();
-        while !run.warps()[0].is_waiting {
-            let before = run.progress().instructions;
-            assert!(run.advance(1) && run.progress().instructions == before + 1, "{engine}");
-        }
-        let (warps, tile) = (run.warps(), run.memory(shared).unwrap());
-        assert_eq!(
-            (warps.len(), warps[0].line, warps[0].active_lanes.count_ones()),
-            (128 / width, barrier, width as u32)
-        );
-        assert!(warps[1].is_next && warps[1].first_thread == width as u32, "{engine}");
-        assert_eq!((tile[4 * (width - 1)], tile[4 * width]), (Some(width as u8 - 1), None), "{engine}");
-        let addresses_differ =
-            |register: &&warpglass::playground::Register| register.lanes.get(1) > register.lanes.first();
-        assert!(warps[0].registers.iter().filter(addresses_differ).count() > 0, "{engine}");
-        if engine == Engine::Ir {
-            let value = |name: &str| warps[0].registers.iter().find(|it| it.name == name).unwrap().lanes[5];
-            assert_eq!((value("%far"), value("%v")), (Some(69), None));
-        }
-    }
-}
-
-#[test]
 fn built_in_functions_give_their_values() {
     let table = read(data("simulator/built-ins.txt"));
     let check = |(call, expected): (&str, &str)| {

@@ -255,7 +255,7 @@ impl Warp for Wave {
         (if self.is_waiting { self.site } else { self.next as Site }, self.registers.exec())
     }
 
-    fn registers(&self) -> Vec<crate::Register> {
+    fn registers(&self, _: Site) -> Vec<crate::Register> {
         self.registers.inspect(&self.dispatch.program.descriptor)
     }
 }

@@ -149,12 +149,21 @@ impl Registers {
             let lane = |lane| {
                 Some(self.get(Operand::Registers(first, words), lane)).filter(|it| it.1.bits == 0).map(|it| it.0)
             };
-            Inspected { name: register_name(first), lanes: (0..count as usize).map(lane).collect() }
+            Inspected {
+                name: register_name(first),
+                width: 32 * u32::from(words),
+                is_float: None,
+                lanes: (0..count as usize).map(lane).collect(),
+            }
         };
         let scalars = (0..descriptor.sgprs).chain([M0]).map(|register| describe(register, 1, 1));
         let masks = [EXEC, VCC].map(|register| describe(register, self.mask_words(), 1));
-        let scc =
-            Inspected { name: "scc".to_owned(), lanes: vec![(self.scc.1.bits == 0).then_some(self.scc.0.into())] };
+        let scc = Inspected {
+            name: "scc".to_owned(),
+            width: 1,
+            is_float: Some(false),
+            lanes: vec![(self.scc.1.bits == 0).then_some(self.scc.0.into())],
+        };
         let vectors = (FIRST_VGPR..FIRST_VGPR + descriptor.vgprs).chain(FIRST_AGPR..FIRST_AGPR + descriptor.agprs);
         scalars
             .chain(masks)

@@ -284,7 +284,6 @@ pub fn routine(name: &str) -> Option<Routine> {
             |it, a| it.store(a[0], 8, it.heap.room()).and_then(|()| it.store(a[1], 8, MOST_BYTES)).and(DONE)
         }
         "RuntimeGetVersion" | "DriverGetVersion" => |it, a| it.store(a[0], 4, 12000).and(DONE),
-        "HostRegister" | "HostUnregister" => |_, _| DONE,
         "GetDeviceCount" => |it, a| it.store(a[0], 4, 1).and(DONE),
         "GetDevice" => |it, a| it.store(a[0], 4, 0).and(DONE),
         "SetDevice" => |it, a| if a[0] == 0 { DONE } else { it.fail(INVALID_DEVICE) },

@@ -7,8 +7,7 @@ use warpglass::{Engine, Language, Target};
 
 const EXAMPLES: &str = "\
 Examples:
-  clang++ --cuda-gpu-arch=sm_80 --cuda-device-only -S -emit-llvm saxpy.cu -o saxpy.ll
-  warpglass opt saxpy.ll --passes mem2reg,instcombine
+  warpglass opt saxpy.cu --passes mem2reg,instcombine -o saxpy.ll
   warpglass compile saxpy.ll --target amdgcn -o saxpy.s
   warpglass run saxpy.ll --launch launch.json
 
@@ -22,7 +21,7 @@ const LAUNCH: &str = r#"A launch file gives the kernel, its grid and block, and 
     {"name": "x", "type": "f32", "len": 256, "fill": "iota"},
     {"name": "y", "type": "f32", "len": 256}]}"#;
 
-/// A GPU compiler: LLVM IR to PTX, AMDGCN, SPIR-V and WGSL, with a simulator
+/// A GPU compiler: CUDA, HIP, OpenMP C and LLVM IR to PTX, AMDGCN, SPIR-V and WGSL, with a simulator
 #[derive(Parser)]
 #[command(name = "warpglass", version, after_help = EXAMPLES)]
 pub struct Arguments {
@@ -38,7 +37,7 @@ fn one_of<T: std::str::FromStr<Err = strum::ParseError> + Clone + Send + Sync + 
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Check that a file is valid LLVM IR
+    /// Check that a file is valid
     Verify {
         #[command(flatten)]
         input: Input,
@@ -114,11 +113,13 @@ pub enum Command {
         #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
         base: String,
     },
+    /// Print a script that lets a shell complete commands and options
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
 pub struct Input {
-    /// LLVM IR (.ll), or for `run` also PTX (.ptx) or AMDGCN (.s); `-` is standard input
+    /// LLVM IR (.ll), source (.c, .cu, .hip), or for `run` also PTX (.ptx) or AMDGCN (.s); `-` is standard input
     pub file: PathBuf,
     /// The file's language, if its name does not tell
     #[arg(long, value_parser = one_of::<Language>(&["ll", "c", "cu", "hip", "ptx", "amdgcn"]))]

@@ -6,7 +6,7 @@ mod render;
 
 use anstream::{eprint, eprintln};
 use arguments::{Arguments, Command, Input, Options, Outputs};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -90,6 +90,11 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Passes => {
             let lines: String = playground::passes().map(|(name, summary)| format!("{name:23}{summary}\n")).collect();
             files::write(None, lines.as_bytes())
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "warpglass", &mut script);
+            files::write(None, &script)
         }
         Command::Link { input, launch, base } => {
             let (Request { source, launch, .. }, mut state) =

@@ -8,7 +8,6 @@ mod expressions;
 mod floats;
 mod loops;
 mod memory;
-pub mod nests;
 mod statements;
 
 use std::fmt::Write;

@@ -25,7 +25,7 @@ int main(void) {
   SUM(unsigned char i = 9; i > 0; i--);
 #pragma omp parallel num_threads(4)
   orphan(64, out);
-#pragma omp parallel for num_threads(3) lastprivate(last) schedule(dynamic, 4)
+#pragma omp parallel for num_threads(3) lastprivate(last) schedule(monotonic : dynamic, 4)
   for (int *p = out + 1; p < out + 40; p += 3) {
     if (*p % 2 == 0) continue;
     last = *p += 1;

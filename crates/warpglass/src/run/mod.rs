@@ -1,5 +1,7 @@
 //! Running a launch in the simulator.
 
+mod stepping;
+
 use crate::executable::{Executable, Origins};
 use crate::launch::Launch;
 use crate::pipeline::{Pipeline, check_arch, chosen_passes};
@@ -10,7 +12,7 @@ use crate::{Engine, Failure, Finding, Input, Language, LineStats, Request, RunRe
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use warpglass_ir::{self as ir, Span};
-use warpglass_sim::{self as sim, Limits, Register, Simulation};
+use warpglass_sim::{self as sim, Limits, Simulation};
 
 /// Runs the request's launch, or without one `main`. Assembly runs on its own engine, whatever `engine` says.
 ///
@@ -20,7 +22,7 @@ pub fn run(request: &Request, engine: Engine) -> Result<RunResult, Failure> {
 }
 
 pub(crate) fn run_within(request: &Request, engine: Engine, limits: Limits) -> Result<RunResult, Failure> {
-    let mut run = Run::within(request, engine, limits)?;
+    let mut run = Run::within(request, engine, limits, false)?;
     while run.advance(u64::MAX) {}
     run.finish()
 }
@@ -33,7 +35,8 @@ pub struct Run<'a> {
 }
 
 enum Work<'a> {
-    Kernel(Box<Simulation>, Origins),
+    /// With the text that runs, and the way from that to the source.
+    Kernel(Box<Simulation>, String, Origins),
     Program(Box<Program<'a>>),
 }
 
@@ -55,40 +58,26 @@ impl std::fmt::Display for Progress {
     }
 }
 
-/// A warp of the block that is running.
-#[derive(Clone, Debug, PartialEq)]
-pub struct WarpState {
-    pub block_id: [u32; 3],
-    pub first_thread: u32,
-    /// Whether it issues the next instruction.
-    pub is_next: bool,
-    pub is_waiting: bool,
-    /// The source line that it is at, and the lanes that are there.
-    pub line: u32,
-    pub active_lanes: u64,
-    pub registers: Vec<Register>,
-}
-
 impl<'a> Run<'a> {
     pub fn new(request: &'a Request, engine: Engine) -> Result<Run<'a>, Failure> {
-        Run::within(request, engine, Limits::default())
+        Run::within(request, engine, Limits::default(), false)
     }
 
-    fn within(request: &'a Request, engine: Engine, limits: Limits) -> Result<Run<'a>, Failure> {
+    fn within(request: &'a Request, engine: Engine, limits: Limits, is_legible: bool) -> Result<Run<'a>, Failure> {
         let target = match (request.language, engine) {
             (Language::Ptx, _) => Some(Target::Ptx),
             (Language::Amdgcn, _) | (_, Engine::Amdgcn) => Some(Target::Amdgcn),
             (_, Engine::Ptx) => Some(Target::Ptx),
             (_, Engine::Ir) => None,
         };
-        Run::for_target(request, target, limits)
+        Run::for_target(request, target, limits, is_legible)
     }
 
     /// Host code whose launches WebGPU serves. When it cannot [`advance`](Self::advance), it may have a job.
     pub fn with_webgpu(request: &'a Request) -> Result<Run<'a>, Failure> {
         match Launch::of_kernel(request)? {
             Some(_) => Err(Failure::in_options("this launch is of a kernel, and needs no host")),
-            None => Run::for_target(request, Some(Target::Wgsl), Limits::default()),
+            None => Run::for_target(request, Some(Target::Wgsl), Limits::default(), false),
         }
     }
 
@@ -103,7 +92,12 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn for_target(request: &'a Request, target: Option<Target>, limits: Limits) -> Result<Run<'a>, Failure> {
+    fn for_target(
+        request: &'a Request,
+        target: Option<Target>,
+        limits: Limits,
+        is_legible: bool,
+    ) -> Result<Run<'a>, Failure> {
         check_arch(request, target)?;
         let (passes, launch) = (chosen_passes(request, &[])?, Launch::of(request)?);
         let locator = Locator::new(Input::Source, &request.source);
@@ -114,10 +108,15 @@ impl<'a> Run<'a> {
             let launch = Launch::of_kernel(request)?.ok_or_else(Launch::missing)?;
             let kernel = assembly::load(request, request.kernel.as_deref().or(launch.kernel.as_deref()));
             let (result, simulation) = (launch.untouched_result(), start(kernel, launch));
-            let work = Work::Kernel(simulation.map_err(|error| locator.fail(error))?, Origins::default());
+            let work = Work::Kernel(
+                simulation.map_err(|error| locator.fail(error))?,
+                request.source.clone(),
+                Origins::default(),
+            );
             return Ok(Run { work, result, locator });
         }
         let mut pipeline = Pipeline::new(request)?;
+        pipeline.is_legible = is_legible;
         let mut launch = Launch::or_main(launch, &pipeline)?;
         let result = RunResult { warnings: std::mem::take(&mut pipeline.warnings), ..launch.untouched_result() };
         if launch.function.is_some() {
@@ -129,13 +128,13 @@ impl<'a> Run<'a> {
         let executable = Executable::new(&mut pipeline, kernel, target)?;
         let simulation =
             start(executable.load(), launch).map_err(|error| locator.fail(executable.origins.moved(*error)))?;
-        Ok(Run { work: Work::Kernel(simulation, executable.origins), result, locator })
+        Ok(Run { work: Work::Kernel(simulation, executable.text().to_owned(), executable.origins), result, locator })
     }
 
     /// The launch of a kernel that is under way.
-    fn simulation(&self) -> Option<(&Simulation, &Origins)> {
+    pub(crate) fn simulation(&self) -> Option<(&Simulation, &Origins)> {
         match &self.work {
-            Work::Kernel(simulation, origins) => Some((simulation, origins)),
+            Work::Kernel(simulation, _, origins) => Some((simulation, origins)),
             Work::Program(program) => program.running().map(|(simulation, kernel)| (simulation, &kernel.origins)),
         }
     }
@@ -143,7 +142,7 @@ impl<'a> Run<'a> {
     /// Issues up to so many instructions, and says whether the launch has more.
     pub fn advance(&mut self, instructions: u64) -> bool {
         match &mut self.work {
-            Work::Kernel(simulation, _) => simulation.advance(instructions),
+            Work::Kernel(simulation, ..) => simulation.advance(instructions),
             Work::Program(program) => program.advance(instructions),
         }
     }
@@ -156,26 +155,11 @@ impl<'a> Run<'a> {
         Progress { blocks_done, blocks, instructions }
     }
 
-    pub fn warps(&self) -> Vec<WarpState> {
-        let Some((simulation, origins)) = self.simulation() else { return Vec::new() };
-        let locate = |view: sim::WarpView| {
-            let sim::WarpView { block_id, first_thread, is_next, is_waiting, span, active_lanes, registers } = view;
-            let line = self.locator.line(origins.of(span));
-            WarpState { block_id, first_thread, is_next, is_waiting, line, active_lanes, registers }
-        };
-        simulation.warps().into_iter().map(locate).collect()
-    }
-
-    /// The bytes of a buffer, or of a global or shared variable, with `None` for those that are undefined.
-    pub fn memory(&self, name: &str) -> Option<Vec<Option<u8>>> {
-        self.simulation()?.0.memory(name)
-    }
-
     /// What the launch has done so far. It fails if host code has come to something that cannot be run.
     pub fn finish(self) -> Result<RunResult, Failure> {
         let mut result = self.result;
         let (outcome, origins) = match self.work {
-            Work::Kernel(simulation, origins) => (simulation.finish(), origins),
+            Work::Kernel(simulation, _, origins) => (simulation.finish(), origins),
             Work::Program(program) => (program.finish(&mut result)?, Origins::default()),
         };
         let line = |span: Span| self.locator.line(origins.of(span));
@@ -186,14 +170,12 @@ impl<'a> Run<'a> {
             lines.entry(line(span)).or_insert(LineStats { line: line(span), ..LineStats::default() }).add(counts);
         }
         (result.lines, result.stdout) = (lines.into_values().collect(), outcome.stdout);
-        for sim::Finding { kind, span, message, other, count } in outcome.findings {
-            let (kind, other_line) = (kind.name().to_owned(), other.map(line).filter(|&line| line != 0));
-            let message = other_line.iter().fold(message, |message, line| format!("{message} on line {line}"));
+        for finding in outcome.findings.into_iter().map(|finding| locate(finding, line)) {
             // Several instructions can come from one line.
-            let is_same = |it: &&mut Finding| (&it.kind, it.line, it.other_line) == (&kind, line(span), other_line);
-            match result.findings.iter_mut().find(is_same) {
-                Some(same) => same.count += count,
-                None => result.findings.push(Finding { kind, line: line(span), message, other_line, count }),
+            let key = |it: &Finding| (it.kind.clone(), it.line, it.other_line);
+            match result.findings.iter_mut().find(|it| key(it) == key(&finding)) {
+                Some(same) => same.count += finding.count,
+                None => result.findings.push(finding),
             }
         }
         let warn = |caveat| ir::Diagnostic {
@@ -203,4 +185,10 @@ impl<'a> Run<'a> {
         result.warnings.extend(outcome.caveats.into_iter().map(|caveat| self.locator.diagnostic(warn(caveat))));
         Ok(result)
     }
+}
+
+fn locate(sim::Finding { kind, span, message, other, count }: sim::Finding, line: impl Fn(Span) -> u32) -> Finding {
+    let other_line = other.map(&line).filter(|&line| line != 0);
+    let message = other_line.iter().fold(message, |message, line| format!("{message} on line {line}"));
+    Finding { kind: kind.name().to_owned(), line: line(span), message, other_line, count }
 }

@@ -1,5 +1,9 @@
 //! Running a launch, at once or a few instructions at a time.
 
+mod watch;
+
+pub use watch::{Issue, WarpId};
+
 use crate::barrier::Barriers;
 use crate::engine::ones;
 use crate::memory::Usage;
@@ -27,20 +31,6 @@ pub struct Simulation {
     turn: usize,
     turn_end: u64,
     block_end: u64,
-}
-
-/// A warp of the block that is running.
-#[derive(Clone, Debug, PartialEq)]
-pub struct WarpView {
-    pub block_id: [u32; 3],
-    pub first_thread: u32,
-    /// Whether it issues the next instruction.
-    pub is_next: bool,
-    pub is_waiting: bool,
-    /// The instruction that it is at, and the lanes that are there.
-    pub span: Span,
-    pub active_lanes: u64,
-    pub registers: Vec<Register>,
 }
 
 pub fn run(kernel: Box<dyn Kernel + '_>, launch: Launch, limits: Limits) -> Result<Outcome> {
@@ -92,6 +82,9 @@ impl Simulation {
             findings: Default::default(),
             stdout: Vec::new(),
             is_stdout_cut: false,
+            issued: (0, 0),
+            arrivals: 0,
+            watch: Default::default(),
         };
         let (buffer_count, blocks_started, warps, turn, turn_end, block_end) = Default::default();
         let mut simulation = Simulation {
@@ -115,12 +108,16 @@ impl Simulation {
     pub fn advance(&mut self, instructions: u64) -> bool {
         let until = self.context.steps.saturating_add(instructions);
         while !self.warps.is_empty() && self.context.steps < until {
-            if let Err(finding) = self.run_warp(until) {
-                self.context.findings.add(finding);
-                self.warps.clear();
-            }
+            self.take_turn(until);
         }
         !self.warps.is_empty()
+    }
+
+    fn take_turn(&mut self, until: u64) {
+        if let Err(finding) = self.run_warp(until) {
+            self.context.findings.add(finding);
+            self.warps.clear();
+        }
     }
 
     /// The blocks that are done, all blocks, and the instructions issued.
@@ -128,28 +125,6 @@ impl Simulation {
         let running = u64::from(!self.warps.is_empty());
         let issued = self.context.counts.iter().map(|counts| counts.instructions).sum();
         [self.blocks_started - running, self.context.place.shape.blocks(), issued]
-    }
-
-    /// The warps that have not exited.
-    pub fn warps(&self) -> Vec<WarpView> {
-        let view = |(warp, place, pause): &(Box<dyn Warp>, Place, Pause)| {
-            let (site, active_lanes) = warp.position();
-            WarpView {
-                block_id: place.block_id,
-                first_thread: place.first_thread,
-                is_next: place.warp == self.turn,
-                is_waiting: *pause == Pause::Waiting,
-                span: self.context.span(site),
-                active_lanes,
-                registers: warp.registers(),
-            }
-        };
-        self.warps.iter().filter(|entry| entry.2 != Pause::Done).map(view).collect()
-    }
-
-    /// The bytes of a buffer, or of a global or shared variable, with `None` for those that are undefined.
-    pub fn memory(&self, name: &str) -> Option<Vec<Option<u8>>> {
-        self.context.memory.inspect(name)
     }
 
     /// What the launch has done so far.
