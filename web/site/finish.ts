@@ -43,7 +43,7 @@ const moved = readdirSync(site).filter((name) => !AT_ROOT.includes(name));
 mkdirSync(join(site, version));
 for (const name of moved) renameSync(join(site, name), join(site, version, name));
 
-const page = readFileSync(join(site, "index.html"), "utf8").replace(
+const page = readFileSync(join(site, "index.html"), "utf8").replace(/<link data-trunk.*>/, "").replace(
   /(href|src)="(?:\.\/)?([^"]+)"/g,
   (whole: string, key: string, name: string) => (moved.includes(name) ? `${key}="${version}/${name}"` : whole),
 );

@@ -3,12 +3,17 @@
 pub mod serving;
 
 use serde::{Deserialize, Serialize};
-use warpglass::playground::{Exploration, GpuJob, Probe, Question, Suggestion};
+use warpglass::playground::{Exploration, GpuJob, Probe, Progress, Question, Suggestion};
 use warpglass::{Engine, Failure, Output, Request, RunResult, Target};
 use wasm_bindgen::JsValue;
 
+/// It is smaller and quicker than the standard one.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// A worker answers its calls in order, after one first message that says that it is ready. Before it answers
-/// a run it may report progress, as an array of one `Progress`.
+/// a run it may send [`Report`]s.
 #[derive(Serialize, Deserialize)]
 pub enum Call {
     Explore(Request, Question),
@@ -28,6 +33,12 @@ pub enum Call {
     PrepareGpu(Request),
     /// Gives a waiting host program the result of its job, or `None` to drop the program.
     ResumeGpu(u32, Option<RunResult>),
+}
+
+/// No answer has a field of this name.
+#[derive(Serialize, Deserialize)]
+pub struct Report {
+    pub progress: Progress,
 }
 
 /// What a run on WebGPU does next.

@@ -9,7 +9,7 @@ use std::task::{Context, Poll, Waker};
 use warpglass::playground::{self, Debugger, GpuJob, Probe, Run, Scene};
 use warpglass::{Engine, Failure, Request, RunResult};
 use warpglass_web::serving::{explore, serve};
-use warpglass_web::{Call, GpuStep, Prepared, QrCode, Ran, to_message};
+use warpglass_web::{Call, GpuStep, Prepared, QrCode, Ran, Report, to_message};
 use web_sys::DedicatedWorkerGlobalScope;
 
 /// A run looks at the clock after so many instructions, and reports after so many milliseconds.
@@ -22,7 +22,7 @@ fn advance(run: &mut Run<'_>, page: &DedicatedWorkerGlobalScope) {
     while run.advance(STRIDE) {
         if js_sys::Date::now() - last_report > REPORT_INTERVAL {
             last_report = js_sys::Date::now();
-            let _ = page.post_message(&to_message(&[run.progress()]));
+            let _ = page.post_message(&to_message(&Report { progress: run.progress() }));
         }
     }
 }

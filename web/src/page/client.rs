@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 use warpglass::playground::Progress;
-use warpglass_web::{Call, to_message};
+use warpglass_web::{Call, Report, to_message};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{MessageEvent, Worker};
 
@@ -97,9 +97,9 @@ impl Client {
     fn receive(&self, message: JsValue) {
         if !std::mem::replace(&mut self.connection.borrow_mut().is_ready, true) {
             return self.flush();
-        } else if message.is_array() {
-            let report = self.listener.as_ref().zip(serde_wasm_bindgen::from_value::<[Progress; 1]>(message).ok());
-            return report.into_iter().for_each(|(listener, [progress])| listener(progress));
+        } else if js_sys::Reflect::has(&message, &"progress".into()).unwrap_or(false) {
+            let report = self.listener.as_ref().zip(serde_wasm_bindgen::from_value::<Report>(message).ok());
+            return report.into_iter().for_each(|(listener, report)| listener(report.progress));
         }
         let sender = self.connection.borrow_mut().waiting.pop_front();
         sender.map(|sender| sender.send(Ok(message)));

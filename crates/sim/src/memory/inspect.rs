@@ -1,6 +1,7 @@
 //! Memory as a debugger sees it.
 
 use super::{Access, FIRST_GLOBAL, Memory, Object, SHARED, Space, Verb};
+use crate::engine::lanes_where;
 use crate::{Context, Counts, lanes};
 use std::ops::Range;
 
@@ -100,6 +101,15 @@ impl Memory {
 impl Context {
     #[cold]
     pub(super) fn note_access(&mut self, access: &Access, pointers: &[u64], (mask, good): (u64, u64)) {
+        // Arguments and constants take other paths, and are not counted.
+        let is_constant = |lane: usize| {
+            let object = self
+                .memory
+                .nearest_global(pointers[lane])
+                .filter(|_| access.resolve(pointers[lane]).0 == Space::Global);
+            object.is_some_and(|(region, _)| self.memory.regions[region].history.is_none())
+        };
+        let mask = mask & !lanes_where(good, is_constant);
         for space in [Space::Global, Space::Shared] {
             match &mut self.watch {
                 _ if lanes(mask).all(|lane| access.resolve(pointers[lane]).0 != space) => {}

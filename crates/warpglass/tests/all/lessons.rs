@@ -81,7 +81,7 @@ fn a_faulty_lesson_is_told_its_line() {
 #[test]
 fn a_draft_holds_any_source_and_can_ask_for_a_finding() {
     let mut page = State::default();
-    page.source = "/*\n```\n*/ __global__ void k(int *p) { *p = threadIdx.x; }\n".to_owned();
+    page.source = "// ```\n__global__ void k(int *p) { *p = threadIdx.x; }\n".to_owned();
     page.launch = Some(r#"{"block": [64], "args": [{"name": "p", "type": "i32", "len": 1}]}"#.to_owned());
     let draft = draft_lesson(&page);
     assert_eq!(read_lesson(&draft).unwrap().solution.as_ref(), Some(&page.source));

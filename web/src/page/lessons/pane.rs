@@ -66,7 +66,7 @@ pub fn LessonPane(lessons: Lessons) -> impl IntoView {
     view! {
         <aside class="pane lesson" aria-label="Lesson">
             <div class="bar">
-                <h2>{title}</h2>
+                <h2 title=title>{title}</h2>
                 <button class="quiet" title="Shows the Markdown" aria-pressed=move || lessons.is_writing.get().to_string() on:click=move |_| lessons.is_writing.update(|it| *it ^= true)>"Edit"</button>
                 <button class="quiet" aria-label="Close the lesson" on:click=move |_| lessons.close()>"×"</button>
             </div>
