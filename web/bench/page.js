@@ -40,15 +40,24 @@ async function download() {
   const files = readdirSync(dist, { recursive: true }).filter((name) => statSync(join(dist, name)).isFile());
   const sizes = files.map((name) => [name, brotliCompressSync(readFileSync(join(dist, name))).length]);
   const total = (all) => `${Math.round(all.reduce((sum, [, size]) => sum + size, 0) / 1000)} kB`;
-  console.log(`With Brotli: ${total(sizes.filter(([name]) => asked.has(name)))} before the first output, ${total(sizes)} in all`);
+  console.log(
+    `With Brotli: ${total(sizes.filter(([name]) => asked.has(name)))} before the first output, ${total(sizes)} in all`,
+  );
   for (const entry of sizes.filter(([, size]) => size > 50_000)) console.log(`  ${entry[0]}: ${total([entry])}`);
 }
 
 async function wasm() {
   const part = (name, copy) => {
-    const own = new Set(Array.from(sourceOf(name).matchAll(/^(?:define.*?|)(@[\w.]+)(?:\(| = )/gm), (match) => match[1]));
+    const own = new Set(
+      Array.from(sourceOf(name).matchAll(/^(?:define.*?|)(@[\w.]+)(?:\(| = )/gm), (match) => match[1]),
+    );
     const renamed = (word) => (own.has(word) && !word.startsWith("@llvm.") ? `${word}_${name}${copy}` : word);
-    writeFileSync(join(folder, `part-${name}${copy}.ll`), sourceOf(name).replaceAll(/@[\w.]+/g, renamed).replaceAll(/^\$.*|,? comdat/gm, ""));
+    writeFileSync(
+      join(folder, `part-${name}${copy}.ll`),
+      sourceOf(name)
+        .replaceAll(/@[\w.]+/g, renamed)
+        .replaceAll(/^\$.*|,? comdat/gm, ""),
+    );
   };
   for (let copy = 0; copy < COPIES; copy++) for (const name of names) part(name, copy);
   shell(`${llvm("llvm-link")} part-*.ll -S -o large.ll`);
@@ -68,7 +77,9 @@ async function wasm() {
     }
     const [ours, theirs] = [median(browsed), median(native)];
     const lines = source.split("\n").length;
-    console.log(`${lines} lines to ${target}: wasm ${ours.toFixed(0)} ms, native ${theirs.toFixed(0)} ms, ${(ours / theirs).toFixed(2)}x`);
+    console.log(
+      `${lines} lines to ${target}: wasm ${ours.toFixed(0)} ms, native ${theirs.toFixed(0)} ms, ${(ours / theirs).toFixed(2)}x`,
+    );
   }
   await page.close();
 }
@@ -105,7 +116,9 @@ async function keystrokes(target, title, machine) {
   const [delays, longest] = await page.evaluate(() => [delays, longest]);
   if (delays.length < RUNS) throw new Error(`only ${delays.length} keys changed the output`);
   const input = join(kernels, name, machine.file);
-  const once = () => timeOf(llvm("opt"), "-O2", input, "-o", "o.bc") + timeOf(llvm("llc"), "-O2", `-mcpu=${machine.cpu}`, "o.bc", "-o", "out");
+  const once = () =>
+    timeOf(llvm("opt"), "-O2", input, "-o", "o.bc") +
+    timeOf(llvm("llc"), "-O2", `-mcpu=${machine.cpu}`, "o.bc", "-o", "out");
   const [ours, theirs] = [median(delays), median(Array.from({ length: RUNS }, once))];
   console.log(
     `A key in ${name} (${lines.length} lines) to ${target}: ${ours.toFixed(1)} ms; opt and llc ${theirs.toFixed(1)} ms;`,

@@ -5,6 +5,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, buildSync } from "esbuild";
+import { splitWorker } from "./split";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
 /** These keep their addresses from version to version. */
@@ -32,24 +33,30 @@ function integrity(name: string): string {
     .digest("base64")}`;
 }
 
-bundle("web/editor/index.ts", "editor.js", { globalName: "WarpglassEditor" });
-const digest = createHash("sha256").update(
-  files()
-    .map((name) => name + integrity(name))
-    .join(),
-);
-const version = `v-${digest.digest("hex").slice(0, 12)}`;
-const moved = readdirSync(site).filter((name) => !AT_ROOT.includes(name));
-mkdirSync(join(site, version));
-for (const name of moved) renameSync(join(site, name), join(site, version, name));
+function publish(): void {
+  bundle("web/editor/index.ts", "editor.js", { globalName: "WarpglassEditor" });
+  bundle("web/workers/worker-loader.ts", "worker-loader.js", {});
+  const digest = createHash("sha256").update(
+    files()
+      .map((name) => name + integrity(name))
+      .join(),
+  );
+  const version = `v-${digest.digest("hex").slice(0, 12)}`;
+  const moved = readdirSync(site).filter((name) => !AT_ROOT.includes(name));
+  mkdirSync(join(site, version));
+  for (const name of moved) renameSync(join(site, name), join(site, version, name));
 
-const page = readFileSync(join(site, "index.html"), "utf8").replace(/<link data-trunk.*>/, "").replace(
-  /(href|src)="(?:\.\/)?([^"]+)"/g,
-  (whole: string, key: string, name: string) => (moved.includes(name) ? `${key}="${version}/${name}"` : whole),
-);
-writeFileSync(join(site, "index.html"), page);
+  const page = readFileSync(join(site, "index.html"), "utf8")
+    .replace(/<link data-trunk.*>/, "")
+    .replace(/(href|src)="(?:\.\/)?([^"]+)"/g, (whole: string, key: string, name: string) =>
+      moved.includes(name) ? `${key}="${version}/${name}"` : whole,
+    );
+  writeFileSync(join(site, "index.html"), page);
 
-const hashes = Object.fromEntries(files().map((name) => [name === "index.html" ? "./" : name, integrity(name)]));
-bundle("web/offline/service-worker.ts", "service-worker.js", {
-  define: { VERSION: JSON.stringify(version), FILES: JSON.stringify(hashes) },
-});
+  const hashes = Object.fromEntries(files().map((name) => [name === "index.html" ? "./" : name, integrity(name)]));
+  bundle("web/workers/service-worker.ts", "service-worker.js", {
+    define: { VERSION: JSON.stringify(version), FILES: JSON.stringify(hashes) },
+  });
+}
+
+void splitWorker(site).then(publish);

@@ -1,7 +1,5 @@
 //! The messages between the page and its workers.
 
-pub mod serving;
-
 use serde::{Deserialize, Serialize};
 use warpglass::playground::{Exploration, GpuJob, Probe, Progress, Question, Suggestion};
 use warpglass::{Engine, Failure, Output, Request, RunResult, Target};
@@ -13,7 +11,7 @@ use wasm_bindgen::JsValue;
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 /// A worker answers its calls in order, after one first message that says that it is ready. Before it answers
-/// a run it may send [`Report`]s.
+/// a run it may send [`Report`]s, and its loader may send `{loading}` at any time.
 #[derive(Serialize, Deserialize)]
 pub enum Call {
     Explore(Request, Question),

@@ -1,5 +1,6 @@
 //! The worker, where all compiling and simulating happens.
 
+use gloo::events::EventListener;
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::future::poll_fn;
@@ -8,9 +9,9 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use warpglass::playground::{self, Debugger, GpuJob, Probe, Run, Scene};
 use warpglass::{Engine, Failure, Request, RunResult};
-use warpglass_web::serving::{explore, serve};
-use warpglass_web::{Call, GpuStep, Prepared, QrCode, Ran, Report, to_message};
-use web_sys::DedicatedWorkerGlobalScope;
+use warpglass_web::{Call, Explored, GpuStep, Prepared, QrCode, Ran, Report, to_message};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 /// A run looks at the clock after so many instructions, and reports after so many milliseconds.
 const STRIDE: u64 = 50_000;
@@ -108,6 +109,30 @@ fn qr_code(text: &str) -> Option<QrCode> {
     let modules = (0..code.size()).flat_map(|y| (0..code.size()).map(move |x| (x, y)));
     let path = modules.filter(|&(x, y)| code.get_module(x, y)).map(|(x, y)| format!("M{x} {y}h1v1h-1z")).collect();
     Some(QrCode { size: code.size(), path })
+}
+
+/// Times the stages if the page is to show that.
+fn explore(request: &Request, question: &playground::Question, page: &DedicatedWorkerGlobalScope) -> Explored {
+    let clock = page.performance().filter(|_| question.counts);
+    let (mut last, mut times) = (0.0, Vec::new());
+    let mut exploration = playground::answer(request, question, &mut |_, stage| {
+        let Some(now) = clock.as_ref().map(web_sys::Performance::now) else { return };
+        times.extend(stage.map(|stage| (stage, now - last)));
+        last = now;
+    })?;
+    times.into_iter().for_each(|(stage, taken)| exploration.stages[stage].milliseconds = Some(taken));
+    Ok(exploration)
+}
+
+fn serve(mut answer: impl FnMut(Call, &DedicatedWorkerGlobalScope) -> JsValue + 'static) {
+    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
+    let page = scope.clone();
+    EventListener::new(&scope, "message", move |event| {
+        let call = serde_wasm_bindgen::from_value(event.unchecked_ref::<MessageEvent>().data());
+        let _ = page.post_message(&call.map_or(JsValue::NULL, |call| answer(call, &page)));
+    })
+    .forget();
+    let _ = scope.post_message(&JsValue::from_str("ready"));
 }
 
 fn main() {

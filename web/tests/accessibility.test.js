@@ -54,9 +54,13 @@ async function tour(page, look) {
 async function graveFindings(page) {
   await page.evaluate(`window.axe || (() => {${axe.source}})()`);
   // What is out of date is dimmed on purpose, like a disabled control.
-  const { violations } = await page.evaluate(() => axe.run({ exclude: [".stale :is(.code, .counters, .buffer, .state, .verdicts)"] }, { preload: false }));
+  const { violations } = await page.evaluate(() =>
+    axe.run({ exclude: [".stale :is(.code, .counters, .buffer, .state, .verdicts)"] }, { preload: false }),
+  );
   const grave = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-  return grave.flatMap(({ id, nodes }) => nodes.slice(0, 4).map((node) => `${id}: ${node.target}: ${node.failureSummary}`));
+  return grave.flatMap(({ id, nodes }) =>
+    nodes.slice(0, 4).map((node) => `${id}: ${node.target}: ${node.failureSummary}`),
+  );
 }
 
 for (const [device, visitor] of Object.entries({
@@ -67,9 +71,12 @@ for (const [device, visitor] of Object.entries({
   test(`on ${device}, every view fits the screen and has no grave finding of axe`, async () => {
     const [page, faults] = [await open("", visitor), []];
     await tour(page, async (view) => {
-      if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${device} ${view}.png`, fullPage: true });
+      if (process.env.SCREENSHOTS)
+        await page.screenshot({ path: `${process.env.SCREENSHOTS}/${device} ${view}.png`, fullPage: true });
       const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
-      faults.push(...(await graveFindings(page)).concat(overflow > 0 ? ["too wide"] : []).map((it) => `${view}: ${it}`));
+      faults.push(
+        ...(await graveFindings(page)).concat(overflow > 0 ? ["too wide"] : []).map((it) => `${view}: ${it}`),
+      );
     });
     assert.deepEqual(faults, []);
     const background = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
@@ -95,7 +102,9 @@ test("a lesson is opened, solved, run and debugged by keyboard alone", async () 
   await press("Start the exercise");
   await reach(editor(page, "Source"));
   await page.keyboard.press("ControlOrMeta+a");
-  await page.keyboard.insertText("__global__ void twice(int n, int *x) {\nint i = blockIdx.x * 32 + threadIdx.x; if (i < n)\nx[i] *= 2; }");
+  await page.keyboard.insertText(
+    "__global__ void twice(int n, int *x) {\nint i = blockIdx.x * 32 + threadIdx.x; if (i < n)\nx[i] *= 2; }",
+  );
   await page.keyboard.press("ControlOrMeta+Enter");
   assert.equal((await shown(page, "x"))[3], 6);
   await press("Check");

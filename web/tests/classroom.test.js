@@ -60,12 +60,19 @@ test("a link that fits has a QR code that reads back, and one that does not says
   await shared(page);
   await button(page, "QR code").click();
   const shot = await page.getByRole("img", { name: "QR code" }).screenshot();
-  const { pixels, width, height } = await page.evaluate(async (bytes) => {
-    const bitmap = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-    const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
-    context.drawImage(bitmap, 0, 0);
-    return { pixels: context.getImageData(0, 0, bitmap.width, bitmap.height).data, width: bitmap.width, height: bitmap.height };
-  }, [...shot]);
+  const { pixels, width, height } = await page.evaluate(
+    async (bytes) => {
+      const bitmap = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+      const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
+      context.drawImage(bitmap, 0, 0);
+      return {
+        pixels: context.getImageData(0, 0, bitmap.width, bitmap.height).data,
+        width: bitmap.width,
+        height: bitmap.height,
+      };
+    },
+    [...shot],
+  );
   assert.equal(jsQR(new Uint8ClampedArray(pixels), width, height).data, await field(page, "Link").inputValue());
   await example(page, "Tiled matrix product (CUDA)");
   await shared(page);

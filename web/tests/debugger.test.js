@@ -61,9 +61,12 @@ for (const [engine, width, barrier] of [
     await move(page, "Continue");
     await shows(editor(page, "Source").locator(".linked"), "out[i]");
     await move(page, "Access");
-    await page.getByRole("img", { name: width === 32 ? /^Active lanes: 1 17$/ : /^Active lanes: 1 17 33 49$/ }).waitFor();
+    await page
+      .getByRole("img", { name: width === 32 ? /^Active lanes: 1 17$/ : /^Active lanes: 1 17 33 49$/ })
+      .waitFor();
 
-    while (!(await picture.allTextContents()).join().includes(`reads 4 bytes of global memory in each of ${width}`)) await move(page, "Back");
+    while (!(await picture.allTextContents()).join().includes(`reads 4 bytes of global memory in each of ${width}`))
+      await move(page, "Back");
     assert.equal(await state.textContent(), atLoad);
   });
 }
@@ -91,7 +94,10 @@ for (const [kind, source] of [
     await button(page, "Launch").click();
     await menu(page, "Run on").selectOption("ptx");
     await button(page, "Run").click();
-    const finding = page.getByRole("list", { name: "Findings", exact: true }).getByRole("listitem").filter({ hasText: kind });
+    const finding = page
+      .getByRole("list", { name: "Findings", exact: true })
+      .getByRole("listitem")
+      .filter({ hasText: kind });
     await button(finding.first(), "Go to that moment").click();
     await shows(page.getByRole("list", { name: "Findings of this step" }), kind);
     await shows(page.locator(".state [role=status]"), ".shared");

@@ -14,9 +14,15 @@ test("what window.warpglass takes and gives has the declared types", async (cont
     void f(float *p) { k<<<1, 64>>>(p); }`;
   const options = { source, language: "cu" };
   const launch = { function: "f", args: [{ name: "p", type: "f32", len: 1, fill: "inf" }] };
-  const calls = [{ ...options, target: "wgsl" }, { ...options, launch, on: "ptx" }];
+  const calls = [
+    { ...options, target: "wgsl" },
+    { ...options, launch, on: "ptx" },
+  ];
   const page = await open();
-  const [compiled, result] = await page.evaluate(([a, b]) => Promise.all([warpglass.compile(a), warpglass.run(b)]), calls);
+  const [compiled, result] = await page.evaluate(
+    ([a, b]) => Promise.all([warpglass.compile(a), warpglass.run(b)]),
+    calls,
+  );
   const lists = [compiled.diagnostics, compiled.remarks, result.findings, result.events, result.lines];
   assert.ok(lists.every((list) => list.length > 0));
 

@@ -19,7 +19,10 @@ for (const [name, title] of course.map((line) => line.split(": "))) {
     await student.getByRole("heading", { name: title }).waitFor();
     for (const demo of await student.locator(".reading > .demo").all()) {
       await demo.click();
-      await student.locator(".state, .results [role=status], .frame svg, .pane:not(.source, .stale) .cm-line").first().waitFor();
+      await student
+        .locator(".state, .results [role=status], .frame svg, .pane:not(.source, .stale) .cm-line")
+        .first()
+        .waitFor();
       assert.deepEqual(await student.locator("[role=alert], .problems .error").allTextContents(), []);
     }
     await button(student, "Start the exercise").click();
@@ -33,7 +36,8 @@ test("a student's own answer is checked, and outlives a reload and a look at a d
   const page = await open();
   await menu(page, "Lessons").selectOption("threads");
   await button(page, "Start the exercise").click();
-  const answer = (guard) => `__global__ void twice(int n, int *x) { int i = blockIdx.x * 32 + threadIdx.x; ${guard} x[i] *= 2; }`;
+  const answer = (guard) =>
+    `__global__ void twice(int n, int *x) { int i = blockIdx.x * 32 + threadIdx.x; ${guard} x[i] *= 2; }`;
   await paste(page, answer(""));
   await check(page, "Not yet.");
   await shows(page.getByRole("list", { name: "Goals" }), "`x[100]`, but it has 100 elements");
@@ -54,7 +58,10 @@ test("a teacher writes an exercise, tests it and shares it, and its text stays t
   const draft = await field(page, "The lesson's Markdown").inputValue();
   await field(page, "The lesson's Markdown").fill(draft.replace("run: ir", "run: fast"));
   await shows(page.getByRole("alert"), /Line \d+ of the lesson: `run` cannot be `fast`/);
-  const text = draft.replace("= 1;", "= 0;").replace("Say here", hostile).replace("same results", `same results # ${hostile}`);
+  const text = draft
+    .replace("= 1;", "= 0;")
+    .replace("Say here", hostile)
+    .replace("same results", `same results # ${hostile}`);
   await field(page, "The lesson's Markdown").fill(text.replace("run: ir", `label: ${hostile}`));
   await button(page, "Test the exercise").click();
   await shows(page.getByRole("status"), "The start fails, as it should. The solution passes.");

@@ -31,7 +31,10 @@ test("after one visit everything works with no network, and the site can be inst
   const page = await visit();
   const session = await page.context().newCDPSession(page);
   const { installabilityErrors } = await session.send("Page.getInstallabilityErrors");
-  assert.deepEqual(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito"), []);
+  assert.deepEqual(
+    installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito"),
+    [],
+  );
   assert.deepEqual((await session.send("Page.getAppManifest")).errors, []);
   open.site.read = async () => "unreachable";
   await page.reload();
@@ -69,11 +72,29 @@ test("the content security policy stops inline scripts and other hosts", async (
   const page = await (await open()).context().newPage();
   await page.goto(open.site.url);
   const violated = await page.evaluate(async () => {
-    const next = () => new Promise((done) => addEventListener("securitypolicyviolation", (it) => done(it.effectiveDirective)));
+    const next = () =>
+      new Promise((done) => addEventListener("securitypolicyviolation", (it) => done(it.effectiveDirective)));
     document.head.append(Object.assign(document.createElement("script"), { text: "window.ran = true" }));
     const first = await next();
     fetch(location.href.replace("127.0.0.1", "localhost")).catch(() => {});
     return [first, await next(), window.ran];
   });
   assert.deepEqual(violated, ["script-src-elem", "connect-src", undefined]);
+});
+
+test("the first output needs only the first part of the compiler, and a slow rest is waited for", async () => {
+  let release;
+  const held = new Promise((done) => (release = done));
+  open.site.read = (name) => (name.endsWith("rest.wasm") ? held.then(() => read(name)) : read(name));
+  const page = await open();
+  await shows(editor(page, "Output"), ".entry");
+  await page.clock.install();
+  await Promise.all([
+    page.context().waitForEvent("request", (it) => it.url().endsWith("rest.wasm")),
+    tab(page, "AMDGCN").click(),
+  ]);
+  await page.clock.runFor(60_000);
+  release();
+  await shows(editor(page, "Output"), "amdgcn");
+  assert.equal(await page.getByRole("alert").count(), 0);
 });

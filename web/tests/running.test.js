@@ -60,7 +60,10 @@ test("the blur example blurs its picture, and one of the user's", async () => {
   await example(page, "Blur of a picture (CUDA source)");
   await button(page, "Run").click();
   const wall = [87, 70];
-  assert.notDeepEqual(await colours(await drawn(page, "blurred", 144), wall), await colours(await drawn(page, "sharp", 144), wall));
+  assert.notDeepEqual(
+    await colours(await drawn(page, "blurred", 144), wall),
+    await colours(await drawn(page, "sharp", 144), wall),
+  );
 
   const halves = await page.evaluate(() => {
     const context = Object.assign(document.createElement("canvas"), { width: 288, height: 192 }).getContext("2d");
@@ -93,15 +96,27 @@ test("one button shows that the machines agree, and another that the passes do",
 
 test("where machines or passes disagree, the first element is named", async () => {
   // WebGPU may flush a denormal, and contraction is the optimiser's choice.
-  const page = await openLaunch("__global__ void tiny(float a, float *x) { if (threadIdx.x == 3 && !blockIdx.x) x[3] = a * a; }", "tiny");
+  const page = await openLaunch(
+    "__global__ void tiny(float a, float *x) { if (threadIdx.x == 3 && !blockIdx.x) x[3] = a * a; }",
+    "tiny",
+  );
   await field(page, "Value of a").fill("1e-20");
   await button(page, "Compare machines").click();
   await shows(page.getByRole("status"), "The machines disagree");
-  await shows(page.getByRole("list", { name: "Machines" }).getByRole("listitem"), /WebGPU differs first at `x\[3\]`, IR has 1e-40 and this has 0/);
-  await paste(page, "__global__ void wraps(int a, int *x) { if (threadIdx.x + blockIdx.x == 0) x[2] = a + 2147483647 > a; }");
+  await shows(
+    page.getByRole("list", { name: "Machines" }).getByRole("listitem"),
+    /WebGPU differs first at `x\[3\]`, IR has 1e-40 and this has 0/,
+  );
+  await paste(
+    page,
+    "__global__ void wraps(int a, int *x) { if (threadIdx.x + blockIdx.x == 0) x[2] = a + 2147483647 > a; }",
+  );
   await shows(editor(page, "Output"), "wraps");
   await button(page, "Check passes").click();
-  await shows(page.getByRole("status"), /`instcombine`, pass \d+ of \d+, changes the result: `x\[2\]` was 0, and is now 1/);
+  await shows(
+    page.getByRole("status"),
+    /`instcombine`, pass \d+ of \d+, changes the result: `x\[2\]` was 0, and is now 1/,
+  );
 });
 
 test("a wrong launch gets its error at its field", async () => {
@@ -116,7 +131,9 @@ test("a wrong launch gets its error at its field", async () => {
     await field(page, name).fill(wrong);
     await page.keyboard.press("Tab");
     await shows(page.locator(".launch").getByRole("alert"), words);
-    assert.deepEqual(await page.locator('[aria-invalid="true"]').evaluateAll((all) => all.map((it) => it.ariaLabel)), [name]);
+    assert.deepEqual(await page.locator('[aria-invalid="true"]').evaluateAll((all) => all.map((it) => it.ariaLabel)), [
+      name,
+    ]);
     await field(page, name).fill(right);
     await page.keyboard.press("Tab");
     await page.getByRole("alert").waitFor({ state: "detached" });

@@ -37,11 +37,17 @@ export async function serve() {
 }
 
 export const program = (variable, name) =>
-  process.env[variable] ?? execFileSync("sh", ["-c", `command -v ${name}`]).toString().trim();
+  process.env[variable] ??
+  execFileSync("sh", ["-c", `command -v ${name}`])
+    .toString()
+    .trim();
 
 export function launch({ webgpu }) {
   const gpu = webgpu ? ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"] : ["--disable-gpu"];
-  return chromium.launch({ executablePath: program("CHROMIUM", "chromium"), args: [...gpu, ...QUIET, "--no-first-run"] });
+  return chromium.launch({
+    executablePath: program("CHROMIUM", "chromium"),
+    args: [...gpu, ...QUIET, "--no-first-run"],
+  });
 }
 
 /**

@@ -147,7 +147,7 @@ for (const [fault, script] of Object.entries({
     const page = await opened();
     page.removeAllListeners("pageerror");
     const broken = (route) => route.fulfill({ contentType: "text/javascript", body: script });
-    await page.context().route("**/starter_loader.js", broken, { times: 1 });
+    await page.context().route("**/worker-loader.js", broken, { times: 1 });
     await page.clock.install();
     await page.reload();
     const report = button(page, "Make a link for a bug report");

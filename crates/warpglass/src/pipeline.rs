@@ -15,13 +15,6 @@ use warpglass_spirv::Spirv;
 
 pub(crate) type Passes = Vec<&'static Pass>;
 
-/// The page's first worker leaves out what only code under this condition reaches.
-pub(crate) const IS_WHOLE: bool = !cfg!(feature = "starter");
-
-fn beyond_starter() -> Failure {
-    Failure::in_options("this build only compiles LLVM IR to PTX")
-}
-
 /// The passes that a request can name.
 pub(crate) fn named_passes() -> impl Iterator<Item = &'static Pass> {
     let others = [
@@ -31,7 +24,7 @@ pub(crate) fn named_passes() -> impl Iterator<Item = &'static Pass> {
         &openmp::OPENMP_RUNTIME,
         &openmp::OPENMP_BARRIERS,
     ];
-    if IS_WHOLE { [warpglass_opt::PASSES, &others, openmp::SWITCHES].concat() } else { Vec::new() }.into_iter()
+    warpglass_opt::PASSES.iter().copied().chain(others).chain(openmp::SWITCHES.iter().copied())
 }
 
 /// What `-O2` runs.
@@ -45,7 +38,7 @@ pub(crate) fn chosen_passes(request: &Request, default: &[&'static Pass]) -> Res
     let find = |name: &str| match name.trim_start_matches('-') {
         "" | "O0" => Ok(Vec::new()),
         "O2" => Ok(o2()),
-        _ if IS_WHOLE && offload_brackets(name).is_some() => offload_options(request).map(|_| vec![&GPU_OFFLOAD]),
+        _ if offload_brackets(name).is_some() => offload_options(request).map(|_| vec![&GPU_OFFLOAD]),
         _ => named_passes().find(|pass| pass.name == name).map(|pass| vec![pass]).ok_or_else(|| {
             let known: Vec<_> = named_passes().map(|pass| pass.name).collect();
             Failure::in_options(format!("there is no pass `{name}`; there are O0, O2, {}", known.join(", ")))
@@ -76,7 +69,6 @@ pub(crate) fn lowering(request: &Request, target: Target) -> Passes {
     let arch = amdgcn_options(request).arch;
     let (machine, passes) = match target {
         Target::Ptx => (openmp::Machine::Ptx, [warpglass_ptx::Ptx::LOWERING, warpglass_ptx::PASSES].concat()),
-        _ if !IS_WHOLE => return Vec::new(),
         Target::Amdgcn if arch == warpglass_amdgcn::Arch::Gfx90a => {
             (openmp::Machine::Wave64, warpglass_amdgcn::lowering(arch))
         }
@@ -179,7 +171,6 @@ impl<'a> Pipeline<'a> {
         };
         let read = match request.language {
             Language::Ll => ir::text::parse(&request.source, strictness).map(|it| (it.module, it.warnings, Vec::new())),
-            _ if !IS_WHOLE => return Err(beyond_starter()),
             Language::C => from_c(Dialect::C),
             Language::Cuda => from_c(Dialect::Cuda),
             Language::Ptx | Language::Amdgcn => {
@@ -225,7 +216,7 @@ impl<'a> Pipeline<'a> {
 
     /// Says whether the pass changed anything.
     pub fn apply(&mut self, pass: &Pass) -> Result<bool, Failure> {
-        let outcome = if IS_WHOLE && pass.name == GPU_OFFLOAD.name {
+        let outcome = if pass.name == GPU_OFFLOAD.name {
             let options = offload_options(self.request)?;
             pass.apply_as(&mut self.module, &mut self.remarks, |module, remarks| {
                 warpglass_offload::offload(module, &options, remarks)
@@ -286,7 +277,6 @@ impl<'a> Pipeline<'a> {
                 )
                 .map(Emitted::Assembly)
             }
-            _ if !IS_WHOLE => return Err(beyond_starter()),
             Target::Amdgcn => {
                 return self
                     .emit_amdgcn(|machine, remarks, _| machine.apply(warpglass_amdgcn::STAGES, remarks).map(drop));
@@ -326,7 +316,6 @@ impl<'a> Pipeline<'a> {
     pub fn text(&self, target: Target, emitted: Emitted) -> Result<ir::Listing, Failure> {
         match emitted {
             Emitted::Assembly(listing) => Ok(listing),
-            _ if !IS_WHOLE => Err(beyond_starter()),
             Emitted::Spirv(spirv) if target == Target::Wgsl => self.locate(warpglass_spirv::to_wgsl(&spirv)),
             Emitted::Spirv(spirv) => Ok(spirv.listing()),
         }

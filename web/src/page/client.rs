@@ -36,6 +36,8 @@ impl std::fmt::Display for Lost {
 struct Connection {
     worker: Option<(Worker, [EventListener; 2])>,
     is_ready: bool,
+    /// Whether it is fetching the rest of its code.
+    is_loading: bool,
     unsent: Vec<JsValue>,
     waiting: VecDeque<oneshot::Sender<Result<JsValue, Lost>>>,
 }
@@ -44,17 +46,11 @@ struct Connection {
 pub struct Client {
     connection: Rc<RefCell<Connection>>,
     listener: Option<Rc<dyn Fn(Progress)>>,
-    is_starter: bool,
 }
 
 impl Client {
     pub fn with_progress(listener: impl Fn(Progress) + 'static) -> Client {
         Client { listener: Some(Rc::new(listener)), ..Client::default() }
-    }
-
-    /// Its worker is a small download, and only explores the way from IR to PTX.
-    pub fn starter() -> Client {
-        Client { is_starter: true, ..Client::default() }
     }
 
     pub async fn call<T: DeserializeOwned>(&self, call: Call) -> Result<T, Lost> {
@@ -66,9 +62,9 @@ impl Client {
         serde_wasm_bindgen::from_value(receiver.await.map_err(|_| Lost::Crashed)??).map_err(|_| Lost::Crashed)
     }
 
-    /// Whether the worker has loaded.
-    pub fn is_ready(&self) -> bool {
-        self.connection.borrow().is_ready
+    pub fn is_loaded(&self) -> bool {
+        let connection = self.connection.borrow();
+        connection.is_ready && !connection.is_loading
     }
 
     /// Ends the worker, and with it every call that has not been answered.
@@ -80,8 +76,7 @@ impl Client {
 
     fn start(&self) -> Result<(), Lost> {
         if self.connection.borrow().worker.is_none() {
-            let loader = if self.is_starter { "starter_loader.js" } else { "worker_loader.js" };
-            let worker = Worker::new(&crate::site::asset(loader)).map_err(|_| Lost::Crashed)?;
+            let worker = Worker::new(&crate::site::asset("worker-loader.js")).map_err(|_| Lost::Crashed)?;
             let (receiver, mourner) = (self.clone(), self.clone());
             let listeners = [
                 EventListener::new(&worker, "message", move |event| {
@@ -97,6 +92,10 @@ impl Client {
     fn receive(&self, message: JsValue) {
         if !std::mem::replace(&mut self.connection.borrow_mut().is_ready, true) {
             return self.flush();
+        } else if let Some(is_loading) =
+            js_sys::Reflect::get(&message, &"loading".into()).ok().and_then(|it| it.as_bool())
+        {
+            return self.connection.borrow_mut().is_loading = is_loading;
         } else if js_sys::Reflect::has(&message, &"progress".into()).unwrap_or(false) {
             let report = self.listener.as_ref().zip(serde_wasm_bindgen::from_value::<Report>(message).ok());
             return report.into_iter().for_each(|(listener, report)| listener(report.progress));

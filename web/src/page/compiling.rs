@@ -8,7 +8,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use warpglass::playground::{self, Exploration, Form, Mode, Question, View};
-use warpglass::{Language, Request, Target};
+use warpglass::{Request, Target};
 use warpglass_web::{Call, Explored};
 
 /// In milliseconds: how often a compile is looked in on, when it is abandoned if a newer one is wanted, and when at all.
@@ -60,9 +60,7 @@ type Subject = (Request, Option<String>, u32);
 
 #[derive(Default)]
 struct Loop {
-    /// The starter, until something is asked that it cannot answer.
-    client: RefCell<Client>,
-    is_whole: Cell<bool>,
+    client: Client,
     is_running: Cell<bool>,
     next: RefCell<Vec<(Request, Question)>>,
     /// Where the graph's blocks have been, and what graph that was of.
@@ -71,7 +69,7 @@ struct Loop {
 
 /// At most one compile is under way. Changes made meanwhile are answered by one more when it ends.
 pub fn compile_on_every_change(model: Model) {
-    let state = Rc::new(Loop { client: RefCell::new(Client::starter()), ..Loop::default() });
+    let state = Rc::new(Loop::default());
     let asked = model.viewing(|view| {
         let View { mode, baseline, counts, folds, resources, newer_arch, .. } = *view;
         let (function, search, second) = (view.function.clone(), view.search.clone(), view.second.clone());
@@ -98,7 +96,7 @@ impl Loop {
                 }
                 let (start, source, target, _watchdog) =
                     (js_sys::Date::now(), request.source.clone(), question.target, self.clone().watch());
-                match self.client_for(&request, target).call::<Explored>(Call::Explore(request, question)).await {
+                match self.client.call::<Explored>(Call::Explore(request, question)).await {
                     Ok(answer) if pane == 0 => {
                         model.diagnosed.set_value(source);
                         self.take_answer(model, answer, target, js_sys::Date::now() - start);
@@ -119,16 +117,6 @@ impl Loop {
         self.is_running.set(false);
     }
 
-    fn client_for(&self, request: &Request, target: Target) -> Client {
-        let is_level = |name: &String| name == "O0" || name == "O2";
-        let is_basic =
-            request.language == Language::Ll && target == Target::Ptx && request.passes.iter().flatten().all(is_level);
-        if !is_basic && !self.is_whole.replace(true) {
-            self.client.take().stop(Lost::Stopped);
-        }
-        self.client.borrow().clone()
-    }
-
     fn places_for(&self, subject: Subject) -> Vec<(String, playground::Cell)> {
         let (places, known) = &mut *self.places.borrow_mut();
         if known.replace(subject.clone()) != Some(subject) {
@@ -141,12 +129,11 @@ impl Loop {
     fn watch(self: Rc<Self>) -> Interval {
         let mut waited = 0;
         Interval::new(TICK, move || {
-            let client = self.client.borrow().clone();
-            waited += if client.is_ready() { TICK } else { 0 };
+            waited += if self.client.is_loaded() { TICK } else { 0 };
             if waited >= LIMIT {
-                client.stop(Lost::Hung);
+                self.client.stop(Lost::Hung);
             } else if waited >= PATIENCE && !self.next.borrow().is_empty() {
-                client.stop(Lost::Stopped);
+                self.client.stop(Lost::Stopped);
             }
         })
     }

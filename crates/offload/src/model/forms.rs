@@ -142,6 +142,8 @@ impl Modeller<'_, '_> {
             return Err(None);
         }
         let is_invariant = operands.iter().all(|&operand| self.is_invariant(operand));
+        let shift = self.body.definition(operands[0]).filter(|it| it.op == Op::Binary(Shl) && bits == 64);
+        let shifted_up = shift.filter(|it| module.as_signed(it.operands[1]) == Some(32)).map(|it| it.operands[0]);
         let mut operand = |index: usize| self.form_within(operands[index], depth);
         let constant = operands.get(1).and_then(|&right| module.as_signed(right));
         let power =
@@ -160,6 +162,13 @@ impl Modeller<'_, '_> {
             (Op::Binary(op @ (SDiv | UDiv | SRem | URem)), Some(divisor @ 1..)) => {
                 let dividend = operand(0)?.natural(bits);
                 self.divide(dividend, divisor, matches!(op, SRem | URem))
+            }
+            // LLVM writes `sext(trunc(x)) << k` as `(x << 32) >> (32 - k)`, and may have left constants unsigned.
+            (Op::Binary(AShr), Some(amount @ 0..=32)) if let Some(inner) = shifted_up => {
+                let inner = self.form_within(inner, depth)?;
+                let constant = inner.single().ok_or(None)?.terms().find(|term| term.0.is_empty()).map_or(0, |it| it.1);
+                let narrow = inner.plus(&Form::exactly(constant - i64::from(constant as i32)), -1).ok_or(None)?;
+                Form { is_exact: false, ..narrow }.signed(32).times(&Form::exactly(1 << (32 - amount)))
             }
             (Op::Binary(op @ (AShr | LShr)), _) => {
                 let dividend = if op == AShr { operand(0)?.signed(bits) } else { operand(0)?.natural(bits) };

@@ -104,7 +104,7 @@ impl PartialEq for Place {
 pub struct Site {
     /// The counters of the loops around it, from the outside in.
     pub loops: Vec<Var>,
-    pub position: u32,
+    pub position: u64,
 }
 
 /// A condition on data, which is computed inside `depth` loops.

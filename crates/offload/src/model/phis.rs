@@ -3,7 +3,7 @@
 //! Any phis of different blocks may share a variable. Those of one cycle do, so that a sum which passes through several
 //! loops and branches is one variable, and the copies between them vanish.
 
-use super::walk::{Modeller, Point};
+use super::walk::{GUARD_POSITIONS, Modeller, Point};
 use super::{Attempt, Home, Outcome};
 use crate::sets::Affine;
 use rustc_hash::FxHashSet;
@@ -86,7 +86,11 @@ impl Modeller<'_, '_> {
             for (value, from) in self.entries(phi).filter(|_| !already_written.contains(&phi)) {
                 let span =
                     body.definition(value).map_or(body[phi].span, |it| it.span).or(body[body.terminator(from)].span);
-                writes.push((self.event(array, ty, span, self.edges[&(from, block)].clone()), value));
+                // An edge's phis take their values at once, but statements run in turn. With an order of their own,
+                // a read that an earlier one overtakes is seen, and saved.
+                let mut edge = self.edges[&(from, block)].clone();
+                edge.site.position += GUARD_POSITIONS * array as u64;
+                writes.push((self.event(array, ty, span, edge), value));
             }
             self.scop.results.extend((block == self.scop.region.end).then_some((phi, Outcome::Variable(array))));
         }

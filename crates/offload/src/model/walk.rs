@@ -11,6 +11,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use warpglass_ir::text::describe_global;
 use warpglass_ir::*;
 
+/// What one event takes: a position for each of its guards.
+pub const GUARD_POSITIONS: u64 = 2 * MOST_GUARDS as u64;
+
 /// A load, a store, or a phi's side of either.
 #[derive(Clone)]
 pub struct Event {
@@ -44,7 +47,7 @@ pub struct Modeller<'a, 'm> {
     /// Loads that matter only if something uses them.
     pub unreadable: FxHashMap<Inst, Refusal>,
     pub writes: Vec<(Event, Value)>,
-    position: u32,
+    position: u64,
 }
 
 impl<'a, 'm> Modeller<'a, 'm> {
@@ -111,9 +114,9 @@ impl<'a, 'm> Modeller<'a, 'm> {
         counters
     }
 
-    /// Leaves a position for each guard.
+    /// Leaves positions for each variable that an edge may write.
     fn next_point(&mut self, block: Block, guards: Vec<Guard>) -> Point {
-        self.position += 2 * MOST_GUARDS as u32;
+        self.position += GUARD_POSITIONS << 32;
         Point { site: Site { loops: self.counters_around(block), position: self.position }, guards }
     }
 

@@ -133,6 +133,11 @@ impl Machine {
             Some(&Callee::Maths(function, scalar)) => {
                 value(arith::intrinsic(function, scalar, &[0, 1, 2].map(|at| arguments[at])).unwrap_or(0))
             }
+            Some(Callee::Missing(name)) if name.ends_with("PushCallConfiguration") => {
+                let error =
+                    Diagnostic::unsupported(self.span(), "launching from the host's half of a CUDA or HIP program");
+                Err(error.with_help("paste the source, or give clang `--cuda-device-only` for the kernels").into())
+            }
             Some(Callee::Missing(name)) => {
                 Err(Diagnostic::unsupported(self.span(), format!("in the simulator, calling `{name}`")).into())
             }

@@ -73,9 +73,38 @@ struct Window {
 }
 
 impl Memory {
+    /// Back ends make narrow atomics of whole words, and hardware pads every object to allow that.
+    #[cold]
+    fn last_word(&mut self, access: &Access, pointer: u64) -> Option<Window> {
+        let (space, address) = access.resolve(pointer);
+        let (object, seen) = self.nearest(space, address)?;
+        if access.atomic.is_none() || access.size != 4 || !seen.is_multiple_of(4) || !object.holds(seen, 1) {
+            return None;
+        }
+        let (region, offset) = match space {
+            Space::Global => (self.nearest_global(address)?.0, seen - object.start),
+            Space::Shared => (SHARED, seen),
+            Space::Private => return None,
+        };
+        let padding = ones(32) & !ones(8 * (object.start + object.size - seen) as u32);
+        self.regions[region].set(offset as u32, padding, 0, 0);
+        let is_global_data = space == Space::Global;
+        Some(Window {
+            first: pointer,
+            count: 1,
+            region: region as u32,
+            offset: offset as u32,
+            lane_stride: 0,
+            is_global_data,
+        })
+    }
+
     fn window(&mut self, access: &Access, warp: usize, pointer: u64) -> Option<Window> {
         let (space, address) = access.resolve(pointer);
-        let (object, seen) = self.nearest(space, address).filter(|(object, seen)| object.holds(*seen, access.size))?;
+        let (object, seen) = self.nearest(space, address)?;
+        if !object.holds(seen, access.size) {
+            return self.last_word(access, pointer);
+        }
         let (within, count) = (seen - object.start, object.size - access.size + 1);
         let (region, offset, lane_stride) = match space {
             Space::Global => (self.nearest_global(address)?.0, 0, 0),

@@ -15,7 +15,7 @@ pub use nests::NestPicture;
 pub use placement::Cell;
 pub use usage::Usage;
 
-use crate::pipeline::{IS_WHOLE, check_arch, named_passes};
+use crate::pipeline::{check_arch, named_passes};
 use crate::playground::KernelInfo;
 use crate::{Failure, Listing, Remark, Request, Target, assembly};
 use serde::{Deserialize, Serialize};
@@ -127,7 +127,7 @@ pub fn answer(
         chosen_passes: Vec::new(),
         known_passes: named_passes().map(|pass| pass.name.to_owned()).collect(),
     };
-    if IS_WHOLE && request.language.is_assembly() {
+    if request.language.is_assembly() {
         return Ok(Exploration { kernels: assembly::check(request)?, ..exploration });
     }
     check_arch(request, Some(question.target))?;

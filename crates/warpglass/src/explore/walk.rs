@@ -3,7 +3,7 @@
 use super::trim::{self, Syntax};
 use super::{Exploration, Form, Question, Stage, Tally, diff, graph, machine_graph, nests, placement, usage};
 use crate::launch::Launch;
-use crate::pipeline::{Emitted, IS_WHOLE, Pipeline, chosen_passes, lowering};
+use crate::pipeline::{Emitted, Pipeline, chosen_passes, lowering};
 use crate::{Failure, Language, Listing, Request, Target, signature};
 use warpglass_c::Step;
 use warpglass_ir::text::{Strictness, describe_global};
@@ -120,7 +120,7 @@ pub(super) fn walk(
     }
 
     let (steps, passes) = (pipeline.steps.clone(), [chosen.clone(), lowering(request, target)].concat());
-    let machine_stages = if IS_WHOLE && target == Target::Amdgcn { warpglass_amdgcn::STAGES } else { &[] };
+    let machine_stages = if target == Target::Amdgcn { warpglass_amdgcn::STAGES } else { &[] };
     let all = steps.iter().map(|step| step.describe()).chain(passes.iter().map(|it| (it.name, it.summary)));
     let describe = |(index, (name, summary)): (usize, (&str, &str))| Stage {
         name: name.to_owned(),
@@ -148,7 +148,7 @@ pub(super) fn walk(
     }
     collector.look_at_ir(&pipeline);
     let lowered = passes.iter().enumerate().try_for_each(|(index, pass)| {
-        if IS_WHOLE && pass.name == GPU_OFFLOAD.name && collector.seen == collector.into.shown_stage {
+        if pass.name == GPU_OFFLOAD.name && collector.seen == collector.into.shown_stage {
             collector.into.nests = nests::pictures(&pipeline);
         }
         if index == chosen.len() {
@@ -160,7 +160,7 @@ pub(super) fn walk(
         Ok(())
     });
     let emitted = lowered.and_then(|()| {
-        if IS_WHOLE && target == Target::Amdgcn {
+        if target == Target::Amdgcn {
             emit_amdgcn(&mut pipeline, &mut collector)
         } else {
             pipeline.emit(target, launch.as_ref())

@@ -2,6 +2,7 @@
 
 use crate::support::{data, read, request};
 use warpglass::permalink::{LinkError, State, decode, encode};
+use warpglass::playground::{initial_buffers, judge};
 use warpglass::{Engine, Target};
 
 fn sample_state() -> State {
@@ -23,8 +24,23 @@ fn version_1_links_and_saved_work_open_whole() {
 fn a_version_1_view_opens_whole() {
     let expected = serde_json::json!({"mode": "graph", "function": "k", "baseline": 0, "search": "e", "hides_unchanged": true, "counts": true, "folds": true, "overlay": "loops", "camera": [120, -8, 125], "remarks": ["missed"], "resources": true, "newer_arch": true, "second": {"target": "amdgcn", "newer_arch": true, "passes": "O0"}, "widths": [200, 350]});
     let state = decode(&read(data("formats/link-v1-view.txt"))).unwrap();
-    assert_eq!(serde_json::to_value(&state.view).unwrap(), expected);
+    let view = serde_json::to_value(&state.view).unwrap();
+    expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(view[key], *value));
     assert_eq!(decode(&encode(&state).unwrap()), Ok(state));
+}
+
+#[test]
+fn a_version_1_lesson_opens_whole_and_is_judged_the_same() {
+    let state = decode(&read(data("formats/link-v1-lesson.txt"))).unwrap();
+    let expected: serde_json::Value = serde_json::from_str(&read(data("formats/link-v1-lesson.view.json"))).unwrap();
+    let view = serde_json::to_value(&state.view).unwrap();
+    expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(view[key], *value));
+    assert_eq!(initial_buffers(&request("", state.launch.as_deref(), &[]))[0].bytes, [76, 255]);
+    let passed = |value: u32| {
+        let answer = format!("__global__ void k(int *p) {{ *p = {value}; }}");
+        Vec::from_iter(judge(state.view.lesson.as_ref().unwrap(), &answer).unwrap().iter().map(|it| it.miss.is_none()))
+    };
+    assert_eq!([passed(7), passed(8)], [[true; 5], [true, false, false, true, true]]);
 }
 
 #[test]

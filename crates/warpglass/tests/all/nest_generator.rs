@@ -185,6 +185,12 @@ impl Writer {
                 let (tested, other) = (if self.random.bool() { scalar } else { self.element(target) }, self.block(0));
                 format!("if ({tested} & 2) {{\n{tested} {operator} {};\n}} else {other}", self.value(1))
             }
+            9 => {
+                let (other, kept, value) = (self.pick(&self.scalars.clone()), self.name("t"), self.value(0));
+                let exchange =
+                    format!("{{ unsigned {kept} = {scalar} + {value}; {scalar} = {other}; {other} = {kept}; }}");
+                if self.random.bool() { exchange } else { format!("if ({} > {scalar}) {exchange}", self.value(0)) }
+            }
             7 if depth == 0 => {
                 format!("{} = {} + {};", self.element(target), self.element(target), self.element(target))
             }

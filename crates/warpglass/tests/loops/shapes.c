@@ -305,3 +305,33 @@ void parallel_inside(int n, int m, int *a) {
       break;
   }
 }
+
+// launches: 1
+void two_carried_scalars(int n, int *c) {
+  for (int i = 0; i < n; i++) {
+    int x = 0, y = i;
+    for (int j = 0; j < 5; j++) {
+      int t = x + y;
+      x = y, y = t;
+    }
+    c[i] = x * 100 + y;
+  }
+}
+
+// launches: 1
+void place_of_row_maximum(int n, int m, int a[n][m], int *place) {
+  for (int i = 0; i < n; i++) {
+    int most = -1, at = -1;
+    for (int j = 0; j < m; j++)
+      if (a[i][j] > most)
+        most = a[i][j], at = j;
+    place[i] = at;
+  }
+}
+
+// launches: 1
+void narrow_subscripts(int n, int *a, int *c) {
+  for (int i = 0; i < n; i++)
+    for (int j = 1; j < n - 1; j++)
+      c[i * n + j] = a[i * n + (j - 1)] + a[i * n + (j + 1)];
+}

@@ -12,6 +12,9 @@ use crate::{FindingKind, ParameterKind, Shape};
 use warpglass_ir::Diagnostic;
 use warpglass_ir::limits::BLOCK_THREADS;
 
+/// An attribute of a kernel.
+const MOST_DYNAMIC_SHARED: u64 = 8;
+
 const INVALID_VALUE: u32 = 1;
 const OUT_OF_MEMORY: u32 = 2;
 const INVALID_CONFIGURATION: u32 = 9;
@@ -37,6 +40,10 @@ const ERRORS: [(u32, &str, &str); 9] = [
 #[derive(Default)]
 pub struct State {
     last_error: u32,
+    /// By the addresses of the kernels that have asked for more than is usual.
+    shared_limits: rustc_hash::FxHashMap<u64, u64>,
+    /// Whether the program may have learnt where a `__device__` variable lies.
+    may_know_symbols: bool,
 }
 
 impl Machine {
@@ -81,6 +88,7 @@ fn check_direction(machine: &mut Machine, [to, from]: [u64; 2], kind: u64) -> Op
 }
 
 fn copy(machine: &mut Machine, [to, from, size, kind]: [u64; 4]) -> Served {
+    machine.library.cuda.may_know_symbols |= machine.misplaced(from, false).is_some();
     if size == 0 {
         return DONE;
     }
@@ -142,9 +150,10 @@ fn with_symbol(machine: &mut Machine, symbol: u64, then: impl FnOnce(&mut Machin
     }
 }
 
-fn shape_fault(kernel: &KernelFacts, shape: Shape, shared_bytes: u64) -> Option<String> {
+fn shape_fault(kernel: &KernelFacts, shape: Shape, (shared_bytes, granted): (u64, Option<u64>)) -> Option<String> {
     let threads = shape.block.iter().fold(1u64, |threads, &size| threads.saturating_mul(size.into()));
     let most = kernel.bounds.most_threads.unwrap_or(BLOCK_THREADS);
+    let most_shared = granted.unwrap_or(if kernel.warp_width == 64 { 64 << 10 } else { 48 << 10 });
     let beyond = |sizes: [u32; 3], largest: [u32; 3]| {
         (0..3).find(|&axis| sizes[axis] > largest[axis]).map(|axis| (sizes[axis], ["x", "y", "z"][axis], largest[axis]))
     };
@@ -158,6 +167,10 @@ fn shape_fault(kernel: &KernelFacts, shape: Shape, shared_bytes: u64) -> Option<
         format!("{size} blocks along {axis}, but the most is {most}")
     } else if shared_bytes > DYNAMIC_SHARED_BYTES.into() {
         format!("{shared_bytes} bytes of shared memory, but the most is {DYNAMIC_SHARED_BYTES}")
+    } else if shared_bytes > most_shared {
+        format!(
+            "{shared_bytes} bytes of shared memory, but the most is {most_shared} unless `cudaFuncSetAttribute` raises it"
+        )
     } else {
         format!(
             "other blocks than the {:?} that it needs",
@@ -166,13 +179,31 @@ fn shape_fault(kernel: &KernelFacts, shape: Shape, shared_bytes: u64) -> Option<
     })
 }
 
+/// In host code, a `__device__` variable's name is only a handle, though ours is its address too.
+fn report_symbols(machine: &mut Machine, kernel: &KernelFacts, values: &[Vec<u8>]) {
+    for (_, bytes) in kernel.parameters.iter().zip(values).filter(|it| it.0.kind == ParameterKind::Buffer) {
+        let block = bytes.first_chunk().and_then(|&word| machine.heap.live(u64::from_le_bytes(word)));
+        let is_symbol =
+            |it: &&Block| it.side == Side::Device && machine.device.residents.iter().any(|own| own.1 == it.start);
+        if let Some(name) =
+            block.filter(is_symbol).map(|it| it.name.clone()).filter(|_| !machine.library.cuda.may_know_symbols)
+        {
+            let action = format!(
+                "passes the device variable `{name}` to a kernel, but only `cudaGetSymbolAddress` gives its address"
+            );
+            machine.report(FindingKind::WrongMemory, None, &|_| action.clone());
+        }
+    }
+}
+
 fn launch(machine: &mut Machine, arguments: &Arguments) -> Served {
     let Some(kernel) = machine.device.kernels.get(&arguments[0]).cloned() else {
         return machine.turn_down(INVALID_FUNCTION, FindingKind::InvalidCall, "launches something that is no kernel");
     };
     let sizes = |at: usize| [arguments[at] as u32, (arguments[at] >> 32) as u32, arguments[at + 1] as u32];
     let shape = Shape { grid: sizes(1), block: sizes(3), dynamic_shared_bytes: arguments[6] as u32 };
-    if let Some(fault) = shape_fault(&kernel, shape, arguments[6]) {
+    let granted = machine.library.cuda.shared_limits.get(&arguments[0]).copied();
+    if let Some(fault) = shape_fault(&kernel, shape, (arguments[6], granted)) {
         let action = format!("launches `{}` with {fault}", kernel.name);
         return machine.turn_down(INVALID_CONFIGURATION, FindingKind::InvalidCall, &action);
     }
@@ -186,6 +217,7 @@ fn launch(machine: &mut Machine, arguments: &Arguments) -> Served {
         }
         values.push(machine.read_bytes(address, parameter.size, Reach::Host)?.0);
     }
+    report_symbols(machine, &kernel, &values);
     let before = machine.managed_contents();
     machine.launch((&kernel, shape), values, move |machine, _| {
         before.iter().for_each(|(start, bytes)| machine.mark_in_flight(*start, bytes));
@@ -256,7 +288,10 @@ pub fn routine(name: &str) -> Option<Routine> {
         "MemcpyFromSymbol" | "MemcpyFromSymbolAsync" => |it, a| {
             with_symbol(it.after_waiting(), a[1], |it, start, _| copy(it, [a[0], start.wrapping_add(a[3]), a[2], a[4]]))
         },
-        "GetSymbolAddress" => |it, a| with_symbol(it, a[1], |it, start, _| it.store(a[0], 8, start).and(DONE)),
+        "GetSymbolAddress" => |it, a| {
+            it.library.cuda.may_know_symbols = true;
+            with_symbol(it, a[1], |it, start, _| it.store(a[0], 8, start).and(DONE))
+        },
         "GetSymbolSize" => |it, a| with_symbol(it, a[1], |it, _, size| it.store(a[0], 8, size).and(DONE)),
         "GetLastError" => |it, _| value(std::mem::take(&mut it.library.cuda.last_error)),
         "PeekAtLastError" => |it, _| value(it.library.cuda.last_error),
@@ -284,6 +319,10 @@ pub fn routine(name: &str) -> Option<Routine> {
             |it, a| it.store(a[0], 8, it.heap.room()).and_then(|()| it.store(a[1], 8, MOST_BYTES)).and(DONE)
         }
         "RuntimeGetVersion" | "DriverGetVersion" => |it, a| it.store(a[0], 4, 12000).and(DONE),
+        "FuncSetAttribute" => |it, a| {
+            it.library.cuda.shared_limits.extend((a[1] == MOST_DYNAMIC_SHARED).then_some((a[0], a[2])));
+            DONE
+        },
         "GetDeviceCount" => |it, a| it.store(a[0], 4, 1).and(DONE),
         "GetDevice" => |it, a| it.store(a[0], 4, 0).and(DONE),
         "SetDevice" => |it, a| if a[0] == 0 { DONE } else { it.fail(INVALID_DEVICE) },
@@ -296,7 +335,6 @@ pub fn routine(name: &str) -> Option<Routine> {
         | "MemPrefetchAsync"
         | "HostUnregister"
         | "MemAdvise"
-        | "FuncSetAttribute"
         | "FuncSetCacheConfig"
         | "DeviceSetCacheConfig"
         | "DeviceSetLimit"

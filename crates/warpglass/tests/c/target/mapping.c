@@ -68,6 +68,13 @@ int main(void) {
 #pragma omp target if (sum < 0) map(from : place)
   place[0] = omp_is_initial_device(), count = 9;
   CHECK(place[0] == 1 && count == 0);
+
+  int part[20] = {0}, *pointer = calloc(20, sizeof(int));
+  short narrow = 0;
+#pragma omp target data map(tofrom : part[5 : 10], pointer[10 : 5])
+#pragma omp target teams distribute parallel for reduction(+ : narrow)
+  for (int k = 10; k < 15; k++) part[k] = k, pointer[k] = -k, narrow += k;
+  CHECK(part[12] == 12 && pointer[14] == -14 && narrow == 60);
   free(a);
   puts("passed");
 }

@@ -17,6 +17,7 @@ const ARGUMENT: u64 = 0x20;
 const RETURN: u64 = 0x40;
 const PRIVATE: u64 = 0x80;
 const BY_VALUE: u64 = 0x100;
+const IMPLICIT: u64 = 0x200;
 const PRESENT: u64 = 0x1000;
 /// As `POINTER_AND_OBJECT`, but nothing is mapped.
 const ATTACH: u64 = 0x4000;
@@ -28,6 +29,8 @@ struct Mapping {
     /// The start of its block, which has room for a struct's alignment before `device`.
     block: u64,
     references: u64,
+    /// The pointer that a section was taken of, which may lie before it.
+    base: u64,
 }
 
 #[derive(Default)]
@@ -68,12 +71,22 @@ pub fn read_items(machine: &mut Machine, count: i32, lists: [u64; 6]) -> Halting
             return Err(Diagnostic::unsupported(machine.span(), "a map with a mapper or a stride").into());
         }
         machine.steps += 20;
-        Ok(item)
+        Ok(machine.table().narrowed(item))
     };
     (0..count.max(0) as u64).map(read).collect()
 }
 
 impl Table {
+    /// A variable that no clause names stands for the part of it that is on the device already.
+    fn narrowed(&self, item: Item) -> Item {
+        let end = item.begin.saturating_add(item.size);
+        let mut parts = self.mappings.range(item.begin..end).filter(|_| item.has(IMPLICIT) && item.is_mapped());
+        match (parts.next(), parts.next()) {
+            (Some((&begin, part)), None) => Item { begin, size: part.size.min(end - begin), ..item },
+            _ => item,
+        }
+    }
+
     /// The mapping that an address is in, with its start.
     fn around(&self, address: u64) -> Option<(u64, &Mapping)> {
         let (&start, mapping) = self.mappings.range(..=address).next_back()?;
@@ -136,7 +149,10 @@ impl Machine {
     /// What the device has for an item's base. A pointer to nothing that is mapped stays as it is.
     fn device_base(&mut self, item: &Item) -> Halting<u64> {
         let base = if item.has(POINTER_AND_OBJECT | ATTACH) { self.load(item.base, 8)? } else { item.base };
-        Ok(self.device_address(item.begin).map_or(base, |device| device.wrapping_add(base.wrapping_sub(item.begin))))
+        let mut sections = self.library.openmp.mappings.mappings.range(item.begin..).take(1);
+        let section = sections.find(|it| it.1.base == base && item.size == 0).map(|it| (*it.0, it.1.device));
+        let found = self.device_address(item.begin).map(|device| (item.begin, device)).or(section);
+        Ok(found.map_or(base, |(host, device)| device.wrapping_add(base.wrapping_sub(host))))
     }
 }
 
@@ -147,7 +163,10 @@ pub fn enter(machine: &mut Machine, items: &[Item]) -> Halting<()> {
         let mut start = machine.mapping_of(item)?;
         if start.is_none() && machine.twin_of(item.begin).is_none() {
             let (block, device) = machine.make_room(item, is_struct && !item.has(POINTER_AND_OBJECT | TO | FROM))?;
-            machine.table().mappings.insert(item.begin, Mapping { size: item.size, device, block, references: 0 });
+            machine
+                .table()
+                .mappings
+                .insert(item.begin, Mapping { size: item.size, device, block, references: 0, base: item.base });
             start = Some(item.begin);
         }
         let is_new = start.and_then(|start| machine.table().mappings.get_mut(&start).zip(Some(start))).is_some_and(
