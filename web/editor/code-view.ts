@@ -96,9 +96,10 @@ export class CodeView {
     this.#languageName = language;
     this.#view.dispatch({
       changes: { from, to: old.length - kept, insert: next.slice(from, next.length - kept) },
-      effects: isSameLanguage ? [] : [this.#language.reconfigure(highlighting(language)), EditorView.scrollIntoView(0)],
+      effects: isSameLanguage ? [] : this.#language.reconfigure(highlighting(language)),
       annotations: fromPage.of(true),
     });
+    if (!isSameLanguage) this.#view.scrollDOM.scrollTo(0, 0);
   }
 
   underline(problems: readonly Problem[], findings: readonly Finding[]): void {
@@ -127,12 +128,17 @@ export class CodeView {
 
   /** Marks lines, given in order, and brings the first into view if `reveal` says so. */
   mark(lines: Uint32Array, reveal: boolean): void {
-    const { doc } = this.#view.state;
-    const first = lines[0];
-    const place = reveal && first && first <= doc.lines ? doc.line(first).from : undefined;
-    // The margin shows the lines that follow, too.
-    const yMargin = this.#view.scrollDOM.clientHeight / 4;
-    const scroll = place === undefined ? [] : [EditorView.scrollIntoView(place, { yMargin })];
-    this.#view.dispatch({ effects: [markLines.of([...lines]), ...scroll] });
+    const [{ state, scrollDOM }, first] = [this.#view, lines[0]];
+    this.#view.dispatch({ effects: markLines.of([...lines]) });
+    if (!reveal || !first || first > state.doc.lines) return;
+    // CodeMirror's own scrolling would move the whole page too, where the panes lie under each other.
+    this.#view.requestMeasure({
+      read: (view) => view.lineBlockAt(view.state.doc.line(Math.min(first, view.state.doc.lines)).from),
+      write: ({ top, bottom }) => {
+        // The margin shows the lines around it, too.
+        const { scrollTop, clientHeight } = scrollDOM;
+        scrollDOM.scrollTop = Math.min(top - clientHeight / 4, Math.max(scrollTop, bottom - (3 * clientHeight) / 4));
+      },
+    });
   }
 }

@@ -6,7 +6,7 @@ import { adoptEditorStyles } from "./styles";
 export { CodeView } from "./code-view";
 export { acceptDrops, pickFile, save } from "./files";
 export { paint, pickPicture } from "./pictures";
-export { asset, fetchAsset, keepOffline, reveal, takeUpdate } from "./site";
+export { asset, fetchAsset, keepOffline, reveal } from "./site";
 
 adoptEditorStyles();
 void startPage();

@@ -12,29 +12,23 @@ export async function fetchAsset(name: string): Promise<string | undefined> {
   return response?.ok ? response.text().catch(() => undefined) : undefined;
 }
 
-let registration: ServiceWorkerRegistration | undefined;
-
-/** `onUpdate` hears when another version has been stored whole. */
+/** `onUpdate` hears when another version has been stored whole, which a reload then starts. */
 export async function keepOffline(onUpdate: () => void): Promise<void> {
   // There is none without HTTPS, and in some private windows.
-  registration = await navigator.serviceWorker?.register("service-worker.js").catch(() => undefined);
-  const watch = (worker: ServiceWorker | null | undefined): void => {
-    const look = (): void => {
-      if (worker?.state === "installed" && navigator.serviceWorker.controller) onUpdate();
-    };
-    worker?.addEventListener("statechange", look);
-    look();
+  const workers: ServiceWorkerContainer | undefined = navigator.serviceWorker;
+  const look = async (): Promise<void> => {
+    const latest = await fetch("./").then(
+      (response) => response.text(),
+      () => undefined,
+    );
+    if (latest?.includes(folder.split("/").slice(-2).join("/")) === false) onUpdate();
   };
-  watch(registration?.waiting ?? registration?.installing);
-  registration?.addEventListener("updatefound", () => watch(registration?.installing));
-}
-
-export function takeUpdate(): void {
-  const waiting = registration?.waiting;
-  // Another tab may have taken it already.
-  if (!waiting) location.reload();
-  waiting?.addEventListener("statechange", () => waiting.state === "activated" && location.reload());
-  waiting?.postMessage("take over");
+  const watch = (worker: ServiceWorker | null | undefined): void =>
+    worker?.addEventListener("statechange", () => worker.state === "installed" && look());
+  const registration = await workers?.register("service-worker.js").catch(() => undefined);
+  watch(registration?.installing);
+  registration?.addEventListener("updatefound", () => watch(registration.installing));
+  if (workers?.controller) await look();
 }
 
 export function reveal(element: Element): void {

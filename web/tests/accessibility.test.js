@@ -12,6 +12,7 @@ async function tour(page, look) {
     await look(name);
   };
   await see("start", editor(page, "Output").getByText(".entry"));
+  assert.equal(await page.evaluate(() => scrollY), 0);
   await tab(page, "AMDGCN").click();
   await button(page, "Resources").click();
   await tab(page, "Changes").click();
@@ -29,6 +30,7 @@ async function tour(page, look) {
   await see("program", page.locator(".plot"));
   await button(page, "Compare machines").click();
   await field(page, "Length of cost").fill("-1");
+  await page.keyboard.press("Tab");
   await see("comparison", page.locator(".verdict"));
   await example(page, "Mandelbrot (CUDA)");
   await button(page, "Run").click();
@@ -102,6 +104,7 @@ test("a lesson is opened, solved, run and debugged by keyboard alone", async () 
   await press("Start the exercise");
   await reach(editor(page, "Source"));
   await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.press("Delete");
   await page.keyboard.insertText(
     "__global__ void twice(int n, int *x) {\nint i = blockIdx.x * 32 + threadIdx.x; if (i < n)\nx[i] *= 2; }",
   );

@@ -45,9 +45,11 @@ test("an embed shows its panes, leaves saved work alone, and opens in the full p
   await shows(editor(frame, "IR after the pass"), "store i32 7");
   assert.equal(await pane(frame, "Output").count(), 0);
   const before = await stored();
-  await editor(frame, "Source").fill(kernel(8));
+  await editor(frame, "Source").press("ControlOrMeta+End");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type("x[0] = 8; }");
   await button(frame, "Run").click();
-  assert.equal((await shown(frame, "x"))[0], 8);
+  assert.equal((await shown(frame, "x"))[1], 7);
   const [full] = await Promise.all([page.context().waitForEvent("page"), frame.getByRole("link").click()]);
   await shows(editor(full, "Source"), "= 8;");
   await shows(editor(full, "Output"), ".entry");

@@ -22,7 +22,10 @@ async function openLaunch(source, output) {
 }
 
 test("buffers are filled from a seed or from pasted numbers, and changed cells are marked", async () => {
-  const page = await openLaunch("__global__ void odd(int *x) { if (threadIdx.x == 1) x[1] += 100; }", "odd");
+  const page = await openLaunch(
+    "__global__ void odd(int *x) { if (threadIdx.x == 1 && blockIdx.x) x[1] += 100; }",
+    "odd",
+  );
   await field(page, "Contents of x").selectOption("random");
   const run = async (summary) => {
     await button(page, "Run").click();
@@ -95,7 +98,7 @@ test("one button shows that the machines agree, and another that the passes do",
 });
 
 test("where machines or passes disagree, the first element is named", async () => {
-  // WebGPU may flush a denormal, and contraction is the optimiser's choice.
+  // WebGPU may flush a denormal, and `fast` lets a pass cancel two additions.
   const page = await openLaunch(
     "__global__ void tiny(float a, float *x) { if (threadIdx.x == 3 && !blockIdx.x) x[3] = a * a; }",
     "tiny",
@@ -109,14 +112,16 @@ test("where machines or passes disagree, the first element is named", async () =
   );
   await paste(
     page,
-    "__global__ void wraps(int a, int *x) { if (threadIdx.x + blockIdx.x == 0) x[2] = a + 2147483647 > a; }",
+    `define ptx_kernel void @loose(float %a, ptr %x) {
+       %large = fadd fast float %a, 0x41D0000000000000
+       %small = fadd fast float %large, 0xC1D0000000000000
+       store float %small, ptr %x
+       ret void
+     }`,
   );
-  await shows(editor(page, "Output"), "wraps");
+  await shows(editor(page, "Output"), "loose");
   await button(page, "Check passes").click();
-  await shows(
-    page.getByRole("status"),
-    /`instcombine`, pass \d+ of \d+, changes the result: `x\[2\]` was 0, and is now 1/,
-  );
+  await shows(page.getByRole("status"), /pass \d+ of \d+, changes the result: `x\[0\]` was 0.0, and is now 2.0/);
 });
 
 test("a wrong launch gets its error at its field", async () => {

@@ -7,33 +7,39 @@ declare const FILES: Record<string, string>;
 
 /** Several copies of the site may share a host. */
 const PREFIX = `${self.registration.scope} `;
-const CACHE = PREFIX + VERSION;
+
+/** The caches that are complete, with the latest first. */
+async function versions(): Promise<string[]> {
+  const names = (await caches.keys()).filter((name) => name.startsWith(PREFIX)).reverse();
+  const pages = await Promise.all(names.map((cacheName) => caches.match("./", { cacheName })));
+  return names.filter((_, index) => pages[index]);
+}
 
 /** The hashes make this fail while a host has only some of the files, and the browser tries again later. */
 async function store(): Promise<void> {
   const request = ([name, integrity]: [string, string]): Request =>
     new Request(name, { integrity, cache: name.startsWith(VERSION) ? "default" : "no-cache" });
-  await (await caches.open(CACHE)).addAll(Object.entries(FILES).map(request));
+  const name = `${PREFIX}${VERSION} ${Date.now()}`;
+  await (await caches.open(name)).addAll(Object.entries(FILES).map(request));
+  // The version before stays, for tabs that still run it.
+  const kept = (await versions()).slice(0, 2);
+  const others = (await caches.keys()).filter((other) => other.startsWith(PREFIX) && !kept.includes(other));
+  await Promise.all(others.map((other) => caches.delete(other)));
+  await self.skipWaiting();
 }
 
-/** The version before stays, for tabs that still run it. */
-async function tidy(): Promise<void> {
-  const older = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
-  const sizes = await Promise.all(older.map(async (name) => (await (await caches.open(name)).keys()).length));
-  const kept = older.filter((_, index) => sizes[index]).at(-1);
-  await Promise.all(older.filter((name) => name !== kept).map((name) => caches.delete(name)));
-  await self.clients.claim();
-}
-
+/** A reload gets the latest version, whichever version's service worker answers. */
 async function answer(request: Request): Promise<Response> {
   const path = request.url.split(/[?#]/)[0]?.replace(/index\.html$/, "") ?? "";
-  const stored = (await caches.match(path, { cacheName: CACHE })) ?? (await caches.match(path));
-  return stored ?? fetch(request);
+  for (const cacheName of await versions()) {
+    const stored = await caches.match(path, { cacheName });
+    if (stored) return stored;
+  }
+  return fetch(request);
 }
 
 self.addEventListener("install", (event) => event.waitUntil(store()));
-self.addEventListener("activate", (event) => event.waitUntil(tidy()));
-self.addEventListener("message", () => self.skipWaiting());
+self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 self.addEventListener("fetch", (event) => {
   if (event.request.method === "GET") event.respondWith(answer(event.request));
 });

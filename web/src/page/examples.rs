@@ -1,6 +1,7 @@
 //! The examples in the menu.
 
 use warpglass::permalink::State;
+use warpglass::playground::View;
 
 pub struct Example {
     pub title: &'static str,
@@ -67,12 +68,16 @@ pub const EXAMPLES: &[Example] = &[
 ];
 
 impl Example {
-    /// The example, with the view of `current`, and its passes unless the example has its own.
+    /// The example, with the view and the passes of `current`, unless a lesson or another example has set those.
     pub fn state(&self, mut current: State) -> State {
+        if current.view.lesson.is_some() {
+            (current.passes, current.stage) = (None, None);
+            current.view = View { presents: current.view.presents, ..View::default() };
+        } else if EXAMPLES.iter().any(|it| it.passes.is_some() && it.passes == current.passes.as_deref()) {
+            (current.passes, current.stage) = (None, None);
+        }
         (current.source, current.launch) = (self.source.to_owned(), self.launch.map(str::to_owned));
-        (current.view.function, current.view.camera, current.view.debug, current.view.lesson) = Default::default();
-        current.view.charts.clear();
-        current.view.hidden.retain(|_| current.view.presents);
+        (current.view.function, current.view.camera, current.view.debug, current.view.charts) = Default::default();
         if let Some(passes) = self.passes {
             (current.passes, current.stage) = (Some(passes.to_owned()), None);
         }

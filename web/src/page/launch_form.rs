@@ -202,8 +202,10 @@ fn ArgumentRow(form: Form, index: usize, name: String) -> impl IntoView {
             {(other == "constant").then(|| form.field(label("Fill"), path(), "fill", number))}
             {(other == "random").then(|| view! { <span class="hint">"seed"</span>{form.field(label("Seed"), path(), "seed", number_or_zero)} })}
             {(other == "picture").then(|| view! { <button aria-label=label("Picture") on:click=choose_picture>"Choose…"</button> })}
-            <span class="hint">{if is_array.get() { "shape" } else { "size" }}</span>
-            {form.size_field(label(if is_array.get() { "Shape" } else { "Length" }), path())}
+            <label class="sized">
+                {if is_array.get() { "shape" } else { "length" }}
+                {form.size_field(label(if is_array.get() { "Shape" } else { "Length" }), path())}
+            </label>
         }
         .into_any(),
     }

@@ -58,6 +58,8 @@ pub struct Model {
     pub shows_run: RwSignal<bool>,
     /// Whether the user has changed the source or the launch since they were opened.
     pub is_edited: RwSignal<bool>,
+    /// Each is called before other work is opened, to drop what belongs to the work on show.
+    pub on_open: StoredValue<Vec<Box<dyn Fn()>>, LocalStorage>,
     pub notice: RwSignal<Option<Notice>>,
     pub focus: RwSignal<Focus>,
     pub last_run: RwSignal<LastRun>,
@@ -102,6 +104,7 @@ impl Model {
             view: RwSignal::default(),
             shows_run: RwSignal::default(),
             is_edited: RwSignal::default(),
+            on_open: StoredValue::new_local(Vec::new()),
             notice: RwSignal::default(),
             focus: RwSignal::default(),
             diagnostics: RwSignal::default(),
@@ -164,6 +167,7 @@ impl Model {
     }
 
     pub fn open(self, state: State) {
+        self.on_open.with_value(|all| all.iter().for_each(|forget| forget()));
         self.is_edited.set(false);
         self.source.set(state.source);
         self.passes.set(state.passes);

@@ -124,7 +124,7 @@ pub fn OutputPane(model: Model, pane: usize) -> impl IntoView {
             </div>
             <ListingView model label listing marks language=Signal::derive(move || output.with(|it| it.target.to_string())) />
             {move || error.get().filter(|_| !is_first && !model.is_stale.get()).map(|text| view! { <p class="messages errors">{text}</p> })}
-            <ul class="messages resources" aria-label="Resources">
+            <ul class="messages resources" aria-label="Resources" tabindex="0">
                 {move || output.with(|it| it.usage.iter().take(if is_shown.get() { LISTED_KERNELS } else { 0 }).cloned().map(resources).collect_view())}
             </ul>
         </section>

@@ -88,8 +88,14 @@ pub fn PassesPane(model: Model) -> impl IntoView {
         model.ir.with(|ir| (1..).zip(&ir.1).filter_map(mark).collect())
     });
     let language = Signal::derive(move || if is_machine.get() { "amdgcn" } else { "ll" }.to_owned());
-    let summary = move || model.stage_title(model.shown_stage.get()).1;
-    let stage_name = move || model.stage_title(model.shown_stage.get()).0;
+    // The last of a level's passes says little about what is on show.
+    let title = move || match model.stage.get().is_none()
+        && model.passes.with(|it| it.as_deref().is_none_or(|it| it.ends_with("O2")))
+    {
+        true => ("-O2".to_owned(), "The IR after all of its passes".to_owned()),
+        false => model.stage_title(model.shown_stage.get()),
+    };
+    let (stage_name, summary) = (move || title().0, move || title().1);
     view! {
         <section class="pane passes" class:stale=model.is_stale aria-label="Passes pane">
             <div class="bar">

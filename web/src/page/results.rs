@@ -16,7 +16,7 @@ use warpglass::{Buffer, Event, Finding, RunResult};
 #[component]
 fn Timeline(model: Model, events: Vec<Event>) -> impl IntoView {
     let row = move |it: Event| {
-        view! { <li class=it.kind.clone()><LineLink model line=it.line /><b>{it.kind.clone()}</b>" "{it.message}</li> }
+        view! { <li class:copy=it.kind == "copy"><LineLink model line=it.line /><b>{it.kind.clone()}</b>" "{it.message}</li> }
     };
     view! { <ol class="printed timeline" aria-label="Copies and launches" tabindex="0">{events.into_iter().map(row).collect_view()}</ol> }
 }

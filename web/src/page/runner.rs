@@ -116,6 +116,7 @@ impl Runner {
                 spawn_local(async move { _ = runner.request_with_launch(None).await });
             }
         });
+        model.on_open.update_value(|all| all.push(Box::new(move || runner.clear())));
         runner
     }
 
@@ -183,7 +184,7 @@ impl Runner {
         self.status.set(Status::Failed(Lost::Stopped.to_string()));
     }
 
-    pub fn clear(self) {
+    fn clear(self) {
         if self.status.with_untracked(|status| *status == Status::Running) {
             self.stop();
         }

@@ -120,7 +120,7 @@ pub fn update_site(model: Model) {
     permalink::encode(&untrack(|| model.state()))
         .into_iter()
         .for_each(|fragment| set_fragment(&format!("#{fragment}")));
-    site::take_update();
+    _ = window().location().reload();
 }
 
 /// Puts the link in the address bar too.

@@ -15,9 +15,6 @@ extern "C" {
     fn keep_offline(on_update: JsValue);
     /// Scrolls to an element that is out of sight, unless the page is embedded.
     pub fn reveal(element: &web_sys::Element);
-    /// Reloads the page as the newer version.
-    #[wasm_bindgen(js_name = takeUpdate)]
-    pub fn take_update();
 }
 
 pub const PANES: [(Pane, &str, &str); 3] =

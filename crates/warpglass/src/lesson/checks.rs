@@ -164,6 +164,12 @@ pub fn judge(lesson: &str, answer: &str) -> Result<Vec<Outcome>, Failure> {
         |failure| Failure::in_options(format!("the exercise's solution does not run: {}", first_error(failure)));
     let expected = solution.map(run).transpose().map_err(broken)?;
     let misses = match run(answer) {
+        Err(failure) if failure.diagnostics.iter().any(|it| ["launch", "kernel-name"].contains(&&it.rule[..])) => {
+            vec![Some(format!(
+                "this does not fit the exercise's launch; have you started the exercise? ({})",
+                first_error(failure)
+            ))]
+        }
         Err(failure) => vec![Some(first_error(failure))],
         Ok(result) => {
             let is_asked = |kind: &String| lesson.checks.iter().any(|check| check.test == Test::Finds(kind.clone()));

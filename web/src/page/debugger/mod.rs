@@ -49,7 +49,7 @@ fn edit(model: Model, change: impl FnOnce(&mut Debugging)) {
 
 impl Debugger {
     pub fn new(model: Model, runner: Runner) -> Debugger {
-        Debugger {
+        let debugger = Debugger {
             model,
             runner,
             client: StoredValue::new_local(Client::default()),
@@ -61,7 +61,9 @@ impl Debugger {
             filter: RwSignal::default(),
             notation: RwSignal::default(),
             object: RwSignal::default(),
-        }
+        };
+        model.on_open.update_value(|all| all.push(Box::new(move || debugger.forget())));
+        debugger
     }
 
     pub fn is_open(self) -> bool {
@@ -86,7 +88,7 @@ impl Debugger {
     }
 
     /// Ends the run, which frees its memory.
-    pub fn forget(self) {
+    fn forget(self) {
         self.queue.update_value(VecDeque::clear);
         self.client.get_value().stop(Lost::Stopped);
         self.scene.set(None);

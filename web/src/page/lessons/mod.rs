@@ -54,8 +54,6 @@ impl Lessons {
     }
 
     fn set_state(self, state: State) {
-        self.runner.clear();
-        self.debugger.forget();
         saving::replace(self.model, state, "The lesson's code");
     }
 

@@ -183,8 +183,7 @@ fn shape_fault(kernel: &KernelFacts, shape: Shape, (shared_bytes, granted): (u64
 fn report_symbols(machine: &mut Machine, kernel: &KernelFacts, values: &[Vec<u8>]) {
     for (_, bytes) in kernel.parameters.iter().zip(values).filter(|it| it.0.kind == ParameterKind::Buffer) {
         let block = bytes.first_chunk().and_then(|&word| machine.heap.live(u64::from_le_bytes(word)));
-        let is_symbol =
-            |it: &&Block| it.side == Side::Device && machine.device.residents.iter().any(|own| own.1 == it.start);
+        let is_symbol = |it: &&Block| it.side == Side::Device && it.role == Role::Variable;
         if let Some(name) =
             block.filter(is_symbol).map(|it| it.name.clone()).filter(|_| !machine.library.cuda.may_know_symbols)
         {
