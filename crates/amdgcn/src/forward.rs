@@ -12,7 +12,8 @@ pub trait Tracker: Clone {
 
 /// A block is gone through again whenever more may hold at its start. Says whether the code grew.
 pub fn rewrite<T: Tracker>(code: &mut Code, start: T) -> bool {
-    let (count, before) = (code.blocks.len(), code.instructions().count());
+    let size = |code: &Code| code.blocks.iter().map(|block| block.instructions.len()).sum::<usize>();
+    let (count, before) = (code.blocks.len(), size(code));
     let (mut entries, mut is_stale) = (vec![None::<T>; count], vec![false; count]);
     let (mut outputs, mut at) = (vec![Vec::new(); count], 0);
     (entries[0], is_stale[0]) = (Some(start), true);
@@ -23,7 +24,7 @@ pub fn rewrite<T: Tracker>(code: &mut Code, start: T) -> bool {
             continue;
         };
         output.clear();
-        output.reserve(code.blocks[block].instructions.len() * 9 / 8);
+        output.reserve(code.blocks[block].instructions.len() * 5 / 4 + 1);
         code.blocks[block].instructions.iter().for_each(|instruction| state.step(instruction, output));
         for next in code.successors(block, Bank::Scalar) {
             let has_grown = match &mut entries[next] {
@@ -36,5 +37,5 @@ pub fn rewrite<T: Tracker>(code: &mut Code, start: T) -> bool {
         }
     }
     code.blocks.iter_mut().zip(outputs).for_each(|(block, output)| block.instructions = output);
-    code.instructions().count() != before
+    size(code) != before
 }

@@ -79,6 +79,22 @@ pub(crate) struct Function {
     pub pressure: Vec<(Span, [u32; 2])>,
     pub allocation: Allocation,
     pub usage: Usage,
+    /// How many of the [`STAGES`] it has been through.
+    progress: usize,
+}
+
+impl Function {
+    fn advance(&mut self, context: &Context<'_>, stages: &[Stage], remarks: &mut Remarks) -> Result<bool> {
+        self.progress += stages.len();
+        stages.iter().try_fold(false, |changed, stage| {
+            remarks.begin(stage.name);
+            Ok((stage.run)(context, self, remarks)? | changed)
+        })
+    }
+
+    fn complete(&mut self, context: &Context<'_>, remarks: &mut Remarks) -> Result<()> {
+        self.advance(context, &STAGES[self.progress..], remarks).map(drop)
+    }
 }
 
 fn select_instructions(context: &Context<'_>, function: &mut Function, _: &mut Remarks) -> Result<bool> {
@@ -125,7 +141,7 @@ impl<'a> Machine<'a> {
         for (id, body) in module.definitions().into_iter().filter_map(|id| Some((id, module[id].body()?))) {
             let (abi, span) = (Abi::new(module, id, body, &convention, options)?, module[id].span);
             let (code, callees, pressure, allocation, usage) = Default::default();
-            functions.push(Function { id, span, abi, code, callees, pressure, allocation, usage });
+            functions.push(Function { id, span, abi, code, callees, pressure, allocation, usage, progress: 0 });
         }
         let names = AssemblyNames::new(module, print::is_reserved);
         Ok(Machine { context: Context { module, options, convention }, names, functions })
@@ -135,10 +151,7 @@ impl<'a> Machine<'a> {
     pub fn apply(&mut self, stages: &[Stage], remarks: &mut Remarks) -> Result<bool> {
         let mut changed = false;
         for function in &mut self.functions {
-            for stage in stages {
-                remarks.begin(stage.name);
-                changed |= (stage.run)(&self.context, function, remarks)?;
-            }
+            changed |= function.advance(&self.context, stages, remarks)?;
         }
         Ok(changed)
     }
@@ -155,21 +168,25 @@ impl<'a> Machine<'a> {
         out
     }
 
-    /// After all of [`STAGES`]: the assembly, and what each kernel takes.
-    pub fn finish(self, remarks: &mut Remarks) -> Result<(Listing, Vec<Resources>)> {
+    /// Runs the stages that are left, and gives the assembly and what each kernel takes. A kernel's machine IR is made,
+    /// printed and dropped before the next one's.
+    pub fn finish(mut self, remarks: &mut Remarks) -> Result<(Listing, Vec<Resources>)> {
         let Context { module, options, .. } = self.context;
-        let by_id: FxHashMap<_, _> = self.functions.iter().map(|function| (function.id, function)).collect();
+        let numbers: FxHashMap<_, _> = self.functions.iter().map(|function| function.id).zip(0..).collect();
         let (mut printer, mut all) = (Printer::new(module, options.arch, &self.names), Vec::new());
-        remarks.begin("kernel-resource-usage");
-        for (number, function) in self.functions.iter().enumerate() {
-            let resources =
-                function.abi.is_kernel.then(|| Resources::of(function, &by_id, options.arch)).transpose()?;
+        // What a kernel takes depends on what it calls.
+        let mut callees = self.functions.iter_mut().filter(|function| !function.abi.is_kernel);
+        callees.try_for_each(|function| function.complete(&self.context, remarks))?;
+        for number in 0..self.functions.len() {
+            self.functions[number].complete(&self.context, remarks)?;
+            let (function, by_id) = (&self.functions[number], |id: GlobalId| &self.functions[numbers[&id]]);
+            let resources = function.abi.is_kernel.then(|| Resources::of(function, &by_id, options.arch)).transpose()?;
             printer.function(number, function, resources.as_ref());
-            resources
-                .iter()
-                .for_each(|it| remarks.add(RemarkKind::Analysis, "resources", function.span, || it.to_string()));
             all.extend(resources);
+            self.functions[number].code = Code::default();
         }
+        remarks.begin("kernel-resource-usage");
+        all.iter().for_each(|it| remarks.add(RemarkKind::Analysis, "resources", module[it.kernel].span, || it.to_string()));
         Ok((printer.finish()?, all))
     }
 }

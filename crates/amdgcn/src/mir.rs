@@ -216,7 +216,9 @@ impl Instruction {
     pub fn new(op: Op, results: &[Operand], inputs: &[Operand], span: Span) -> Instruction {
         use Kind::*;
         let mut operands = [ZERO; MOST_OPERANDS];
-        operands.iter_mut().zip(results.iter().chain(inputs)).for_each(|(place, &operand)| *place = operand);
+        let (for_results, for_inputs) = operands.split_at_mut(results.len());
+        for_results.iter_mut().zip(results).for_each(|(place, &operand)| *place = operand);
+        for_inputs.iter_mut().zip(inputs).for_each(|(place, &operand)| *place = operand);
         let computes = matches!(op.kind, Scalar | Vector | ScalarMemory | Copy | Undefined | Address | FrameAddress);
         Instruction {
             op,
@@ -325,7 +327,10 @@ impl Units {
             *end += u32::from(data.width);
             Some(*end)
         });
-        Units { starts: std::iter::once(0).chain(ends).collect() }
+        let mut starts = Vec::with_capacity(registers.len() + 1);
+        starts.push(0);
+        ends.for_each(|end| starts.push(end));
+        Units { starts }
     }
 
     pub fn count(&self) -> usize {

@@ -28,9 +28,11 @@ pub struct Resources {
     pub pressure: Vec<(Span, [u32; 2])>,
 }
 
+type ById<'a, 'b> = &'b dyn Fn(GlobalId) -> &'a Function;
+
 /// A kernel and the functions that it reaches; the deepest stack that they build without recursion; and whether they
 /// have any.
-fn reach<'a>(kernel: &'a Function, functions: &FxHashMap<GlobalId, &'a Function>) -> (Vec<&'a Function>, u32, bool) {
+fn reach<'a>(kernel: &'a Function, function_of: ById<'a, '_>) -> (Vec<&'a Function>, u32, bool) {
     // A function has no depth yet while it is on the path.
     let mut depths = FxHashMap::from_iter([(kernel.id, None::<u32>)]);
     let (mut reached, mut path, mut is_recursive) = (vec![kernel], vec![(kernel, kernel.callees.iter())], false);
@@ -43,8 +45,8 @@ fn reach<'a>(kernel: &'a Function, functions: &FxHashMap<GlobalId, &'a Function>
         };
         is_recursive |= depths.get(callee) == Some(&None);
         depths.entry(*callee).or_insert_with(|| {
-            reached.push(functions[callee]);
-            path.push((functions[callee], functions[callee].callees.iter()));
+            reached.push(function_of(*callee));
+            path.push((function_of(*callee), function_of(*callee).callees.iter()));
             None
         });
     }
@@ -52,8 +54,8 @@ fn reach<'a>(kernel: &'a Function, functions: &FxHashMap<GlobalId, &'a Function>
 }
 
 impl Resources {
-    pub(crate) fn of(kernel: &Function, functions: &FxHashMap<GlobalId, &Function>, arch: Arch) -> Result<Resources> {
-        let (reached, scratch_bytes, is_recursive) = reach(kernel, functions);
+    pub(crate) fn of<'a>(kernel: &'a Function, function_of: ById<'a, '_>, arch: Arch) -> Result<Resources> {
+        let (reached, scratch_bytes, is_recursive) = reach(kernel, function_of);
         if scratch_bytes > SCRATCH_BYTES {
             let message = format!("with its spills and calls, this needs over {SCRATCH_BYTES} bytes of private memory");
             return Err(Diagnostic::too_large(kernel.span, message));

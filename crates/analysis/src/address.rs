@@ -82,13 +82,14 @@ pub(crate) struct FamilyData {
 pub(crate) struct Addresses {
     families: Vec<FamilyData>,
     numbers: FxHashMap<(Value, Terms), Family>,
-    known: FxHashMap<Value, Address>,
+    of_insts: SecondaryMap<Inst, Option<Address>>,
+    of_others: FxHashMap<Value, Address>,
 }
 
 /// The instruction or constant expression that makes a pointer from another by an offset or a cast.
 fn derivation(module: &Module, body: &Body, pointer: Value) -> Option<(Op, Operands)> {
     let (op, operands) = match (body.definition(pointer), module.const_kind(pointer)) {
-        (Some(data), _) if matches!(data.op, Op::Gep { .. } | Op::Cast(_)) => (data.op, data.operands.clone()),
+        (Some(data), _) if matches!(data.op, Op::Gep { .. } | Op::Cast(_)) => (data.op, operands_from(&data.operands)),
         (_, Some(ConstKind::Expr(expr))) => (expr.op, expr.operands.iter().map(|&it| it.into()).collect()),
         _ => return None,
     };
@@ -99,6 +100,9 @@ fn derivation(module: &Module, body: &Body, pointer: Value) -> Option<(Op, Opera
 
 /// The one pointer that all of a phi's or a select's choices are made from, or else the pointer itself.
 fn common_root(module: &Module, body: &Body, pointer: Value) -> Value {
+    if !body.definition(pointer).is_some_and(|data| matches!(data.op, Op::Select | Op::Phi)) {
+        return pointer;
+    }
     let (mut seen, mut next, mut root) = (SmallVec::<[Value; 8]>::from_slice(&[pointer]), 0, None);
     while let Some(&value) = seen.get(next) {
         next += 1;
@@ -176,16 +180,34 @@ impl Addresses {
     }
 
     /// The pointer must be one that reachable code uses, since only elsewhere can offsets go round in a circle.
-    pub fn of(&mut self, module: &Module, function: GlobalId, body: &Body, mut pointer: Value) -> Address {
+    #[inline]
+    pub fn of(&mut self, module: &Module, function: GlobalId, body: &Body, pointer: Value) -> Address {
+        self.known(pointer).unwrap_or_else(|| self.work_out(module, function, body, pointer))
+    }
+
+    #[inline]
+    fn known(&self, pointer: Value) -> Option<Address> {
+        pointer.as_inst().map_or_else(|| self.of_others.get(&pointer).copied(), |inst| self.of_insts[inst])
+    }
+
+    fn remember(&mut self, pointer: Value, address: Address) -> Address {
+        match pointer.as_inst() {
+            Some(inst) => self.of_insts[inst] = Some(address),
+            None => _ = self.of_others.insert(pointer, address),
+        }
+        address
+    }
+
+    fn work_out(&mut self, module: &Module, function: GlobalId, body: &Body, mut pointer: Value) -> Address {
         let mut chain = SmallVec::<[(Value, Op, Operands); 4]>::new();
         let mut address = loop {
-            if let Some(&address) = self.known.get(&pointer) {
+            if let Some(address) = self.known(pointer) {
                 break address;
             }
             let Some((op, operands)) = derivation(module, body, pointer) else {
                 let object = Object::at(module, function, body, common_root(module, body, pointer));
                 let address = Address { family: self.intern(pointer, Terms::new(), object), offset: 0 };
-                break *self.known.entry(pointer).or_insert(address);
+                break self.remember(pointer, address);
             };
             chain.push((std::mem::replace(&mut pointer, operands[0]), op, operands));
         };
@@ -200,7 +222,7 @@ impl Addresses {
             let object = self.family(address.family).object;
             address =
                 moved.unwrap_or_else(|| Address { family: self.intern(pointer, Terms::new(), object), offset: 0 });
-            self.known.insert(pointer, address);
+            self.remember(pointer, address);
         }
         address
     }

@@ -39,6 +39,7 @@ impl Behaviour {
         never_returns: true,
     };
 
+    #[inline]
     pub fn of(module: &Module, data: &InstData) -> Behaviour {
         let accesses = |reads, writes, synchronises| Behaviour { reads, writes, synchronises, ..Behaviour::default() };
         match data.op {
@@ -46,14 +47,18 @@ impl Behaviour {
             Op::Store(access) => accesses(false, true, !access.is_plain()),
             Op::AtomicRmw(..) | Op::CmpXchg { .. } => accesses(true, true, true),
             Op::Fence(_) => Behaviour { reaches_further: true, ..accesses(true, true, true) },
-            Op::Call(call) => match module.intrinsic(data) {
-                Some(intrinsic) => Behaviour::of_intrinsic(module, data, intrinsic),
-                None if built_in(module, data).is_some() => Behaviour::default(),
-                None => Behaviour::by_attributes(module, data, &module.calls[call]),
-            },
+            Op::Call(call) => Behaviour::of_call(module, data, call),
             Op::Phi | Op::Alloca { .. } | Op::Debug { .. } => Behaviour::default(),
             op if op.is_pure() || op.is_plain_terminator() => Behaviour::default(),
             _ => Behaviour::ANYTHING,
+        }
+    }
+
+    fn of_call(module: &Module, data: &InstData, call: CallId) -> Behaviour {
+        match module.intrinsic(data) {
+            Some(intrinsic) => Behaviour::of_intrinsic(module, data, intrinsic),
+            None if built_in(module, data).is_some() => Behaviour::default(),
+            None => Behaviour::by_attributes(module, data, &module.calls[call]),
         }
     }
 
@@ -124,20 +129,27 @@ impl Behaviour {
     }
 }
 
+#[inline]
 pub fn effect(module: &Module, data: &InstData) -> Effect {
     match data.op {
         op if op.is_pure() => Effect::None,
         Op::Load(access) if access.is_plain() => Effect::Reads,
-        Op::Call(_) if !module.intrinsic(data).is_some_and(Intrinsic::is_hint) => match Behaviour::of(module, data) {
-            may if may.changes_memory() || may.may_stop() => Effect::Any,
-            may if may.reads => Effect::Reads,
-            _ => Effect::None,
-        },
+        Op::Call(call) => effect_of_call(module, data, call),
         _ => Effect::Any,
     }
 }
 
+fn effect_of_call(module: &Module, data: &InstData, call: CallId) -> Effect {
+    match Behaviour::of_call(module, data, call) {
+        may if may.changes_memory() || may.may_stop() => Effect::Any,
+        _ if module.intrinsic(data).is_some_and(Intrinsic::is_hint) => Effect::Any,
+        may if may.reads => Effect::Reads,
+        _ => Effect::None,
+    }
+}
+
 /// Whether the instruction can go when nothing uses its result.
+#[inline]
 pub fn is_removable(module: &Module, data: &InstData) -> bool {
     matches!(data.op, Op::Phi | Op::Alloca { .. }) || effect(module, data) < Effect::Any
 }

@@ -22,7 +22,7 @@ struct Query<'a> {
 
 impl Facts {
     pub fn of(body: &Body) -> Rc<Facts> {
-        body.cached(Facts::default)
+        body.cached(|| Facts(RefCell::new(SecondaryMap::with_capacity(body.inst_capacity()))))
     }
 
     /// `None` unless the value is an integer of at most 64 bits.
@@ -38,17 +38,21 @@ impl Facts {
 
 impl Query<'_> {
     fn value(&mut self, value: Value, depth: u32) -> Option<Known> {
+        if let Some(known) = value.as_inst().and_then(|inst| self.answers[inst]) {
+            return Some(known);
+        }
         let width = self.module.types.int_bits(self.module.type_of(self.body, value)).filter(|&bits| bits <= 64)?;
         let any = Known::anything(width);
         let Some(inst) = value.as_inst() else {
             return Some(self.module.as_int(value).map_or(any, |bits| Known::exactly(width, bits)));
         };
-        if self.answers[inst].is_none() && depth > 0 {
-            // A cycle ends at this first answer.
-            self.answers[inst] = Some(any);
-            self.answers[inst] = self.definition(inst, any, depth - 1).or(Some(any));
+        if depth == 0 {
+            return Some(any);
         }
-        self.answers[inst].or(Some(any))
+        // A cycle ends at this first answer.
+        self.answers[inst] = Some(any);
+        let known = self.definition(inst, any, depth - 1).unwrap_or(any);
+        Some(*self.answers[inst].insert(known))
     }
 
     fn definition(&mut self, inst: Inst, any: Known, depth: u32) -> Option<Known> {

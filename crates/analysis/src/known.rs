@@ -18,18 +18,30 @@ pub struct Known {
 type Interval = (i128, i128);
 
 fn signed_limits(width: u32) -> Interval {
-    (-1 << (width - 1), (1 << (width - 1)) - 1)
+    let min = i64::MIN >> (64 - width.min(64));
+    (min.into(), (!min).into())
 }
 
 fn low_bits(count: u32) -> u64 {
     if count == 0 { 0 } else { truncate(u64::MAX, count.min(64)) }
 }
 
+/// Checking a product of 128 bits is slow, and one of two 64-bit numbers cannot overflow.
+fn product(left: i128, right: i128) -> Option<i128> {
+    match (i64::try_from(left), i64::try_from(right)) {
+        (Ok(left), Ok(right)) => Some(i128::from(left) * i128::from(right)),
+        _ => left.checked_mul(right),
+    }
+}
+
 /// The results of `op` on unbounded integers.
 fn exact_interval(op: BinaryOp, left: Interval, right: Interval) -> Option<Interval> {
     let corners = |a: Interval, b: Interval| {
-        let products = [a.0.checked_mul(b.0)?, a.0.checked_mul(b.1)?, a.1.checked_mul(b.0)?, a.1.checked_mul(b.1)?];
-        products.into_iter().min().zip(products.into_iter().max())
+        if a.0 >= 0 && b.0 >= 0 {
+            return product(a.0, b.0).zip(product(a.1, b.1));
+        }
+        let [w, x, y, z] = [product(a.0, b.0)?, product(a.0, b.1)?, product(a.1, b.0)?, product(a.1, b.1)?];
+        Some((w.min(x).min(y.min(z)), w.max(x).max(y.max(z))))
     };
     match op {
         BinaryOp::Add => Some((left.0 + right.0, left.1 + right.1)),
@@ -41,11 +53,13 @@ fn exact_interval(op: BinaryOp, left: Interval, right: Interval) -> Option<Inter
 }
 
 impl Known {
+    #[inline]
     pub fn anything(width: u32) -> Known {
         let (min, max) = signed_limits(width);
         Known { width, zeros: 0, ones: 0, min: min as i64, max: max as i64 }
     }
 
+    #[inline]
     pub fn exactly(width: u32, bits: u64) -> Known {
         let value = sign_extend(bits, width);
         Known { width, zeros: truncate(!bits, width), ones: bits, min: value, max: value }
@@ -101,6 +115,7 @@ impl Known {
         self.zeros.trailing_ones()
     }
 
+    #[inline]
     pub fn interval(self, signed: bool) -> Interval {
         match signed || self.min >= 0 {
             true => (self.min.into(), self.max.into()),
@@ -124,7 +139,8 @@ impl Known {
             let exact = exact_interval(op, left.interval(signed), right.interval(signed));
             exact.is_some_and(|exact| exact.0 >= limits.0 && exact.1 <= limits.1)
         };
-        [(true, Flags::NSW), (false, Flags::NUW)].into_iter().filter(|it| is_safe(it.0)).map(|it| it.1).collect()
+        let flag = |signed: bool, flag: Flags| if is_safe(signed) { flag } else { Flags::empty() };
+        flag(true, Flags::NSW) | flag(false, Flags::NUW)
     }
 
     pub fn compare(predicate: IntPredicate, left: Known, right: Known) -> Option<bool> {

@@ -10,13 +10,14 @@ pub static FUSE: Pass = Pass {
     name: "fuse",
     summary: "Contracts multiplies and adds where the flags allow, and turns selects of conditions into logic",
     run: Run::Function(|module, _, body, _| {
-        let uses = Uses::of(body);
+        let may_contract = |data: &InstData| data.op == Op::Binary(FMul) && data.flags.contains(Flags::CONTRACT);
+        let uses = body.all_insts().any(|inst| may_contract(&body[inst])).then(|| Uses::of(body));
         let wanted = |_: &Module, _: &Body, data: &InstData| match data.op {
             Op::Binary(FAdd | FSub) => data.flags.contains(Flags::CONTRACT),
             op => op == Op::Select && data.ty == Type::I1,
         };
         let changed = rewrite_each(module, body, wanted, |builder, _, data| {
-            Ok(if data.op == Op::Select { Some(as_logic(builder, data)) } else { contract(builder, &uses, data) })
+            Ok(if data.op == Op::Select { Some(as_logic(builder, data)) } else { uses.as_ref().and_then(|uses| contract(builder, uses, data)) })
         })?;
         Ok(changed | remove_dead_code(module, body))
     }),

@@ -13,7 +13,7 @@ impl AssemblyNames {
             |name: &str| name.starts_with(|first: char| !first.is_ascii_digit()) && name != "_" && !is_reserved(name);
         let (mut names, mut taken) = (SecondaryMap::new(), FxHashSet::default());
         let mut globals = module.globals().to_vec();
-        globals.sort_by_key(|&id| Self::identifier(module.name(id)) != module.name(id));
+        globals.sort_by_key(|&id| !module.name(id).bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'));
         for id in globals {
             let mut name = Self::identifier(module.name(id));
             if !is_usable(&name) {
@@ -29,7 +29,7 @@ impl AssemblyNames {
 
     /// `name` with `_` for every character that no identifier can hold.
     pub fn identifier(name: &str) -> String {
-        name.replace(|character: char| !character.is_ascii_alphanumeric(), "_")
+        name.chars().map(|character| if character.is_ascii_alphanumeric() { character } else { '_' }).collect()
     }
 }
 

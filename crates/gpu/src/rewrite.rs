@@ -14,7 +14,7 @@ pub fn rewrite_each(
         return Ok(false);
     }
     let mut changed = false;
-    for inst in body.snapshot(Cfg::new(body).order().iter().copied()) {
+    for inst in body.snapshot(body.flow().cfg.order().iter().copied()) {
         body.resolve_operands(inst);
         if body.parent(inst).is_none() || !wanted(module, body, &body[inst]) {
             continue;

@@ -48,7 +48,7 @@ fn run(module: &mut Module, body: &mut Body) -> Result<bool> {
     if !body.all_insts().any(|inst| is_wanted(module, body, inst)) {
         return Ok(false);
     }
-    let mut insts = body.snapshot(Cfg::new(body).order().iter().copied());
+    let mut insts = body.snapshot(body.flow().cfg.order().iter().copied());
     insts.retain(|&inst| is_wanted(module, body, inst));
     let (first, params) = (body.first_non_phi(body.entry()), body.params.len());
     let mut scalarizer = Scalarizer { builder: Builder::before(module, body, first), scalars: FxHashMap::default() };

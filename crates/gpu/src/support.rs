@@ -57,6 +57,10 @@ pub(crate) fn check(module: &Module, id: GlobalId, body: &Body, target: &Abiliti
 }
 
 fn check_type(module: &Module, ty: Type, span: Span) -> Result<()> {
+    // These are the usual numbers and the generic pointer.
+    if ty > Type::TOKEN && ty <= Type::PTR {
+        return Ok(());
+    }
     scalar_count(&module.types, ty).map(drop).ok_or_else(|| {
         Diagnostic::unsupported(span, format!("a value of type `{}`", describe_type(module, ty))).with_help(format!(
             "the back ends take integers of up to 128 bits, floats of up to 64, pointers, and vectors and aggregates of up to {SCALARS} of those"

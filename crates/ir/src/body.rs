@@ -5,8 +5,7 @@
 
 use crate::cache::Cache;
 use crate::list::{Ends, Links};
-use crate::{Block, EntityRef, Inst, InstData, Op, PrimaryMap, SecondaryMap, Span, Symbol, Type, Value};
-use std::iter::successors;
+use crate::{Block, EntityRef, Inst, InstData, Op, PrimaryMap, Span, Symbol, Type, Value};
 use std::ops::{Index, IndexMut};
 
 #[derive(Clone, Debug)]
@@ -21,7 +20,6 @@ pub struct BlockData {
     pub name: Option<Symbol>,
     pub span: Span,
     insts: Ends,
-    placed: bool,
 }
 
 #[derive(Clone, Default)]
@@ -29,15 +27,14 @@ pub struct Body {
     pub params: Vec<Param>,
     /// Whether a `blockaddress` names one of the blocks.
     pub has_block_addresses: bool,
-    insts: PrimaryMap<Inst, InstData>,
+    insts: Vec<InstData>,
     inst_links: Links<Inst>,
-    parents: SecondaryMap<Inst, Option<Block>>,
     placed_insts: usize,
     blocks: PrimaryMap<Block, BlockData>,
     block_links: Links<Block>,
     order: Ends,
-    replacements: SecondaryMap<Inst, Option<Value>>,
-    has_replacements: bool,
+    /// By instruction, what stands for it: itself, unless it was replaced. Empty while nothing was.
+    replacements: Vec<Value>,
     pub(crate) cache: Cache,
 }
 
@@ -46,7 +43,7 @@ impl Index<Inst> for Body {
 
     #[inline]
     fn index(&self, inst: Inst) -> &InstData {
-        &self.insts[inst]
+        &self.insts[inst.index()]
     }
 }
 
@@ -54,41 +51,56 @@ impl IndexMut<Inst> for Body {
     #[inline]
     fn index_mut(&mut self, inst: Inst) -> &mut InstData {
         self.cache.note_edit();
-        &mut self.insts[inst]
+        &mut self.insts[inst.index()]
     }
 }
 
 impl Index<Block> for Body {
     type Output = BlockData;
 
+    #[inline]
     fn index(&self, block: Block) -> &BlockData {
         &self.blocks[block]
     }
 }
 
 impl IndexMut<Block> for Body {
+    #[inline]
     fn index_mut(&mut self, block: Block) -> &mut BlockData {
         &mut self.blocks[block]
     }
 }
 
 #[inline]
-fn resolve(replacements: &mut SecondaryMap<Inst, Option<Value>>, value: Value) -> Value {
-    let mut last = value;
-    while let Some(replacement) = last.as_inst().and_then(|inst| replacements[inst]) {
-        last = replacement;
+fn resolve(replacements: &mut [Value], value: Value) -> Value {
+    match replacements.get(value.inst_index()) {
+        Some(&next) if next != value => follow(replacements, value, next),
+        _ => value,
+    }
+}
+
+fn follow(replacements: &mut [Value], value: Value, mut last: Value) -> Value {
+    while let Some(&next) = replacements.get(last.inst_index()).filter(|&&next| next != last) {
+        last = next;
     }
     // Shorten the chain, so that long ones are walked once.
     let mut link = value;
-    while let Some(inst) = link.as_inst().filter(|_| link != last) {
-        link = replacements[inst].replace(last).unwrap_or(last);
+    while link != last {
+        link = std::mem::replace(&mut replacements[link.inst_index()], last);
     }
     last
+}
+
+/// The members of a list, from `next` on.
+#[inline]
+fn walk<K: EntityRef>(links: &Links<K>, mut next: Option<K>) -> impl Iterator<Item = K> {
+    std::iter::from_fn(move || next.inspect(|&member| next = links.next(member)))
 }
 
 /// Reading.
 impl Body {
     /// One more than the largest instruction id, for sizing side tables.
+    #[inline]
     pub fn inst_capacity(&self) -> usize {
         self.insts.len()
     }
@@ -102,39 +114,52 @@ impl Body {
         self.blocks.len()
     }
 
+    #[inline]
     pub fn entry(&self) -> Block {
         self.order.first().expect("a body has a block")
     }
 
+    #[inline]
     pub fn blocks(&self) -> impl Iterator<Item = Block> + '_ {
-        successors(self.order.first(), |&block| self.block_links.next(block))
+        walk(&self.block_links, self.order.first())
     }
 
+    #[inline]
     pub fn next_block(&self, block: Block) -> Option<Block> {
         self.block_links.next(block)
     }
 
+    #[inline]
     pub fn contains_block(&self, block: Block) -> bool {
-        self.blocks.get(block).is_some_and(|data| data.placed)
+        self.block_links.owner(block).is_some()
     }
 
+    #[inline]
     pub fn insts(&self, block: Block) -> impl Iterator<Item = Inst> + '_ {
-        successors(self.first_inst(block), |&inst| self.next_inst(inst))
+        walk(&self.inst_links, self.first_inst(block))
     }
 
+    #[inline]
     pub fn all_insts(&self) -> impl Iterator<Item = Inst> + '_ {
-        self.blocks().flat_map(|block| self.insts(block))
+        let (mut blocks, mut next) = (self.blocks(), None);
+        std::iter::from_fn(move || {
+            while next.is_none() {
+                next = self.first_inst(blocks.next()?);
+            }
+            next.inspect(|&inst| next = self.next_inst(inst))
+        })
     }
 
     /// The instructions of these blocks, as a list that stays put while the body is edited.
     pub fn snapshot(&self, blocks: impl IntoIterator<Item = Block>) -> Vec<Inst> {
         let blocks = blocks.into_iter();
         let is_small = blocks.size_hint().1 == Some(1);
-        let mut all = Vec::with_capacity(if is_small { 0 } else { self.placed_insts.min(1024) });
-        blocks.for_each(|block| all.extend(self.insts(block)));
+        let mut all = Vec::with_capacity(if is_small { 16 } else { self.placed_insts.min(1024) });
+        blocks.for_each(|block| self.insts(block).for_each(|inst| all.push(inst)));
         all
     }
 
+    #[inline]
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> + '_ {
         self.insts(block).take_while(|&inst| self[inst].op == Op::Phi)
     }
@@ -144,6 +169,7 @@ impl Body {
         self.blocks[block].insts.first()
     }
 
+    #[inline]
     pub fn last_inst(&self, block: Block) -> Option<Inst> {
         self.blocks[block].insts.last()
     }
@@ -153,6 +179,7 @@ impl Body {
         self.inst_links.next(inst)
     }
 
+    #[inline]
     pub fn previous_inst(&self, inst: Inst) -> Option<Inst> {
         self.inst_links.previous(inst)
     }
@@ -161,10 +188,12 @@ impl Body {
         self.insts(block).find(|&inst| self[inst].op != Op::Phi).expect("a block has a terminator")
     }
 
+    #[inline]
     pub fn terminator(&self, block: Block) -> Inst {
         self.last_inst(block).expect("a block has a terminator")
     }
 
+    #[inline]
     pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> + '_ {
         self[self.terminator(block)].successors()
     }
@@ -172,9 +201,10 @@ impl Body {
     /// `None` for an instruction that is in no block.
     #[inline]
     pub fn parent(&self, inst: Inst) -> Option<Block> {
-        self.parents[inst]
+        self.inst_links.owner(inst)
     }
 
+    #[inline]
     pub fn block_of(&self, inst: Inst) -> Block {
         self.parent(inst).expect("the instruction is in a block")
     }
@@ -202,6 +232,7 @@ impl Body {
     /// A block that is not yet part of the function.
     pub fn create_block(&mut self, name: Option<Symbol>, span: Span) -> Block {
         self.cache.note_edit();
+        self.block_links.add_key();
         self.blocks.push(BlockData { name, span, ..BlockData::default() })
     }
 
@@ -211,10 +242,10 @@ impl Body {
             return;
         }
         self.cache.note_edit();
-        if std::mem::replace(&mut self.blocks[block].placed, true) {
+        if self.contains_block(block) {
             self.block_links.remove(&mut self.order, block);
         }
-        self.block_links.insert(&mut self.order, block, before);
+        self.block_links.insert(&mut self.order, block, block, before);
     }
 
     pub fn add_block(&mut self, name: Option<Symbol>, span: Span, before: Option<Block>) -> Block {
@@ -228,13 +259,25 @@ impl Body {
             self.remove(inst);
         }
         self.cache.note_edit();
-        self.blocks[block].placed = false;
         self.block_links.remove(&mut self.order, block);
     }
 
     /// An instruction that is not yet in a block.
+    #[inline]
     pub fn create(&mut self, data: InstData) -> Inst {
-        self.insts.push(data)
+        if self.insts.len() == self.insts.capacity() {
+            self.reserve(self.insts.len() / 2 + 8);
+        }
+        self.insts.push(data);
+        self.inst_links.add_key();
+        Inst::new(self.insts.len() - 1)
+    }
+
+    /// Bodies are most of a module's memory, so they grow by less than a `Vec` would.
+    #[cold]
+    fn reserve(&mut self, more: usize) {
+        self.insts.reserve_exact(more);
+        self.inst_links.reserve(more);
     }
 
     /// Puts an instruction ahead of `before`, or last in the block, moving it if it has a place already.
@@ -243,9 +286,8 @@ impl Body {
             return;
         }
         self.remove(inst);
-        self.parents[inst] = Some(block);
         self.placed_insts += 1;
-        self.inst_links.insert(&mut self.blocks[block].insts, inst, before);
+        self.inst_links.insert(&mut self.blocks[block].insts, block, inst, before);
     }
 
     pub fn place_before(&mut self, inst: Inst, before: Inst) {
@@ -253,9 +295,10 @@ impl Body {
     }
 
     /// Takes an instruction out of its block. Nothing may use it, unless it is placed again.
+    #[inline]
     pub fn remove(&mut self, inst: Inst) {
         self.cache.note_edit();
-        if let Some(block) = self.parents[inst].take() {
+        if let Some(block) = self.parent(inst) {
             self.placed_insts -= 1;
             self.inst_links.remove(&mut self.blocks[block].insts, inst);
         }
@@ -266,8 +309,10 @@ impl Body {
         let value = self.resolve(value);
         assert_ne!(value, inst.into(), "an instruction cannot replace itself");
         self.remove(inst);
-        self.replacements[inst] = Some(value);
-        self.has_replacements = true;
+        if self.replacements.len() <= inst.index() {
+            self.replacements.extend((self.replacements.len()..self.insts.len()).map(|it| Value::from(Inst::new(it))));
+        }
+        self.replacements[inst.index()] = value;
     }
 
     /// What has taken the place of `value`, or `value` itself.
@@ -278,47 +323,50 @@ impl Body {
 
     #[inline]
     pub fn resolve_operands(&mut self, inst: Inst) {
-        if self.has_replacements {
+        if !self.replacements.is_empty() {
             self.cache.note_edit();
-            self.insts[inst]
-                .operands
-                .iter_mut()
-                .for_each(|operand| *operand = resolve(&mut self.replacements, *operand));
+            let (operands, replacements) = (&mut self.insts[inst.index()].operands, &mut self.replacements[..]);
+            operands.iter_mut().for_each(|operand| *operand = resolve(replacements, *operand));
         }
     }
 
     pub fn commit_replacements(&mut self) {
-        if self.has_replacements {
-            self.cache.note_edit();
-            for (_, data) in self.insts.iter_mut().filter(|entry| self.parents[entry.0].is_some()) {
-                data.operands.iter_mut().for_each(|operand| *operand = resolve(&mut self.replacements, *operand));
+        if self.replacements.is_empty() {
+            return;
+        }
+        self.cache.note_edit();
+        let replacements = &mut std::mem::take(&mut self.replacements)[..];
+        for (index, data) in self.insts.iter_mut().enumerate() {
+            if self.inst_links.owner(Inst::new(index)).is_some() {
+                data.operands.iter_mut().for_each(|operand| *operand = resolve(replacements, *operand));
             }
-            self.replacements.clear();
-            self.has_replacements = false;
         }
     }
 
-    /// Once most instructions have been removed, numbers the others anew and in order, which makes every later walk and
-    /// side table smaller. No [`Inst`] that was known before may be used after.
+    /// Once a third of the instructions have been removed, numbers the others anew and in order, which makes every later
+    /// walk and side table smaller. No [`Inst`] that was known before may be used after.
     pub fn compact(&mut self) {
         if 3 * self.placed_insts > 2 * self.insts.len() {
             return;
         }
         self.commit_replacements();
-        let order: Vec<_> = self.all_insts().map(|inst| (inst, self.block_of(inst))).collect();
         let mut renumbered = vec![None; self.insts.len()];
-        order.iter().enumerate().for_each(|(new, (old, _))| renumbered[old.index()] = Some(Inst::new(new)));
-        let mut old = std::mem::replace(&mut self.insts, PrimaryMap::with_capacity(order.len() * 5 / 4));
-        (self.inst_links, self.parents, self.placed_insts) = (Links::default(), SecondaryMap::new(), 0);
-        self.blocks.values_mut().for_each(|block| block.insts = Ends::default());
-        for (inst, block) in order {
-            let mut operands = std::mem::take(&mut old[inst].operands);
-            for operand in &mut operands {
-                let new = |old: Inst| renumbered[old.index()].expect("what is used is in a block").into();
-                *operand = operand.as_inst().map_or(*operand, new);
+        self.all_insts().enumerate().for_each(|(new, old)| renumbered[old.index()] = Some(Inst::new(new)));
+        let (mut old, old_links) = (std::mem::take(&mut self.insts), std::mem::take(&mut self.inst_links));
+        self.reserve(self.placed_insts * 9 / 8 + 2);
+        for block in walk(&self.block_links, self.order.first()) {
+            let ends = &mut self.blocks[block].insts;
+            for inst in walk(&old_links, std::mem::take(ends).first()) {
+                let data = &mut old[inst.index()];
+                for operand in data.operands.iter_mut() {
+                    if let Some(new) = renumbered.get(operand.inst_index()) {
+                        *operand = new.expect("what is used is in a block").into();
+                    }
+                }
+                self.inst_links.add_key();
+                self.inst_links.insert(ends, block, Inst::new(self.insts.len()), None);
+                self.insts.push(InstData { operands: std::mem::take(&mut data.operands), ..*data });
             }
-            let new = self.create(InstData { operands, ..old[inst] });
-            self.place(new, block, None);
         }
     }
 

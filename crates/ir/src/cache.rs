@@ -27,7 +27,7 @@ impl Cache {
         self.is_stale.set(true);
     }
 
-    fn drop_stale(&self) {
+    pub fn drop_stale(&self) {
         if self.is_stale.take() {
             self.flow_needs_check.set(true);
             self.results.borrow_mut().clear();

@@ -13,9 +13,12 @@ pub struct Lists<K, V> {
 impl<K: EntityRef, V: Copy> Lists<K, V> {
     /// Groups `pairs` by key, and keeps their order within each group.
     pub fn new(key_count: usize, pairs: &[(K, V)]) -> Self {
-        let mut starts = vec![0u32; key_count + 2];
+        let (mut starts, mut total) = (vec![0u32; key_count + 2], 0);
         pairs.iter().for_each(|(key, _)| starts[key.index() + 2] += 1);
-        (2..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
         let mut items: Vec<V> = pairs.iter().map(|pair| pair.1).collect();
         for (key, item) in pairs {
             let next = &mut starts[key.index() + 1];
@@ -30,6 +33,7 @@ impl<K: EntityRef, V> Index<K> for Lists<K, V> {
     type Output = [V];
 
     /// Keys that were made later have empty lists.
+    #[inline]
     fn index(&self, key: K) -> &[V] {
         match self.starts.get(key.index()..key.index() + 2) {
             Some(&[start, end]) => &self.items[start as usize..end as usize],
@@ -57,7 +61,9 @@ fn edges_of(body: &Body) -> impl Iterator<Item = (Block, Block)> + '_ {
 impl Cfg {
     pub fn new(body: &Body) -> Cfg {
         let successors = |block: Block| body.successors(block);
-        Cfg::search(body.block_capacity(), body.entry(), edges_of(body).collect(), successors)
+        let mut edges = Vec::with_capacity(body.block_capacity() * 3 / 2);
+        edges_of(body).for_each(|edge| edges.push(edge));
+        Cfg::search(body.block_capacity(), body.entry(), edges, successors)
     }
 
     /// The reachable part with every edge turned round. Its entry is an extra block, which leads to each of `ends`.
@@ -76,9 +82,11 @@ impl Cfg {
         successors: impl Fn(Block) -> I,
     ) -> Cfg {
         let mut ranks = vec![UNREACHABLE; count];
-        let (mut order, mut preorder) = (Vec::new(), vec![(entry, 0)]);
+        let (mut order, mut preorder) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        preorder.push((entry, 0));
         // Visiting the last successor first makes the order follow the source: `then` before `else`.
-        let mut stack = vec![(entry, 0, successors(entry).rev())];
+        let mut stack = Vec::with_capacity(count.min(64));
+        stack.push((entry, 0, successors(entry).rev()));
         ranks[entry.index()] = 0;
         while let Some((block, position, remaining)) = stack.last_mut() {
             if let Some(next) = remaining.find(|next| ranks[next.index()] == UNREACHABLE) {
@@ -98,9 +106,11 @@ impl Cfg {
 
     /// Whether making it anew would give the same.
     pub(crate) fn describes(&self, body: &Body) -> bool {
+        let mut known = self.edges.iter();
         self.block_count() == body.block_capacity()
             && self.order[0] == body.entry()
-            && edges_of(body).eq(self.edges.iter().copied())
+            && body.blocks().all(|from| body.successors(from).all(|to| known.next() == Some(&(from, to))))
+            && known.next().is_none()
     }
 
     pub(crate) fn block_count(&self) -> usize {
@@ -112,6 +122,7 @@ impl Cfg {
     }
 
     /// Once for each edge, unreachable blocks included.
+    #[inline]
     pub fn predecessors(&self, block: Block) -> &[Block] {
         &self.predecessors[block]
     }
@@ -122,10 +133,12 @@ impl Cfg {
     }
 
     /// The block's position in [`Cfg::order`].
+    #[inline]
     pub fn rank(&self, block: Block) -> u32 {
         self.ranks[block.index()]
     }
 
+    #[inline]
     pub fn is_reachable(&self, block: Block) -> bool {
         self.ranks.get(block.index()).is_some_and(|&rank| rank != UNREACHABLE)
     }

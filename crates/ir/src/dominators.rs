@@ -52,7 +52,8 @@ impl Dominators {
         for (node, dominator) in immediate_dominators(cfg, count).into_iter().enumerate().skip(1) {
             parents[cfg.preorder[node].0.index()] = Some(cfg.preorder[dominator].0);
         }
-        let edges: Vec<_> = cfg.order().iter().filter_map(|&block| Some((parents[block.index()]?, block))).collect();
+        let edge = |&block: &Block| (parents[block.index()].unwrap_or(block), block);
+        let edges: Vec<_> = cfg.order()[1..].iter().map(edge).collect();
         let children = Lists::new(count, &edges);
 
         let (mut preorder, mut stack) = (Vec::with_capacity(cfg.order().len()), vec![cfg.order()[0]]);
@@ -109,6 +110,7 @@ impl Dominators {
     }
 
     /// A reachable block dominates itself. An unreachable one neither dominates nor is dominated.
+    #[inline]
     pub fn dominates(&self, above: Block, below: Block) -> bool {
         let ((start, end), (position, below_end)) = (self.intervals[above.index()], self.intervals[below.index()]);
         below_end != 0 && (start..end).contains(&position)

@@ -1,7 +1,9 @@
 //! Instructions: an operation, with everything about it that is not a value, and a list of operands.
 
-use crate::{AddressSpace, Attachments, AttrList, Block, Span, Symbol, Type, Value, id};
+use crate::{AddressSpace, Attachments, AttrList, Block, EntityRef, Span, Symbol, Type, Value, id};
 use smallvec::SmallVec;
+use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
 use strum::{EnumString, IntoStaticStr};
 
 id!(pub struct CallId);
@@ -229,6 +231,7 @@ impl Access {
     }
 
     /// Neither volatile nor atomic.
+    #[inline]
     pub fn is_plain(self) -> bool {
         !self.volatile && self.ordering.is_none()
     }
@@ -248,7 +251,8 @@ pub struct CallInfo {
 }
 
 /// Each variant's comment gives its operands. Blocks are operands too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Eq)]
+#[repr(u8)]
 pub enum Op {
     /// `[value?]`
     Ret,
@@ -315,9 +319,9 @@ pub enum Op {
     Fence(Access),
     /// `[pointer, expected, new]`
     CmpXchg {
-        access: Access,
         failure: Ordering,
         weak: bool,
+        access: Access,
     },
     /// `[pointer, value]`
     AtomicRmw(RmwOp, Access),
@@ -345,7 +349,52 @@ pub enum Op {
     },
 }
 
+/// Most comparisons are with a constant of another kind, which this settles in place.
+impl PartialEq for Op {
+    #[inline]
+    fn eq(&self, other: &Op) -> bool {
+        discriminant(self) == discriminant(other) && self.details() == other.details()
+    }
+}
+
+impl Hash for Op {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (discriminant(self), self.details()).hash(state);
+    }
+}
+
 impl Op {
+    /// All that tells two operations of one kind apart.
+    #[inline]
+    fn details(self) -> u64 {
+        use Op::*;
+        let of_align = |align: Option<Align>| align.map_or(0, |align| 1 + u64::from(align.0));
+        let of_access = |Access { align, volatile, ordering, scope }| {
+            let (ordering, scope) = (ordering.map_or(0, |it| 1 + it as u64), scope.map_or(0, |it| 1 + it.index() as u64));
+            scope << 32 | ordering << 24 | of_align(align) << 16 | u64::from(volatile) << 8
+        };
+        match self {
+            Ret | Br | CondBr | Switch | IndirectBr | Resume | CatchRet | CleanupRet | Unreachable | FNeg | Select => 0,
+            Freeze | Phi | ExtractElement | InsertElement | ShuffleVector | VaArg | CatchPad | CleanupPad => 0,
+            Invoke(call) | CallBr(call) | Call(call) => call.index() as u64,
+            CatchSwitch { unwinds_to_caller: flag } | LandingPad { cleanup: flag } => flag.into(),
+            Binary(op) => op as u64,
+            Cast(op) => op as u64,
+            ICmp(predicate) => predicate as u64,
+            FCmp(predicate) => predicate as u64,
+            ExtractValue(path) | InsertValue(path) => path.index() as u64,
+            Alloca { allocated, align, inalloca, swifterror } => {
+                (allocated.index() as u64) << 32 | of_align(align) << 2 | u64::from(inalloca) << 1 | u64::from(swifterror)
+            }
+            Load(access) | Store(access) | Fence(access) => of_access(access),
+            CmpXchg { failure, weak, access } => of_access(access) | (failure as u64) << 1 | u64::from(weak),
+            AtomicRmw(op, access) => of_access(access) | op as u64,
+            Gep { source } => source.index() as u64,
+            Debug { record, argument_list } => argument_list.map_or(0, |it| 1 + u64::from(it)) << 8 | record as u64,
+        }
+    }
+
+    #[inline]
     pub fn is_terminator(self) -> bool {
         use Op::*;
         self.is_plain_terminator()
@@ -353,26 +402,31 @@ impl Op {
     }
 
     /// A terminator whose edges can be split and redirected freely.
+    #[inline]
     pub fn is_plain_terminator(self) -> bool {
         matches!(self, Op::Ret | Op::Br | Op::CondBr | Op::Switch | Op::Unreachable)
     }
 
+    #[inline]
     pub fn is_debug(self) -> bool {
         matches!(self, Op::Debug { .. })
     }
 
     /// Whether the result depends on the operands alone, and there is no other effect but perhaps a trap.
+    #[inline]
     pub fn is_pure(self) -> bool {
         use Op::*;
         matches!(self, FNeg | Binary(_) | Cast(_) | ICmp(_) | FCmp(_) | Select | Freeze | Gep { .. })
             || matches!(self, ExtractElement | InsertElement | ShuffleVector | ExtractValue(_) | InsertValue(_))
     }
 
+    #[inline]
     pub fn call(self) -> Option<CallId> {
         if let Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) = self { Some(call) } else { None }
     }
 
     /// For an instruction that accesses memory through a pointer: that operand's position, and how.
+    #[inline]
     pub fn memory_access(self) -> Option<(usize, Access)> {
         match self {
             Op::Load(access) | Op::AtomicRmw(_, access) | Op::CmpXchg { access, .. } => Some((0, access)),
@@ -442,7 +496,18 @@ impl Op {
 
 pub type Operands = SmallVec<[Value; 4]>;
 
-#[derive(Clone, Debug)]
+/// As `Operands::from_slice`, without a call to `memcpy` for the usual few.
+#[inline]
+pub fn operands_from(values: &[Value]) -> Operands {
+    match *values {
+        [a] => Operands::from_buf_and_len([a; 4], 1),
+        [a, b] => Operands::from_buf_and_len([a, b, b, b], 2),
+        [a, b, c] => Operands::from_buf_and_len([a, b, c, c], 3),
+        _ => Operands::from_slice(values),
+    }
+}
+
+#[derive(Debug)]
 pub struct InstData {
     pub op: Op,
     pub ty: Type,
@@ -455,18 +520,26 @@ pub struct InstData {
     pub span: Span,
 }
 
+impl Clone for InstData {
+    fn clone(&self) -> Self {
+        InstData { operands: operands_from(&self.operands), ..*self }
+    }
+}
+
 impl InstData {
     pub fn new(op: Op, ty: Type, operands: &[Value], span: Span) -> InstData {
-        let operands = Operands::from_slice(operands);
+        let operands = operands_from(operands);
         InstData { op, ty, flags: Flags::empty(), operands, name: None, metadata: Attachments::NONE, span }
     }
 
     /// A terminator's targets, once for each edge.
+    #[inline]
     pub fn successors(&self) -> impl DoubleEndedIterator<Item = Block> + '_ {
         self.operands.iter().filter_map(|operand| operand.as_block())
     }
 
     /// A phi's entries.
+    #[inline]
     pub fn incoming(&self) -> impl Iterator<Item = (Value, Block)> + '_ {
         self.operands.chunks_exact(2).filter_map(|pair| Some((pair[0], pair[1].as_block()?)))
     }
@@ -476,7 +549,8 @@ impl InstData {
     }
 
     pub fn add_incoming(&mut self, value: Value, predecessor: Block) {
-        self.operands.extend([value, predecessor.into()]);
+        self.operands.push(value);
+        self.operands.push(predecessor.into());
     }
 
     pub fn retain_incoming(&mut self, mut keep: impl FnMut(Block) -> bool) {

@@ -34,6 +34,7 @@ impl<K: EntityRef, V: Hash + Eq> Interner<K, V> {
 impl<K: EntityRef, V> Index<K> for Interner<K, V> {
     type Output = V;
 
+    #[inline]
     fn index(&self, key: K) -> &V {
         &self.values[key.index()]
     }

@@ -1,6 +1,7 @@
 //! Doubly linked lists threaded through a side table, for the order of instructions and of blocks.
 
-use crate::{EntityRef, SecondaryMap};
+use crate::EntityRef;
+use std::marker::PhantomData;
 
 const NIL: u32 = u32::MAX;
 
@@ -9,7 +10,7 @@ fn unpack<K: EntityRef>(index: u32) -> Option<K> {
     (index != NIL).then(|| K::new(index as usize))
 }
 
-/// The two ends of a list, or the two neighbours of a member.
+/// The two ends of a list.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ends {
     first: u32,
@@ -34,40 +35,76 @@ impl Ends {
     }
 }
 
-#[derive(Clone)]
-pub(crate) struct Links<K: EntityRef>(SecondaryMap<K, Ends>);
+/// A member that has been removed still knows the neighbours that it had.
+#[derive(Clone, Copy)]
+struct Node {
+    previous: u32,
+    next: u32,
+    owner: u32,
+}
 
-impl<K: EntityRef> Default for Links<K> {
+/// For each `K`, its neighbours and the block whose list holds it. The list of blocks has each block as its own owner.
+#[derive(Clone)]
+pub(crate) struct Links<K>(Vec<Node>, PhantomData<K>);
+
+impl<K> Default for Links<K> {
     fn default() -> Self {
-        Links(SecondaryMap::new())
+        Links(Vec::new(), PhantomData)
     }
 }
 
 impl<K: EntityRef> Links<K> {
+    pub fn reserve(&mut self, more: usize) {
+        self.0.reserve_exact(more);
+    }
+
+    /// Makes the next key known. It is in no list.
+    #[inline]
+    pub fn add_key(&mut self) {
+        self.0.push(Node { previous: NIL, next: NIL, owner: NIL });
+    }
+
     #[inline]
     pub fn previous(&self, member: K) -> Option<K> {
-        self.0[member].first()
+        unpack(self.0[member.index()].previous)
     }
 
     #[inline]
     pub fn next(&self, member: K) -> Option<K> {
-        self.0[member].last()
+        unpack(self.0[member.index()].next)
+    }
+
+    #[inline]
+    pub fn owner(&self, member: K) -> Option<crate::Block> {
+        unpack(self.0.get(member.index())?.owner)
     }
 
     /// Inserts ahead of `before`, or at the end.
-    pub fn insert(&mut self, list: &mut Ends, member: K, before: Option<K>) {
-        let previous = before.map_or(list.last, |before| self.0[before].first);
-        self.join(list, previous, member.index() as u32);
-        self.join(list, member.index() as u32, before.map_or(NIL, |before| before.index() as u32));
+    #[inline]
+    pub fn insert(&mut self, list: &mut Ends, owner: crate::Block, member: K, before: Option<K>) {
+        let (own, next) = (member.index() as u32, before.map_or(NIL, |before| before.index() as u32));
+        let previous = std::mem::replace(self.backward(list, next), own);
+        *self.forward(list, previous) = own;
+        self.0[member.index()] = Node { previous, next, owner: owner.index() as u32 };
     }
 
+    #[inline]
     pub fn remove(&mut self, list: &mut Ends, member: K) {
-        let Ends { first: previous, last: next } = self.0[member];
-        self.join(list, previous, next);
+        let node = &mut self.0[member.index()];
+        let Node { previous, next, .. } = *node;
+        node.owner = NIL;
+        *self.forward(list, previous) = next;
+        *self.backward(list, next) = previous;
     }
 
-    fn join(&mut self, list: &mut Ends, previous: u32, next: u32) {
-        *unpack(previous).map_or(&mut list.first, |previous| &mut self.0[previous].last) = next;
-        *unpack(next).map_or(&mut list.last, |next| &mut self.0[next].first) = previous;
+    /// The link that leads on from a member, or from the list's start.
+    #[inline]
+    fn forward<'a>(&'a mut self, list: &'a mut Ends, from: u32) -> &'a mut u32 {
+        self.0.get_mut(from as usize).map_or(&mut list.first, |node| &mut node.next)
+    }
+
+    #[inline]
+    fn backward<'a>(&'a mut self, list: &'a mut Ends, from: u32) -> &'a mut u32 {
+        self.0.get_mut(from as usize).map_or(&mut list.last, |node| &mut node.previous)
     }
 }

@@ -12,8 +12,17 @@ pub struct Listing {
 
 impl Listing {
     /// Adds to the line that is being written.
+    #[inline]
     pub fn push(&mut self, text: &str) {
         self.text.push_str(text);
+    }
+
+    /// Most of an assembly text is register numbers, and `write!` is slow for them.
+    pub fn push_number(&mut self, number: u64) {
+        if number >= 10 {
+            self.push_number(number / 10);
+        }
+        self.text.push(char::from(b'0' + (number % 10) as u8));
     }
 
     /// Makes `write!` work without a `Result`: a `String` takes anything.

@@ -35,6 +35,7 @@ pub struct Module {
 impl Index<GlobalId> for Module {
     type Output = Global;
 
+    #[inline]
     fn index(&self, id: GlobalId) -> &Global {
         &self.globals[id]
     }
@@ -108,6 +109,7 @@ impl Module {
     }
 
     pub fn return_body(&mut self, id: GlobalId, body: Body) {
+        body.cache.drop_stale();
         if let Some(function) = self[id].function_mut() {
             function.body = Some(body);
         }
@@ -169,7 +171,11 @@ impl Module {
     }
 
     /// The attachments whose kinds `keep` accepts.
+    #[inline]
     pub fn filter_attachments(&mut self, all: Attachments, keep: impl Fn(&str) -> bool) -> Attachments {
+        if all == Attachments::NONE {
+            return all;
+        }
         self.metadata.filter(all, |kind, _| keep(&self.symbols[kind]))
     }
 
@@ -333,15 +339,18 @@ impl Module {
     }
 
     /// The bits of a scalar integer or float constant.
+    #[inline]
     pub fn as_bits(&self, value: Value) -> Option<u64> {
         if let &(ConstKind::Int(bits) | ConstKind::Float(bits)) = self.const_kind(value)? { Some(bits) } else { None }
     }
 
+    #[inline]
     pub fn as_global(&self, value: Value) -> Option<GlobalId> {
         if let &ConstKind::Global(id) = self.const_kind(value)? { Some(id) } else { None }
     }
 
     /// Whether the value is `undef` or `poison`.
+    #[inline]
     pub fn is_undefined(&self, value: Value) -> bool {
         matches!(self.const_kind(value), Some(ConstKind::Undef | ConstKind::Poison))
     }
@@ -382,22 +391,26 @@ impl Module {
     }
 
     /// The address space of a scalar pointer.
+    #[inline]
     pub fn space_of(&self, body: &Body, value: Value) -> Option<AddressSpace> {
         self.types.address_space(self.type_of(body, value))
     }
 
     /// The function that a call names, provided that the call has the function's type.
+    #[inline]
     pub fn callee(&self, data: &InstData) -> Option<GlobalId> {
         let signature = self.calls[data.op.call()?].signature;
         self.as_global(data.operands[0]).filter(|&id| self[id].value_type == signature && self[id].function().is_some())
     }
 
+    #[inline]
     pub fn intrinsic(&self, data: &InstData) -> Option<Intrinsic> {
         let Op::Call(_) = data.op else { return None };
         self[self.callee(data)?].function()?.intrinsic
     }
 
     /// A call's arguments.
+    #[inline]
     pub fn arguments<'a>(&self, data: &'a InstData) -> &'a [Value] {
         data.op.call().map_or(&[], |call| &data.operands[1..=self.calls[call].argument_count])
     }

@@ -3,10 +3,24 @@
 //! LLVM's strings are bytes. We keep each in one canonical spelling, with `\XX` for quotes, backslashes, control
 //! characters and bytes that are not UTF-8, so a symbol is always one harmless line of text.
 
-use crate::{id, intern::Interner};
-use std::{fmt::Write, ops::Index};
+use crate::{EntityRef, intern::Interner};
+use std::{fmt::Write, num::NonZeroU32, ops::Index};
 
-id!(pub struct Symbol);
+/// It counts from one, so that the optional names in an instruction take no more room than a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Symbol(NonZeroU32);
+
+impl EntityRef for Symbol {
+    #[inline]
+    fn new(index: usize) -> Self {
+        Symbol(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
 
 #[derive(Clone, Default)]
 pub struct Symbols(Interner<Symbol, Box<str>>);
@@ -46,6 +60,7 @@ pub(crate) fn escape(bytes: &[u8], text: &mut String) {
 impl Index<Symbol> for Symbols {
     type Output = str;
 
+    #[inline]
     fn index(&self, symbol: Symbol) -> &str {
         &self.0[symbol]
     }

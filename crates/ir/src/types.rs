@@ -125,12 +125,14 @@ pub struct Types {
     pub(crate) data_layout: DataLayout,
     /// One for each type; `None` where it has no size.
     pub(crate) layouts: Vec<Option<Layout>>,
+    /// Those of the first address spaces, once they have been asked for.
+    pointers: [Option<Type>; 6],
 }
 
 impl Default for Types {
     fn default() -> Self {
-        let (table, named, data_layout) = Default::default();
-        let mut types = Types { table, named, data_layout, layouts: Vec::new() };
+        let (table, named, data_layout, pointers) = Default::default();
+        let mut types = Types { table, named, data_layout, layouts: Vec::new(), pointers };
         for data in WELL_KNOWN {
             types.intern(data.clone());
         }
@@ -141,6 +143,7 @@ impl Default for Types {
 impl Index<Type> for Types {
     type Output = TypeData;
 
+    #[inline]
     fn index(&self, ty: Type) -> &TypeData {
         &self.table[ty]
     }
@@ -174,6 +177,7 @@ impl Types {
     pub fn int(&mut self, bits: u32) -> Type {
         match bits {
             1 => Type::I1,
+            8 => Type::I8,
             32 => Type::I32,
             64 => Type::I64,
             _ => self.intern(TypeData::Int(bits)),
@@ -181,7 +185,9 @@ impl Types {
     }
 
     pub fn ptr(&mut self, space: AddressSpace) -> Type {
-        self.intern(TypeData::Ptr(space))
+        let Some(&known) = self.pointers.get(space.0 as usize) else { return self.intern(TypeData::Ptr(space)) };
+        let ty = known.unwrap_or_else(|| self.intern(TypeData::Ptr(space)));
+        *self.pointers[space.0 as usize].insert(ty)
     }
 
     pub fn function(&mut self, result: Type, params: &[Type]) -> Type {
@@ -201,23 +207,28 @@ impl Types {
     }
 
     /// A vector's element type; any other type is its own.
+    #[inline]
     pub fn scalar(&self, ty: Type) -> Type {
         if let TypeData::Vector { element, .. } = self[ty] { element } else { ty }
     }
 
     /// A vector's length, and whether it is scalable.
+    #[inline]
     pub fn shape(&self, ty: Type) -> Option<(u32, bool)> {
         if let TypeData::Vector { len, scalable, .. } = self[ty] { Some((len, scalable)) } else { None }
     }
 
+    #[inline]
     pub fn int_bits(&self, ty: Type) -> Option<u32> {
         if let TypeData::Int(bits) = self[ty] { Some(bits) } else { None }
     }
 
+    #[inline]
     pub fn float_kind(&self, ty: Type) -> Option<FloatKind> {
         if let TypeData::Float(kind) = self[ty] { Some(kind) } else { None }
     }
 
+    #[inline]
     pub fn address_space(&self, ty: Type) -> Option<AddressSpace> {
         if let TypeData::Ptr(space) = self[ty] { Some(space) } else { None }
     }
@@ -232,6 +243,7 @@ impl Types {
         }
     }
 
+    #[inline]
     pub fn signature(&self, ty: Type) -> Option<&Signature> {
         if let TypeData::Function(signature) = &self[ty] { Some(signature) } else { None }
     }
@@ -283,6 +295,7 @@ impl Types {
     }
 
     /// Whether an instruction can produce a value of this type.
+    #[inline]
     pub fn is_first_class(&self, ty: Type) -> bool {
         !matches!(self[ty], TypeData::Void | TypeData::Function(_))
     }

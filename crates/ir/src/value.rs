@@ -40,19 +40,31 @@ impl Value {
         }
     }
 
+    /// An instruction's index. Any other value gives one that is beyond every table of instructions.
+    #[inline]
+    pub fn inst_index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline]
+    fn index_with(self, tag: u32) -> Option<usize> {
+        let index = self.0 ^ tag << TAG_SHIFT;
+        (index < 1 << TAG_SHIFT).then_some(index as usize)
+    }
+
     #[inline]
     pub fn as_inst(self) -> Option<Inst> {
-        if let ValueKind::Inst(inst) = self.kind() { Some(inst) } else { None }
+        self.index_with(0).map(Inst::new)
     }
 
     #[inline]
     pub fn as_const(self) -> Option<Const> {
-        if let ValueKind::Const(constant) = self.kind() { Some(constant) } else { None }
+        self.index_with(2).map(Const::new)
     }
 
     #[inline]
     pub fn as_block(self) -> Option<Block> {
-        if let ValueKind::Block(block) = self.kind() { Some(block) } else { None }
+        self.index_with(3).map(Block::new)
     }
 }
 

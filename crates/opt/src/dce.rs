@@ -14,30 +14,50 @@ pub fn remove_dead_code(module: &mut Module, body: &mut Body) -> bool {
     remove_dead_code_except(module, body, |_| false)
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    Unseen,
+    /// The walk has passed it, and nothing needed it then.
+    Passed,
+    Live,
+}
+
+/// Users mostly come after what they use, so one walk backwards settles nearly everything.
 pub fn remove_dead_code_except(module: &mut Module, body: &mut Body, is_kept: impl Fn(Op) -> bool) -> bool {
     body.commit_replacements();
-    let all = body.snapshot(body.blocks());
-    let mut live = vec![false; body.inst_capacity()];
-    let (mut work, mut records) = (Vec::new(), Vec::new());
-    for &inst in all.iter().rev() {
-        if body[inst].op.is_debug() {
-            live[inst.index()] = true;
+    let marks = &mut vec![Mark::Unseen; body.inst_capacity()][..];
+    let (mut passed, mut revived, mut records) = (Vec::new(), Vec::new(), Vec::new());
+    for inst in (0..marks.len()).rev().map(Inst::new).filter(|&inst| body.parent(inst).is_some()) {
+        let mut data = &body[inst];
+        if data.op.is_debug() {
             records.push(inst);
-        } else if !live[inst.index()] && (is_kept(body[inst].op) || !is_removable(module, &body[inst])) {
-            work.push(inst);
+            continue;
+        } else if marks[inst.index()] != Mark::Live && !is_kept(data.op) && is_removable(module, data) {
+            marks[inst.index()] = Mark::Passed;
+            passed.push(inst);
+            continue;
         }
-        while let Some(needed) = work.pop() {
-            if !std::mem::replace(&mut live[needed.index()], true) {
-                work.extend(body[needed].operands.iter().filter_map(|operand| operand.as_inst()));
+        marks[inst.index()] = Mark::Live;
+        loop {
+            for operand in &data.operands {
+                let mark = marks.get_mut(operand.inst_index());
+                if mark.is_some_and(|mark| std::mem::replace(mark, Mark::Live) == Mark::Passed) {
+                    revived.push(Inst::new(operand.inst_index()));
+                }
             }
+            let Some(next) = revived.pop() else { break };
+            data = &body[next];
         }
     }
+    let is_dead = |inst: &Inst| marks[inst.index()] != Mark::Live;
     for record in records {
         for index in 0..body[record].operands.len() {
-            if let Some(dead) = body[record].operands[index].as_inst().filter(|inst| !live[inst.index()]) {
+            if let Some(dead) = body[record].operands[index].as_inst().filter(is_dead) {
                 body[record].operands[index] = module.poison(body[dead].ty);
             }
         }
     }
-    all.into_iter().filter(|inst| !live[inst.index()]).map(|inst| body.remove(inst)).count() > 0
+    passed.retain(is_dead);
+    passed.iter().for_each(|&inst| body.remove(inst));
+    !passed.is_empty()
 }

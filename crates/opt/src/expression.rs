@@ -1,9 +1,10 @@
 //! What makes two instructions compute the same thing.
 
 use rustc_hash::FxHashMap;
+use std::hash::{Hash, Hasher};
 use warpglass_ir::*;
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq)]
 pub(crate) struct Expression {
     op: Op,
     ty: Type,
@@ -12,16 +13,24 @@ pub(crate) struct Expression {
     context: u32,
 }
 
+impl Hash for Expression {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.op, self.ty, self.context).hash(state);
+        self.operands.iter().for_each(|operand| operand.hash(state));
+    }
+}
+
 impl Expression {
     pub fn load(ty: Type, pointer: Value, context: u32) -> Expression {
-        Expression { op: Op::Load(Access::default()), ty, operands: Operands::from_slice(&[pointer]), context }
+        Expression { op: Op::Load(Access::default()), ty, operands: operands_from(&[pointer]), context }
     }
 
     pub fn of(data: &InstData, context: u32) -> Expression {
-        let (mut op, mut operands) = (data.op, Operands::from_slice(&data.operands));
+        let (mut op, mut operands) = (data.op, operands_from(&data.operands));
         match op {
             Op::Load(_) => return Expression::load(data.ty, operands[0], context),
-            Op::Binary(op) if op.is_commutative() => operands.sort_unstable(),
+            Op::Binary(op) if op.is_commutative() && operands[0] > operands[1] => operands.swap(0, 1),
             Op::ICmp(predicate) if operands[0] > operands[1] => {
                 op = Op::ICmp(predicate.swapped());
                 operands.swap(0, 1);

@@ -1,5 +1,5 @@
-//! Gives each cycle one way in. Every edge to one of a cycle's entries goes to a new header instead, which passes
-//! control on by a phi that says where the edge was going. Nothing is duplicated.
+//! Gives each cycle one way in. The edges that reach a cycle's entries from outside, or backwards, go to a new header
+//! instead, which passes control on by a phi that says where the edge was going. Nothing is duplicated.
 
 use crate::edges::{can_be_rewired, split_predecessors};
 use crate::{Pass, Remarks, Run, remove_unreachable_blocks};
@@ -50,7 +50,7 @@ fn ways_in(flow: &Flow, block: Block) -> impl Iterator<Item = Block> {
     flow.cfg.predecessors(block).iter().copied().filter(move |&from| !flow.dominates(block, from))
 }
 
-/// A way into a cycle, with its predecessors outside the cycle and those inside.
+/// A way into a cycle, with its predecessors outside the cycle and those inside that come after it.
 struct Entry {
     block: Block,
     sources: Vec<Vec<Block>>,
@@ -71,9 +71,11 @@ fn entries_of_cycles(flow: &Flow) -> Vec<Vec<Entry>> {
         }
         members.sort_unstable_by_key(|&block| flow.cfg.rank(block));
         let entry = |&block: &Block| {
-            let (inside, outside): (Vec<_>, Vec<_>) =
+            let (mut inside, outside): (Vec<_>, Vec<_>) =
                 ways_in(flow, block).partition(|&from| leaders[from] == Some(leader));
-            (!outside.is_empty()).then(|| Entry { block, sources: vec![outside, inside] })
+            inside.retain(|&from| flow.retreats(from, block));
+            let groups = (!outside.is_empty()).then_some([outside, inside])?;
+            Some(Entry { block, sources: groups.into_iter().filter(|group| !group.is_empty()).collect() })
         };
         cycles.extend((members.len() > 1).then(|| members.iter().filter_map(entry).collect()));
     }

@@ -4,9 +4,14 @@ use warpglass_analysis::evaluate;
 use warpglass_ir::*;
 
 /// A division by zero stays, so that running the program reports it.
+#[inline]
 pub(crate) fn fold(module: &mut Module, body: &Body, data: &InstData) -> Option<Value> {
+    data.operands.iter().all(|operand| operand.as_const().is_some()).then(|| fold_constants(module, body, data))?
+}
+
+fn fold_constants(module: &mut Module, body: &Body, data: &InstData) -> Option<Value> {
     let inputs = if let Op::Call(_) = data.op { module.arguments(data) } else { &data.operands[..] };
-    let first = *inputs.first().filter(|_| inputs.iter().all(|input| input.as_const().is_some()))?;
+    let first = *inputs.first()?;
     let spreads_poison = matches!(data.op, Op::Binary(_) | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::FNeg);
     if spreads_poison && inputs.iter().any(|&input| module.const_kind(input) == Some(&ConstKind::Poison)) {
         return Some(module.poison(data.ty));

@@ -25,7 +25,10 @@ pub fn join_accesses(
     needed: Needed,
 ) -> bool {
     // One kind at a time, so that a load and a store never both move past each other.
-    let changed = [false, true].map(|stores| run(module, id, body, stores, remarks, needed)).contains(&true);
+    let accesses = Accesses::new(module, id, body);
+    let joined_loads = run(module, id, body, (&accesses, false), remarks, needed);
+    let accesses = if joined_loads { Accesses::new(module, id, body) } else { accesses };
+    let changed = run(module, id, body, (&accesses, true), remarks, needed) || joined_loads;
     if changed {
         remove_dead_code(module, body);
     }
@@ -56,13 +59,13 @@ fn run(
     module: &mut Module,
     function: GlobalId,
     body: &mut Body,
-    stores: bool,
+    (accesses, stores): (&Accesses, bool),
     remarks: &mut Remarks,
     needed: Needed,
 ) -> bool {
-    let (accesses, mut changed) = (&Accesses::new(module, function, body), false);
+    let mut changed = false;
     let mut joiner = Joiner { module, function, body, accesses, remarks, stores, needed };
-    for &block in accesses.flow.cfg.order() {
+    for &block in accesses.flow.cfg.order().iter().filter(|&&block| accesses.within(block, None, None).len() > 1) {
         for (ty, mut group) in joiner.groups(block) {
             let size = joiner.module.types.size_of(ty);
             group.sort_by_key(|member| member.place.address.offset);
@@ -89,14 +92,12 @@ impl Joiner<'_> {
         let mut barriers = 0;
         for &inst in self.accesses.within(block, None, None) {
             barriers += u32::from(Behaviour::of(module, &body[inst]).synchronises);
-            let Some(((place, ty), (index, access))) =
-                self.accesses.plain(module, body, inst).zip(body[inst].op.memory_access())
-            else {
+            let Some((_, access)) = body[inst].op.memory_access().filter(|it| (it.0 == 1) == self.stores) else {
                 continue;
             };
+            let Some((place, ty)) = self.accesses.plain(module, body, inst) else { continue };
             let bits = module.types.scalar_bits(ty).filter(|_| module.types.address_space(ty).is_none());
-            if (index == 1) == self.stores
-                && matches!(bits, Some(8 | 16 | 32 | 64))
+            if matches!(bits, Some(8 | 16 | 32 | 64))
                 && bits == Some(8 * module.types.size_of(ty) as u32)
             {
                 let number = *numbers.entry((place.address.family, ty, barriers)).or_insert(groups.len());

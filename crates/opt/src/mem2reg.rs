@@ -74,7 +74,8 @@ pub fn promote(module: &mut Module, body: &mut Body, slots: &[Inst]) {
         return;
     }
     body.commit_replacements();
-    let mut promotion = Promotion { module, body, variables: Vec::new(), numbers: SecondaryMap::new() };
+    let (variables, numbers) = (Vec::with_capacity(slots.len()), SecondaryMap::with_capacity(body.inst_capacity()));
+    let mut promotion = Promotion { module, body, variables, numbers };
     for (&slot, number) in slots.iter().zip(0..) {
         let Op::Alloca { allocated: ty, .. } = promotion.body[slot].op else { continue };
         let (stored_in, needed_in, declarations) = Default::default();
@@ -166,10 +167,12 @@ impl Promotion<'_> {
                     history.push((block, number, std::mem::replace(&mut current[number], value)));
                 }
             }
-            let targets: SmallVec<[Block; 4]> = self.body.successors(block).collect();
-            for &phi in targets.iter().flat_map(|&target| &phis[target]) {
-                let value = current[self.numbers[phi].unwrap_or(0) as usize];
-                self.body[phi].add_incoming(value, block);
+            let end = self.body.terminator(block);
+            for index in 0..self.body[end].operands.len() {
+                for &phi in self.body[end].operands[index].as_block().map_or(&[][..], |target| &phis[target]) {
+                    let value = current[self.numbers[phi].unwrap_or(0) as usize];
+                    self.body[phi].add_incoming(value, block);
+                }
             }
         }
     }

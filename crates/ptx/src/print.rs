@@ -110,6 +110,7 @@ pub fn function(program: &Program<'_>, id: GlobalId, body: &Body, code: &Functio
     let (module, name, span) = (program.module, &program.names[id], program.module[id].span);
     let (registers, blocks) = (vec![0; code.register_count], SecondaryMap::new());
     let mut printer = Printer { program, name, registers, counts: [0; 6], blocks, out: Listing::default() };
+    printer.out.text.reserve(32 * code.instructions.len());
     body.blocks().zip(0..).for_each(|(block, number)| printer.blocks[block] = number);
     code.instructions.iter().for_each(|instruction| printer.instruction(instruction));
 
@@ -163,11 +164,19 @@ impl Printer<'_> {
         instruction.parts.iter().for_each(|part| self.out.push(part));
         for (index, &operand) in instruction.operands.iter().enumerate() {
             let offset = instruction.address.filter(|address| address.0 == index).map(|address| address.1);
-            self.out.push(if index == 0 { " " } else { ", " });
-            self.out.push(if offset.is_some() { "[" } else { "" });
-            self.out.push(if instruction.braces.is_some_and(|it| it.0 == index) { "{" } else { "" });
+            if index > 0 {
+                self.out.push(",");
+            }
+            self.out.push(" ");
+            let is_special = offset.is_some() || instruction.braces.is_some();
+            if is_special {
+                self.out.push(if offset.is_some() { "[" } else { "" });
+                self.out.push(if instruction.braces.is_some_and(|it| it.0 == index) { "{" } else { "" });
+            }
             self.operand(operand);
-            self.out.push(if instruction.braces.is_some_and(|it| it.1 == index) { "}" } else { "" });
+            if instruction.braces.is_some_and(|it| it.1 == index) {
+                self.out.push("}");
+            }
             match offset {
                 Some(0) => self.out.push("]"),
                 Some(offset) => write!(self.out, "+{offset}]"),
@@ -204,8 +213,10 @@ impl Printer<'_> {
                     self.counts[class as usize] += 1;
                     self.registers[index] = self.counts[class as usize];
                 }
-                write!(self.out, "{}{}", class.prefix(), self.registers[index]);
+                self.out.push(class.prefix());
+                self.out.push_number(self.registers[index].into());
             }
+            Operand::Integer(value @ 0..) => self.out.push_number(value as u64),
             Operand::Integer(value) => write!(self.out, "{value}"),
             Operand::Float(bits) => write!(self.out, "0f{bits:08X}"),
             Operand::Double(bits) => write!(self.out, "0d{bits:016X}"),

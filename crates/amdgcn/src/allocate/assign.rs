@@ -1,11 +1,10 @@
 //! Finds each virtual register of a bank the lowest physical ones that are free wherever its units are live.
 
-use super::ranges::{ANY_VALUE, Ranges, Segment};
+use super::ranges::Ranges;
 use super::timeline::{RegisterSet, Timeline};
 use crate::arch::Arch;
 use crate::isa::{Form, Kind, TAKES_MASK};
 use crate::mir::{Bank, Code, FILE_SIZE, Reg, Slice, VCC, slices};
-use smallvec::SmallVec;
 use warpglass_ir::EntityRef;
 
 /// A mask that lives no longer than this is given `vcc` if that is free, for the sake of the short encodings.
@@ -30,7 +29,7 @@ pub struct Assigner<'a> {
     bank: Bank,
     pub candidates: Vec<Candidate>,
     /// Where the calls write.
-    calls: Vec<Segment>,
+    calls: Vec<u32>,
 }
 
 /// The physical registers to choose from.
@@ -68,11 +67,9 @@ impl<'a> Assigner<'a> {
                 let masks = slices(instruction.results()).chain(slices(taken)).filter(|it| it.bank == Bank::Scalar);
                 masks.for_each(|mask| all[mask.reg.index()].likes_vcc = true);
             }
-            calls.extend((op.kind == Kind::Call).then_some(Segment {
-                start: position,
-                end: position + 1,
-                value: ANY_VALUE,
-            }));
+            if op.kind == Kind::Call {
+                calls.push(position);
+            }
         }
         all.retain_mut(|it| {
             let segments = ranges.of_units(ranges.units.of_register(it.reg));
@@ -89,7 +86,8 @@ impl<'a> Assigner<'a> {
     pub fn sort_for_packing(&mut self) {
         let registers = &self.code.registers;
         let is_placed = |it: &Candidate| it.hint.is_some_and(|hint| hint.1.is_physical());
-        self.candidates.sort_unstable_by_key(|it| (!is_placed(it), registers[it.reg].width == 1, it.start, it.reg));
+        let rank = |it: &Candidate| 2 * u64::from(!is_placed(it)) + u64::from(registers[it.reg].width == 1);
+        self.candidates.sort_by_cached_key(|it| rank(it) << 32 | u64::from(it.start));
     }
 
     /// The order that leaves without a place what costs least for the room that it frees.
@@ -105,17 +103,18 @@ impl<'a> Assigner<'a> {
     /// Fills in `places`, and gives those that found none. The last `headroom` registers are only for transient ones.
     pub fn assign(&self, supply: Supply, headroom: usize, places: &mut [Option<u8>]) -> Vec<Candidate> {
         let (mut timeline, mut unplaced, ranges) = (Timeline::new(self.ranges.end), Vec::new(), self.ranges);
-        timeline.take(&self.calls, RegisterSet::of(0..supply.first_kept) | self.vcc());
+        let (clobbered, mut taken) = (RegisterSet::of(0..supply.first_kept) | self.vcc(), Vec::new());
+        self.calls.iter().for_each(|&position| timeline.take_at(position, clobbered));
         for (unit, number) in ranges.units.of_register(self.bank.file()).zip(0..) {
             if !ranges.of_unit(unit).is_empty() {
-                timeline.take(ranges.of_unit(unit), RegisterSet::of(number..number + 1));
+                timeline.take(ranges.of_unit(unit), number);
             }
         }
         self.candidates.iter().for_each(|it| places[it.reg.index()] = None);
         for candidate in &self.candidates {
             let units = ranges.units.of_register(candidate.reg);
-            let taken: SmallVec<[RegisterSet; 4]> =
-                units.clone().map(|unit| timeline.taken(ranges.of_unit(unit)) | supply.reserved).collect();
+            taken.clear();
+            taken.extend(units.clone().map(|unit| timeline.taken(ranges.of_unit(unit)) | supply.reserved));
             let is_transient = self.code.registers[candidate.reg].is_transient;
             let limit = if is_transient { supply.limit } else { supply.limit.saturating_sub(headroom) };
             let Some(place) = self.choose(candidate, &taken, limit, places) else {
@@ -124,7 +123,7 @@ impl<'a> Assigner<'a> {
             };
             places[candidate.reg.index()] = Some(place as u8);
             for (unit, number) in units.zip(place..) {
-                timeline.take(ranges.of_unit(unit), RegisterSet::of(number..number + 1));
+                timeline.take(ranges.of_unit(unit), number);
             }
         }
         unplaced

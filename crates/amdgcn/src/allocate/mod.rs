@@ -15,7 +15,7 @@ pub use spill::Spills;
 use crate::abi::{Abi, Convention, FIRST_KEPT_SCALAR, STACK_POINTER};
 use crate::arch::Arch;
 use crate::isa::Kind;
-use crate::mir::{Bank, Code, Operand, VCC, slices};
+use crate::mir::{Bank, Code, Operand, VCC};
 use assign::{Assigner, Supply};
 use ranges::Ranges;
 use timeline::RegisterSet;
@@ -140,9 +140,11 @@ fn rewrite(code: &mut Code, bank: Bank, places: &[Option<u8>]) -> u32 {
     for instruction in code.blocks.iter_mut().flat_map(|block| &mut block.instructions) {
         for operand in instruction.operands_mut() {
             let Some(slice) = operand.slice().filter(|slice| slice.bank == bank) else { continue };
-            *operand = Operand::physical(bank, places[slice.reg.index()].unwrap_or(0) + slice.first, slice.width);
-            let numbered = slices(std::slice::from_ref(operand)).filter(|it| bank == Bank::Vector || it.first < VCC);
-            used = numbered.fold(used, |used, slice| used.max(slice.units().end as u32));
+            let first = places[slice.reg.index()].unwrap_or(0) + slice.first;
+            *operand = Operand::physical(bank, first, slice.width);
+            if bank == Bank::Vector || first < VCC {
+                used = used.max(u32::from(first) + u32::from(slice.width));
+            }
         }
     }
     used

@@ -5,6 +5,7 @@
 
 use crate::mir::{Bank, Code, Units};
 use std::ops::Range;
+use warpglass_ir::{EntityRef, Lists, id};
 
 /// Where a unit is live within one block. The end is not included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,62 +26,70 @@ pub struct Ranges {
     segments: Vec<Segment>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Event {
+/// From a write, or from the top of a block, to the last read there.
+#[derive(Clone, Copy)]
+struct Piece {
+    segment: Segment,
     block: u32,
-    position: u32,
-    /// For a write, its value.
-    written: Option<u32>,
+    is_written: bool,
+    /// The same unit's next.
+    next: u32,
 }
 
-/// Items grouped by a small key.
-struct Groups<T> {
-    firsts: Vec<u32>,
-    items: Vec<T>,
+const NO_PIECE: u32 = u32::MAX;
+
+/// What each block shows of each unit's life by itself.
+struct Pieces {
+    all: Vec<Piece>,
+    /// For each unit, its first piece and its last.
+    ends: Vec<[u32; 2]>,
+    /// Each unit's value, if it is written only once.
+    values: Vec<u32>,
 }
 
-impl<T: Copy + Default> Groups<T> {
-    fn new(keys: usize, pairs: &[(u32, T)]) -> Groups<T> {
-        let (mut firsts, mut items) = (vec![0u32; keys + 2], vec![T::default(); pairs.len()]);
-        pairs.iter().for_each(|pair| firsts[pair.0 as usize + 2] += 1);
-        (2..firsts.len()).for_each(|key| firsts[key] += firsts[key - 1]);
-        for &(key, item) in pairs {
-            let next = &mut firsts[key as usize + 1];
-            items[*next as usize] = item;
-            *next += 1;
+impl Pieces {
+    fn new(code: &Code, units: &Units) -> Pieces {
+        let mut writes = vec![0u8; units.count()];
+        code.instructions().for_each(|instruction| {
+            units.of(instruction.results()).for_each(|unit| writes[unit] = writes[unit].saturating_add(1))
+        });
+        let (ends, values) = (vec![[NO_PIECE; 2]; units.count()], vec![ANY_VALUE; units.count()]);
+        let (mut pieces, mut position) = (Pieces { all: Vec::with_capacity(2 * units.count()), ends, values }, 0);
+        for (data, block) in code.blocks.iter().zip(0..) {
+            let top = position;
+            for instruction in &data.instructions {
+                units.of(instruction.inputs()).for_each(|unit| {
+                    match pieces.all.get_mut(pieces.ends[unit][1] as usize).filter(|last| last.block == block) {
+                        Some(last) => last.segment.end = position + 1,
+                        None => pieces.add(unit, block, false, Segment { start: top, end: position + 1, value: 0 }),
+                    }
+                });
+                let source = instruction.as_copy().and_then(|copy| copy.1.slice());
+                let mut sources = source.filter(|it| !it.is_physical()).map_or(0..0, |it| units.of_slice(it));
+                units.of(instruction.results()).for_each(|unit| {
+                    let copied = sources.next().map(|source| pieces.values[source]).filter(|&it| it != ANY_VALUE);
+                    let value = copied.unwrap_or(pieces.all.len() as u32);
+                    pieces.values[unit] = if writes[unit] == 1 { value } else { ANY_VALUE };
+                    let start = position + u32::from(!instruction.clobbers_early);
+                    pieces.add(unit, block, true, Segment { start, end: position + 2, value });
+                });
+                position += 2;
+            }
         }
-        Groups { firsts, items }
+        pieces
     }
 
-    fn get(&self, key: usize) -> &[T] {
-        &self.items[self.firsts[key] as usize..self.firsts[key + 1] as usize]
+    #[inline]
+    fn add(&mut self, unit: usize, block: u32, is_written: bool, segment: Segment) {
+        let (number, [first, last]) = (self.all.len() as u32, &mut self.ends[unit]);
+        *self.all.get_mut(*last as usize).map_or(first, |last| &mut last.next) = number;
+        *last = number;
+        self.all.push(Piece { segment, block, is_written, next: NO_PIECE });
     }
-}
 
-/// Each unit's reads and writes in order; and its value, if it is written only once.
-fn events(code: &Code, units: &Units) -> (Groups<Event>, Vec<u32>) {
-    let (mut writes, mut values) = (vec![0u8; units.count()], vec![ANY_VALUE; units.count()]);
-    for instruction in code.instructions() {
-        units.of(instruction.results()).for_each(|unit| writes[unit] = writes[unit].saturating_add(1));
+    fn of(&self, unit: usize) -> impl Iterator<Item = &Piece> {
+        std::iter::successors(self.all.get(self.ends[unit][0] as usize), |piece| self.all.get(piece.next as usize))
     }
-    let (mut pairs, mut position) = (Vec::with_capacity(4 * units.count()), 0);
-    for (data, block) in code.blocks.iter().zip(0..) {
-        for instruction in &data.instructions {
-            let read = Event { block, position, written: None };
-            units.of(instruction.inputs()).for_each(|unit| pairs.push((unit as u32, read)));
-            let source = instruction.as_copy().and_then(|copy| copy.1.slice());
-            let mut sources = source.filter(|it| !it.is_physical()).map_or(0..0, |it| units.of_slice(it));
-            units.of(instruction.results()).for_each(|unit| {
-                let copied = sources.next().map(|source| values[source]).filter(|&value| value != ANY_VALUE);
-                let value = copied.unwrap_or(pairs.len() as u32);
-                values[unit] = if writes[unit] == 1 { value } else { ANY_VALUE };
-                let position = position + u32::from(!instruction.clobbers_early);
-                pairs.push((unit as u32, Event { block, position, written: Some(value) }));
-            });
-            position += 2;
-        }
-    }
-    (Groups::new(units.count(), &pairs), values)
 }
 
 /// The marks hold the number of the unit that they were last set for, so that nothing has to be cleared.
@@ -95,21 +104,21 @@ struct Search {
 
 impl Search {
     /// Leaves in `blocks` those that the unit is live in or named in, in order.
-    fn spread(&mut self, unit: usize, events: &[Event], predecessors: &Groups<u32>) {
+    fn spread(&mut self, unit: usize, pieces: &Pieces, predecessors: &Lists<Number, u32>) {
         self.blocks.clear();
-        for group in events.chunk_by(|a, b| a.block == b.block) {
-            let block = group[0].block;
-            self.blocks.push(block);
-            if group.iter().any(|event| event.written.is_some()) {
-                self.is_written[block as usize] = unit;
+        for piece in pieces.of(unit) {
+            if self.blocks.last() != Some(&piece.block) {
+                self.blocks.push(piece.block);
             }
-            if group[0].written.is_none() {
-                self.is_live_in[block as usize] = unit;
-                self.work.push(block);
+            if piece.is_written {
+                self.is_written[piece.block as usize] = unit;
+            } else {
+                self.is_live_in[piece.block as usize] = unit;
+                self.work.push(piece.block);
             }
         }
         while let Some(block) = self.work.pop() {
-            for &earlier in predecessors.get(block as usize) {
+            for &earlier in &predecessors[Number(block)] {
                 self.is_live_out[earlier as usize] = unit;
                 let is_passed_through = self.is_written[earlier as usize] != unit;
                 if is_passed_through && std::mem::replace(&mut self.is_live_in[earlier as usize], unit) != unit {
@@ -121,23 +130,22 @@ impl Search {
         self.blocks.sort_unstable();
     }
 
-    fn collect(&self, unit: usize, mut events: &[Event], value: u32, segments: &mut Vec<Segment>) {
-        let first = segments.len();
+    fn collect(&self, unit: usize, pieces: &Pieces, segments: &mut Vec<Segment>) {
+        let (first, value, mut pieces) = (segments.len(), pieces.values[unit], pieces.of(unit).peekable());
         let mut add = |segment: Segment| match segments[first..].last_mut() {
             Some(last) if last.end >= segment.start && last.value == segment.value => last.end = segment.end,
-            _ => segments.extend((segment.start < segment.end).then_some(segment)),
+            _ if segment.start < segment.end => segments.push(segment),
+            _ => {}
         };
         for &block in &self.blocks {
             let start = self.block_starts[block as usize];
             let mut open = Segment { start, end: start, value };
-            while let Some((event, rest)) = events.split_first().filter(|split| split.0.block == block) {
-                if let Some(value) = event.written {
-                    add(open);
-                    open = Segment { start: event.position, end: (event.position | 1) + 1, value };
+            while let Some(piece) = pieces.next_if(|piece| piece.block == block) {
+                if piece.is_written {
+                    add(std::mem::replace(&mut open, piece.segment));
                 } else {
-                    open.end = event.position + 1;
+                    open.end = piece.segment.end;
                 }
-                events = rest;
             }
             if self.is_live_out[block as usize] == unit {
                 open.end = self.block_starts[block as usize + 1];
@@ -147,32 +155,43 @@ impl Search {
     }
 }
 
+id! {
+    /// A block's.
+    struct Number
+}
+
 impl Ranges {
     pub fn new(code: &Code) -> Ranges {
         let (units, count) = (Units::new(&code.registers), code.blocks.len());
-        let (events, values) = events(code, &units);
+        let pieces = Pieces::new(code, &units);
         let predecessors = Bank::ALL.map(|bank| {
-            let edges = (0..count).flat_map(|from| code.successors(from, bank).map(move |to| (to as u32, from as u32)));
-            Groups::new(count, &edges.collect::<Vec<_>>())
+            let mut edges = Vec::with_capacity(2 * count);
+            for from in 0..count {
+                code.successors(from, bank).for_each(|to| edges.push((Number::new(to), from as u32)));
+            }
+            Lists::new(count, &edges)
         });
-        let mut block_starts = vec![0];
+        let mut block_starts = vec![0; count + 1];
         for (block, data) in code.blocks.iter().enumerate() {
-            block_starts.push(block_starts[block] + 2 * data.instructions.len() as u32);
+            block_starts[block + 1] = block_starts[block] + 2 * data.instructions.len() as u32;
         }
         let [is_written, is_live_in, is_live_out] = [(); 3].map(|()| vec![usize::MAX; count]);
         let mut search =
             Search { block_starts, is_written, is_live_in, is_live_out, work: Vec::new(), blocks: Vec::new() };
-        let (mut firsts, mut segments) = (Vec::with_capacity(units.count() + 1), Vec::with_capacity(units.count()));
+        let (mut firsts, mut segments) = (vec![0; units.count() + 1], Vec::with_capacity(pieces.all.len()));
         for (reg, data) in code.registers.iter() {
             for unit in units.of_register(reg) {
-                firsts.push(segments.len() as u32);
-                if !events.get(unit).is_empty() {
-                    search.spread(unit, events.get(unit), &predecessors[data.bank as usize]);
-                    search.collect(unit, events.get(unit), values[unit], &mut segments);
+                match pieces.of(unit).next() {
+                    None => {}
+                    Some(only) if only.is_written && only.next == NO_PIECE => segments.push(only.segment),
+                    Some(_) => {
+                        search.spread(unit, &pieces, &predecessors[data.bank as usize]);
+                        search.collect(unit, &pieces, &mut segments);
+                    }
                 }
+                firsts[unit + 1] = segments.len() as u32;
             }
         }
-        firsts.push(segments.len() as u32);
         Ranges { units, end: search.block_starts[count], firsts, segments }
     }
 

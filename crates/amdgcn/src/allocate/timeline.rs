@@ -5,7 +5,7 @@
 use super::ranges::Segment;
 use std::ops::{BitOr, BitOrAssign, Range};
 
-const STRIDE: usize = 32;
+const STRIDE: usize = 16;
 
 #[derive(Clone, Copy, Default)]
 pub struct RegisterSet([u64; 4]);
@@ -69,22 +69,32 @@ impl Timeline {
 
     pub fn taken(&self, segments: &[Segment]) -> RegisterSet {
         let mut taken = RegisterSet::default();
-        for (stride, piece) in segments.iter().flat_map(pieces) {
-            taken |= match piece {
-                Some(piece) => self.positions[piece].iter().fold(self.throughout[stride], |all, &set| all | set),
-                None => self.anywhere[stride],
-            };
+        for segment in segments {
+            pieces(segment).for_each(|(stride, piece)| {
+                taken |= match piece {
+                    Some(piece) => self.positions[piece].iter().fold(self.throughout[stride], |all, &set| all | set),
+                    None => self.anywhere[stride],
+                }
+            });
         }
         taken
     }
 
-    pub fn take(&mut self, segments: &[Segment], registers: RegisterSet) {
-        for (stride, piece) in segments.iter().flat_map(pieces) {
-            self.anywhere[stride] |= registers;
-            match piece {
-                Some(piece) => self.positions[piece].iter_mut().for_each(|set| *set |= registers),
-                None => self.throughout[stride] |= registers,
-            }
+    pub fn take(&mut self, segments: &[Segment], register: usize) {
+        let (word, bit) = (register / 64 % 4, 1 << (register % 64));
+        for segment in segments {
+            pieces(segment).for_each(|(stride, piece)| {
+                self.anywhere[stride].0[word] |= bit;
+                match piece {
+                    Some(piece) => self.positions[piece].iter_mut().for_each(|set| set.0[word] |= bit),
+                    None => self.throughout[stride].0[word] |= bit,
+                }
+            });
         }
+    }
+
+    pub fn take_at(&mut self, position: u32, registers: RegisterSet) {
+        self.positions[position as usize] |= registers;
+        self.anywhere[position as usize / STRIDE] |= registers;
     }
 }

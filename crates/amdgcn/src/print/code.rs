@@ -65,7 +65,9 @@ impl CodePrinter<'_> {
             Form::Short | Form::ShortOnCdna if is_allocated => (name, if is_short { "_e32" } else { "_e64" }, 0),
             _ => (name, "", op.is(HIDES_VCC).into()),
         };
-        ["\t", name, suffix].into_iter().for_each(|part| self.out.push(part));
+        self.out.push("\t");
+        self.out.push(name);
+        self.out.push(suffix);
         implied
     }
 
@@ -75,12 +77,20 @@ impl CodePrinter<'_> {
         let (operands, first_source) = (instruction.operands(), instruction.results().len());
         for (index, &operand) in operands[..operands.len() - implied].iter().enumerate() {
             let has = |bits: u8| !is_packed && index >= first_source && bits >> (index - first_source) & 1 == 1;
-            let bar = if has(modifiers.absolute) { "|" } else { "" };
-            self.out.push(if index == 0 || matches!(operand, Operand::Count(..)) { " " } else { ", " });
-            self.out.push(if has(modifiers.negated) { "-" } else { "" });
-            self.out.push(bar);
+            if index > 0 && !matches!(operand, Operand::Count(..)) {
+                self.out.push(",");
+            }
+            self.out.push(" ");
+            if has(modifiers.negated) {
+                self.out.push("-");
+            }
+            if has(modifiers.absolute) {
+                self.out.push("|");
+            }
             self.operand(code, operand);
-            self.out.push(bar);
+            if has(modifiers.absolute) {
+                self.out.push("|");
+            }
         }
         if modifiers == Modifiers::default() {
             return;
@@ -102,16 +112,12 @@ impl CodePrinter<'_> {
         self.out.push(if modifiers.dlc { " dlc" } else { "" });
     }
 
-    /// Most of the text is register numbers, and `write!` is slow for them.
     fn number(&mut self, number: usize) {
-        if number >= 10 {
-            self.number(number / 10);
-        }
-        self.out.text.push(char::from(b'0' + (number % 10) as u8));
+        self.out.push_number(number as u64);
     }
 
     fn register(&mut self, code: &Code, slice: Slice) {
-        let (letter, units) = (if slice.bank == Bank::Scalar { "s" } else { "v" }, slice.units());
+        let (letter, units) = (if slice.bank == Bank::Scalar { 's' } else { 'v' }, slice.units());
         if !slice.is_physical() {
             write!(self.out, "%{letter}{}", slice.reg.index());
             match slice.width {
@@ -122,14 +128,14 @@ impl CodePrinter<'_> {
         } else if slice.bank == Bank::Scalar && slice.first >= VCC {
             self.out.push(if slice.width == 2 { "vcc" } else { ["vcc_lo", "vcc_hi"][usize::from(slice.first - VCC)] });
         } else if slice.width == 1 {
-            self.out.push(letter);
+            self.out.text.push(letter);
             self.number(units.start);
         } else {
-            self.out.push(letter);
-            for (opening, number) in [("[", units.start), (":", units.end - 1)] {
-                self.out.push(opening);
-                self.number(number);
-            }
+            self.out.text.push(letter);
+            self.out.push("[");
+            self.number(units.start);
+            self.out.push(":");
+            self.number(units.end - 1);
             self.out.push("]");
         }
     }

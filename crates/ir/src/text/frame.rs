@@ -15,7 +15,9 @@ pub fn inside_fence(text: &str) -> Range<usize> {
     let starts_line = |&at: &usize| {
         matches!(text[..at].trim_end_matches([' ', '\t', '\u{feff}']).chars().next_back(), None | Some('\n' | '\r'))
     };
-    let mut fences = text.match_indices("```").map(|found| found.0).filter(starts_line);
+    // Looking for one character is many times as fast as looking for three.
+    let ticks = text.match_indices('`').map(|found| found.0);
+    let mut fences = ticks.filter(|&at| text[at..].starts_with("```")).filter(starts_line);
     let Some(start) = fences.next().map(|fence| end_of_line(text, fence)) else { return 0..text.len() };
     start..fences.next().unwrap_or(text.len())
 }

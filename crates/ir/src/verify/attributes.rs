@@ -52,10 +52,16 @@ struct Checker<'a> {
     span: Span,
 }
 
+/// The sets that have been found fit for a function. Many functions and calls share a few long ones.
+pub(super) type Sound = SecondaryMap<AttrSet, bool>;
+
 /// The attributes of a function, or of a call with arguments of these types.
-pub(super) fn check(module: &Module, list: &AttrList, result: Type, params: &[Type], span: Span) -> Result<()> {
+pub(super) fn check(module: &Module, list: &AttrList, result: Type, params: &[Type], span: Span, sound: &mut Sound) -> Result<()> {
     let checker = Checker { module, span };
-    checker.function(list.function)?;
+    if !sound[list.function] {
+        checker.function(list.function)?;
+        sound[list.function] = true;
+    }
     checker.value(list.result, result, true)?;
     if let Some(AttrValue::Arguments(indices)) = module.attribute(list.function, "allocsize") {
         let is_size =

@@ -10,12 +10,12 @@ const SINGLE_BUNDLES: [&str; 5] = ["deopt", "funclet", "gc-transition", "gc-live
 const ABI_ATTRIBUTES: [&str; 9] =
     ["sret", "byval", "byref", "inalloca", "preallocated", "inreg", "swiftself", "swiftasync", "swifterror"];
 
-pub(super) fn check(within: &Within<'_>, inst: Inst) -> Result<()> {
+pub(super) fn check(within: &Within<'_>, inst: Inst, sound: &mut attributes::Sound) -> Result<()> {
     let (module, data) = (within.module, &within.body[inst]);
     let Some(info) = data.op.call().map(|call| &module.calls[call]) else { return Ok(()) };
     let arguments: SmallVec<[Type; 8]> =
         module.arguments(data).iter().map(|&argument| within.type_of(argument)).collect();
-    attributes::check(module, &info.attributes, data.ty, &arguments, data.span)?;
+    attributes::check(module, &info.attributes, data.ty, &arguments, data.span, sound)?;
     let convention = info.convention.map_or("", |name| &module.symbols[name]);
     require(!is_entry_convention(convention), "kernel-not-callable", data.span, "a kernel or shader cannot be called")?;
     let repeats =

@@ -61,6 +61,9 @@ impl<'a> Scopes<'a> {
 
     pub fn check(&mut self, function: GlobalId, data: &InstData) -> Result<()> {
         let module = self.module;
+        if data.metadata == Attachments::NONE && data.op.call().is_none() && !data.op.is_debug() {
+            return Ok(());
+        }
         let node = |value: &Value| {
             if let Some(&ConstKind::Metadata(MdOperand::Node(node))) = module.const_kind(*value) {
                 Some(node)

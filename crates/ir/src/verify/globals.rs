@@ -9,7 +9,7 @@ pub(super) struct Subject<'a> {
     pub id: GlobalId,
 }
 
-pub(super) fn check(module: &Module, id: GlobalId) -> Result<()> {
+pub(super) fn check(module: &Module, id: GlobalId, sound: &mut attributes::Sound) -> Result<()> {
     let (subject, global) = (Subject { module, id }, &module[id]);
     subject.linkage()?;
     subject.dll_storage()?;
@@ -17,7 +17,7 @@ pub(super) fn check(module: &Module, id: GlobalId) -> Result<()> {
         intrinsics::forbid_address(module, constant, global.span)?;
     }
     match (&global.kind, module.types.signature(global.value_type)) {
-        (GlobalKind::Function(function), Some(signature)) => subject.function(function, signature),
+        (GlobalKind::Function(function), Some(signature)) => subject.function(function, signature, sound),
         (GlobalKind::Variable(variable), _) => subject.variable(variable),
         _ => Ok(()),
     }
@@ -119,7 +119,7 @@ impl Subject<'_> {
         self.require(fits, "global-initializer", complaint)
     }
 
-    fn function(&self, function: &Function, signature: &Signature) -> Result<()> {
+    fn function(&self, function: &Function, signature: &Signature, sound: &mut attributes::Sound) -> Result<()> {
         let (module, id) = (self.module, self.id);
         let is_reserved = module.name(id).starts_with("llvm.");
         self.require(
@@ -139,7 +139,7 @@ impl Subject<'_> {
             let complaint = format!("cannot have type `{}`", describe_type(module, module[id].value_type));
             return self.require(false, "intrinsic-signature", &complaint);
         }
-        attributes::check(module, &function.attributes, signature.result, &signature.params, module[id].span)?;
+        attributes::check(module, &function.attributes, signature.result, &signature.params, module[id].span, sound)?;
         let has = |key: &str| module.function_attribute(id, key).is_some();
         self.require(!has("builtin"), "attr-position", "cannot be `builtin`; only a call can")?;
         let fits = !has("jumptable") || module[id].unnamed_addr.is_some();

@@ -23,6 +23,10 @@ impl<'a> Nodes<'a> {
     }
 
     pub fn check_attachments(&mut self, data: &InstData) -> Result<()> {
+        if data.metadata == Attachments::NONE { Ok(()) } else { self.check_each(data) }
+    }
+
+    fn check_each(&mut self, data: &InstData) -> Result<()> {
         let module = self.module;
         for &(kind, id) in module.metadata[data.metadata].iter().filter(|pair| &module.symbols[pair.0] != "dbg") {
             let (name, node) = (&module.symbols[kind], &module.metadata[id]);

@@ -34,14 +34,10 @@ pub fn verify(module: &Module) -> Vec<Diagnostic> {
     for &id in module.globals() {
         warnings.check(|| gpu::check_global(module, id));
         let is_sound = verify_global(module, id, &mut memory, &mut errors);
-        for (body, inst) in module[id]
-            .body()
-            .filter(|_| is_sound)
-            .into_iter()
-            .flat_map(|body| body.all_insts().map(move |inst| (body, inst)))
-        {
-            warnings.check(|| gpu::check_instruction(module, body, &body[inst]));
-            warnings.check(|| scopes.check(id, &body[inst]));
+        let Some(body) = module[id].body().filter(|_| is_sound) else { continue };
+        for data in body.all_insts().map(|inst| &body[inst]) {
+            warnings.check(|| gpu::check_instruction(module, body, data));
+            warnings.check(|| scopes.check(id, data));
         }
     }
     errors.check(|| aliases::check(module));
@@ -69,17 +65,19 @@ struct Memory<'a> {
     escapes: intrinsics::Escapes,
     declarations: intrinsics::Declarations,
     nodes: metadata::Nodes<'a>,
+    attributes: attributes::Sound,
 }
 
 impl<'a> Memory<'a> {
     fn new(module: &'a Module) -> Self {
-        Memory { escapes: Default::default(), declarations: Default::default(), nodes: metadata::Nodes::new(module) }
+        let (escapes, declarations, attributes) = Default::default();
+        Memory { escapes, declarations, attributes, nodes: metadata::Nodes::new(module) }
     }
 }
 
 /// Says whether there is a body without errors.
 fn verify_global(module: &Module, id: GlobalId, memory: &mut Memory<'_>, errors: &mut Faults) -> bool {
-    errors.check(|| globals::check(module, id));
+    errors.check(|| globals::check(module, id, &mut memory.attributes));
     let Some(body) = module[id].body() else { return false };
     errors.stays_clean(|errors| verify_body(&Within { module, id, body }, memory, errors))
 }
@@ -155,7 +153,9 @@ fn verify_body(within: &Within<'_>, memory: &mut Memory<'_>, errors: &mut Faults
     }
     for inst in body.all_insts() {
         errors.check(|| {
-            calls::check(within, inst)?;
+            if body[inst].op.call().is_some() {
+                calls::check(within, inst, &mut memory.attributes)?;
+            }
             intrinsics::check_call(within, inst, &mut memory.declarations, &mut memory.escapes)?;
             memory.nodes.check_attachments(&body[inst])
         });
@@ -174,6 +174,7 @@ pub(crate) fn check_expression(module: &Module, constant: Const, span: Span) -> 
     Typing { module, body: &Body::default(), returns: Type::VOID, data }.check()
 }
 
+#[inline]
 fn require(holds: bool, rule: &'static str, span: Span, message: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Diagnostic::error(rule, span, message)) }
 }
@@ -188,9 +189,16 @@ impl Faults {
 
     /// Wording a fault can be slow, so `check` is not even run once there are enough.
     fn check(&mut self, check: impl FnOnce() -> Result<()>) {
-        if !self.is_full() {
-            self.0.extend(check().err().map(|error| *error));
+        if !self.is_full()
+            && let Err(error) = check()
+        {
+            self.add(*error);
         }
+    }
+
+    #[cold]
+    fn add(&mut self, fault: Diagnostic) {
+        self.0.push(fault);
     }
 
     /// Whether `checks` ran, and found nothing.

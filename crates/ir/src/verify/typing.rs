@@ -2,7 +2,6 @@
 
 use crate::text::describe_type;
 use crate::*;
-use smallvec::SmallVec;
 
 pub(super) struct Typing<'a> {
     pub module: &'a Module,
@@ -14,10 +13,13 @@ pub(super) struct Typing<'a> {
 
 impl Typing<'_> {
     /// In `message`, `{op}` stands for the instruction, and `{0}`, `{1}` and so on for `types`.
+    #[inline]
     pub fn require(&self, holds: bool, rule: &'static str, message: &str, types: &[Type]) -> Result<()> {
-        if holds {
-            return Ok(());
-        }
+        if holds { Ok(()) } else { self.fail(rule, message, types) }
+    }
+
+    #[cold]
+    fn fail(&self, rule: &'static str, message: &str, types: &[Type]) -> Result<()> {
         let mut message = message.replace("{op}", &format!("`{}`", self.data.op.mnemonic()));
         for (index, &ty) in types.iter().enumerate() {
             message = message.replace(&format!("{{{index}}}"), &format!("`{}`", describe_type(self.module, ty)));
@@ -44,11 +46,17 @@ impl Typing<'_> {
 
     pub fn check(&self) -> Result<()> {
         let &InstData { op, ty, ref operands, .. } = self.data;
-        let types: SmallVec<[Type; 8]> = operands.iter().map(|&value| self.module.type_of(self.body, value)).collect();
+        let (mut few, mut many) = ([Type::VOID; 4], Vec::new());
+        let types = few.get_mut(..operands.len()).unwrap_or_else(|| {
+            many.resize(operands.len(), Type::VOID);
+            &mut many
+        });
+        types.iter_mut().zip(operands).for_each(|(ty, &value)| *ty = self.module.type_of(self.body, value));
+        let types = &*types;
         let takes_labels = op.is_terminator() || op == Op::Phi;
         self.require(takes_labels || !types.contains(&Type::LABEL), "operand-type", "{op} cannot take a label", &[])?;
         self.require(op.allowed_flags().contains(self.data.flags), "flags", "{op} cannot have these flags", &[])?;
-        match (op, &types[..]) {
+        match (op, types) {
             (Op::Ret, [] | [_]) => {
                 let given = types.first().copied().unwrap_or(Type::VOID);
                 self.require(
@@ -59,7 +67,7 @@ impl Typing<'_> {
                 )
             }
             (Op::CondBr, &[condition, Type::LABEL, Type::LABEL]) => {
-                self.require(condition == Type::I1, "branch-condition", "a condition must be `i1`, not {0}", &types)
+                self.require(condition == Type::I1, "branch-condition", "a condition must be `i1`, not {0}", types)
             }
             (Op::Switch, &[selector, Type::LABEL, ref cases @ ..]) => self.switch(selector, cases),
             (Op::Phi, _) => {
@@ -68,32 +76,32 @@ impl Typing<'_> {
                 self.require(fits && is_allowed, "phi-type", "this phi cannot give a value of type {0}", &[ty])
             }
             (Op::FNeg, &[value]) => {
-                self.require(self.is_float(value) && ty == value, "binop-types", "{op} needs a float, not {0}", &types)
+                self.require(self.is_float(value) && ty == value, "binop-types", "{op} needs a float, not {0}", types)
             }
             (Op::Binary(binary), &[left, right]) => {
-                self.require(left == right && left == ty, "binop-types", "{op} cannot mix {0} and {1}", &types)?;
+                self.require(left == right && left == ty, "binop-types", "{op} cannot mix {0} and {1}", types)?;
                 match binary.is_float() {
-                    true => self.require(self.is_float(ty), "binop-types", "{op} needs floats, not {0}", &types),
-                    false => self.require(self.is_int(ty), "binop-types", "{op} needs integers, not {0}", &types),
+                    true => self.require(self.is_float(ty), "binop-types", "{op} needs floats, not {0}", types),
+                    false => self.require(self.is_int(ty), "binop-types", "{op} needs integers, not {0}", types),
                 }
             }
             (Op::ICmp(_) | Op::FCmp(_), &[left, right]) => {
                 let fits =
                     if let Op::FCmp(_) = op { self.is_float(left) } else { self.is_int(left) || self.is_pointer(left) };
                 let fits = fits && left == right && self.is_mask_for(ty, left);
-                self.require(fits, "compare-types", "{op} cannot compare {0} with {1}", &types)
+                self.require(fits, "compare-types", "{op} cannot compare {0} with {1}", types)
             }
             (Op::Select, &[condition, if_true, if_false]) => {
                 let arms_fit = if_true == ty && if_false == ty && !matches!(ty, Type::TOKEN | Type::METADATA);
-                self.require(arms_fit, "select-types", "{op} cannot choose between {1} and {2}", &types)?;
+                self.require(arms_fit, "select-types", "{op} cannot choose between {1} and {2}", types)?;
                 let fits = condition == Type::I1 || self.is_mask_for(condition, ty);
-                self.require(fits, "select-types", "{0} cannot be the condition for values of type {1}", &types)
+                self.require(fits, "select-types", "{0} cannot be the condition for values of type {1}", types)
             }
             (Op::Cast(cast), &[from]) => {
                 self.require(self.can_cast(cast, from, ty), "cast-types", "{op} cannot turn {0} into {1}", &[from, ty])
             }
             (Op::Freeze, &[value]) if value == ty => Ok(()),
-            (Op::ExtractElement | Op::InsertElement | Op::ShuffleVector, _) => self.vector_access(&types),
+            (Op::ExtractElement | Op::InsertElement | Op::ShuffleVector, _) => self.vector_access(types),
             (Op::ExtractValue(path), &[whole]) => self.member_access(whole, path, ty),
             (Op::InsertValue(path), &[whole, member]) if whole == ty => self.member_access(whole, path, member),
             (Op::Call(call) | Op::Invoke(call) | Op::CallBr(call), [_, rest @ ..]) => self.call(call, rest),
@@ -117,7 +125,7 @@ impl Typing<'_> {
                 Op::CatchSwitch { .. } | Op::CatchRet | Op::CleanupRet | Op::CatchPad | Op::CleanupPad,
                 [Type::TOKEN, ..],
             ) => Ok(()),
-            _ => self.memory(&types),
+            _ => self.memory(types),
         }
     }
 

@@ -45,8 +45,9 @@ fn number_values(module: &mut Module, body: &mut Body, remarks: &mut Remarks) ->
                 remarks.applied("known-condition", data.span, || format!("this is {verdict}, given a branch above it"));
                 module.bool(verdict)
             });
-            let expression = Expression::of(data, if data.op == Op::Phi { block.index() as u32 } else { 0 });
+            let context = if data.op == Op::Phi { block.index() as u32 } else { 0 };
             let value = known.or_else(|| fold(module, body, &body[inst])).or_else(|| {
+                let expression = Expression::of(&body[inst], context);
                 let earlier = available.find_or_insert(expression, block, inst)?;
                 Some(shared_value(module, body, earlier, inst))
             });

@@ -84,6 +84,9 @@ fn run(module: &mut Module, body: &mut Body, may_use_any_form: bool) -> bool {
 impl Combiner<'_> {
     fn simplify(&mut self, inst: Inst) -> bool {
         self.body.resolve_operands(inst);
+        if matches!(self.body[inst].op, Op::Store(_) | Op::Br | Op::CondBr | Op::Ret) {
+            return false;
+        }
         let mut changed = self.put_constant_last(inst);
         for _ in 0..ROUNDS {
             let value = match self.rewrite(inst) {
@@ -116,6 +119,7 @@ impl Combiner<'_> {
         changed | self.add_safe_flags(inst)
     }
 
+    #[inline]
     fn put_constant_last(&mut self, inst: Inst) -> bool {
         let data = &self.body[inst];
         let op = match data.op {

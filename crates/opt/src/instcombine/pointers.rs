@@ -13,7 +13,7 @@ impl Combiner<'_> {
     fn constant_offset(&self, pointer: Value) -> Option<(Value, i64, Flags)> {
         let (op, flags, operands): (_, _, Operands) =
             match (self.body.definition(pointer), self.module.const_kind(pointer)) {
-                (Some(data @ InstData { op: Op::Gep { .. }, .. }), _) => (data.op, data.flags, data.operands.clone()),
+                (Some(data @ InstData { op: Op::Gep { .. }, .. }), _) => (data.op, data.flags, operands_from(&data.operands)),
                 (_, Some(ConstKind::Expr(expr))) => {
                     (expr.op, expr.flags, expr.operands.iter().map(|&it| it.into()).collect())
                 }
@@ -26,6 +26,7 @@ impl Combiner<'_> {
     }
 
     pub(super) fn gep(&mut self, inst: Inst) -> Option<Rewrite> {
+        self.body[inst].operands[1..].iter().try_for_each(|index| index.as_const().map(drop))?;
         let ((mut base, mut bytes, mut flags), ty) = (self.constant_offset(inst.into())?, self.body[inst].ty);
         if bytes == 0 {
             return Some(Same(base));

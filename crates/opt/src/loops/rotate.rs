@@ -40,6 +40,12 @@ fn should_rotate(module: &Module, body: &Body, of: &Loop<'_>, remarks: &mut Rema
     if !tests_first || body[body.terminator(of.latch)].op != Op::Br {
         return false;
     }
+    // A latch that does nothing, right after another test, leaves the loop tested at its bottom already.
+    let is_idle = body.insts(of.latch).all(|inst| body[inst].op.is_debug() || body[inst].op == Op::Br);
+    let follows_test = |from: Block| from != of.header && of.exits(body).iter().any(|exit| exit.0 == from);
+    if is_idle && matches!(*of.flow.cfg.predecessors(of.latch), [from] if follows_test(from)) {
+        return false;
+    }
     let work =
         || body.insts(of.header).map(|inst| &body[inst]).filter(|data| data.op != Op::Phi && !data.op.is_debug());
     let refusal = match work().find(|data| Behaviour::of(module, data).is_convergent || !is_duplicable(module, data)) {

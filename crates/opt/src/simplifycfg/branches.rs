@@ -7,14 +7,14 @@ use warpglass_ir::*;
 
 impl Graph<'_> {
     fn is_dead_end(&self, block: Block) -> bool {
-        self.body[self.body.terminator(block)].op == Op::Unreachable && self.work_in(block).next().is_none()
+        self.ending(block) == Op::Unreachable && self.work_in(block).next().is_none()
     }
 
     pub(super) fn fold_terminator(&mut self, block: Block) -> bool {
-        let branch = self.terminator(block);
-        if !matches!(branch.op, Op::CondBr | Op::Switch) {
+        if !matches!(self.ending(block), Op::CondBr | Op::Switch) {
             return false;
         }
+        let branch = self.terminator(block);
         let mut possible = branch.successors().filter(|&target| !self.is_dead_end(target));
         let only = possible.next().filter(|&first| possible.all(|other| other == first));
         drop(possible);
@@ -69,8 +69,8 @@ impl Graph<'_> {
 
     /// Lets the predecessors of a block that only branches go straight to its target.
     pub(super) fn bypass_empty(&mut self, block: Block) -> bool {
-        let branch = self.terminator(block);
-        let Some(target) = branch.successors().next().filter(|&target| branch.op == Op::Br && target != block) else {
+        let is_only = |&target: &Block| self.ending(block) == Op::Br && target != block;
+        let Some(target) = self.body.successors(block).next().filter(is_only) else {
             return false;
         };
         // The way into a loop and the way round it are left as blocks of their own, with their metadata.

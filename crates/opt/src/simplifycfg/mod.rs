@@ -25,7 +25,7 @@ const CROWDED: usize = 64;
 struct Graph<'a> {
     module: &'a mut Module,
     body: &'a mut Body,
-    predecessors: SecondaryMap<Block, SmallVec<[Block; 2]>>,
+    predecessors: SecondaryMap<Block, SmallVec<[Block; 4]>>,
     is_loop_header: SecondaryMap<Block, bool>,
     remarks: &'a mut Remarks,
 }
@@ -40,7 +40,8 @@ fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
         if round == ROUNDS {
             break;
         } else if !threading::thread_known_edges(module, body, remarks) {
-            let (flow, (predecessors, is_loop_header)) = (body.flow(), Default::default());
+            let (flow, count) = (body.flow(), body.block_capacity());
+            let (predecessors, is_loop_header) = (SecondaryMap::with_capacity(count), SecondaryMap::with_capacity(count));
             if !(Graph { module, body, predecessors, is_loop_header, remarks }).sweep(&flow.cfg) {
                 break;
             }
@@ -53,9 +54,10 @@ fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
 impl Graph<'_> {
     fn sweep(&mut self, cfg: &Cfg) -> bool {
         for &block in cfg.order() {
-            self.predecessors[block] =
-                cfg.predecessors(block).iter().copied().filter(|&it| cfg.is_reachable(it)).collect();
-            self.is_loop_header[block] = self.predecessors[block].iter().any(|&from| cfg.rank(from) >= cfg.rank(block));
+            for &from in cfg.predecessors(block).iter().filter(|&&from| cfg.is_reachable(from)) {
+                self.predecessors[block].push(from);
+                self.is_loop_header[block] |= cfg.rank(from) >= cfg.rank(block);
+            }
         }
         let mut changed = false;
         for &block in cfg.order() {
@@ -80,6 +82,10 @@ impl Graph<'_> {
 
     fn is_live(&self, block: Block) -> bool {
         self.body.contains_block(block) && (block == self.body.entry() || !self.predecessors[block].is_empty())
+    }
+
+    fn ending(&self, block: Block) -> Op {
+        self.body[self.body.terminator(block)].op
     }
 
     /// A block's terminator, with its operands up to date.

@@ -32,7 +32,9 @@ impl Graph<'_> {
     }
 
     fn fork(&mut self, block: Block) -> Option<(Value, [Block; 2])> {
-        self.terminator(block).fork()
+        let branch = (self.ending(block) == Op::CondBr).then(|| self.body.terminator(block))?;
+        self.body.resolve_operands(branch);
+        self.body[branch].fork()
     }
 
     /// `if (c) x = a; else x = b;` becomes `x = c ? a : b`.

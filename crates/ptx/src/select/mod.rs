@@ -34,8 +34,8 @@ struct Selector<'a> {
     needed: Vec<bool>,
     /// The shuffles that write straight to the register of their only user, a `bitcast`.
     forwarded: SecondaryMap<Inst, Option<Operand>>,
-    /// The code of the IR instruction at hand, in order.
-    current: Vec<Instruction>,
+    /// Backwards, but for that of the IR instruction at hand.
+    code: Vec<Instruction>,
     span: Span,
 }
 
@@ -54,30 +54,31 @@ pub fn function(program: &Program<'_>, id: GlobalId, body: &Body) -> Result<Func
         depot,
         needed,
         forwarded: SecondaryMap::new(),
-        current: Vec::new(),
+        code: Vec::new(),
         span: Span::NONE,
     };
-    let cfg = Cfg::new(body);
-    let mut backwards = Vec::new();
+    let cfg = &body.flow().cfg;
+    selector.code.reserve(body.inst_count() + cfg.order().len());
     for (position, &block) in cfg.order().iter().enumerate().rev() {
         let next = cfg.order().get(position + 1).copied();
         for inst in std::iter::successors(body.last_inst(block), |&inst| body.previous_inst(inst)) {
             if selector.needed[inst.index()] || !is_removable(module, &body[inst]) {
                 selector.span = body[inst].span;
+                let start = selector.code.len();
                 selector.instruction(inst, next)?;
-                backwards.extend(selector.current.drain(..).rev());
+                selector.code[start..].reverse();
             }
         }
         if position > 0 {
             selector.span = body[block].span;
             selector.label(Label::Block(block));
-            backwards.append(&mut selector.current);
         }
     }
+    let start = selector.code.len();
     selector.parameters();
-    let mut instructions = selector.current;
-    instructions.extend(backwards.into_iter().rev());
-    Ok(Function { instructions, register_count: selector.needed.len(), depot: selector.depot })
+    selector.code[start..].reverse();
+    selector.code.reverse();
+    Ok(Function { instructions: selector.code, register_count: selector.needed.len(), depot: selector.depot })
 }
 
 impl Selector<'_> {
@@ -109,7 +110,7 @@ impl Selector<'_> {
     fn emit(&mut self, parts: &[&'static str], operands: &[Operand]) -> &mut Instruction {
         let instruction =
             Instruction { parts: parts.into(), operands: operands.into(), span: self.span, ..Instruction::default() };
-        self.current.push_mut(instruction)
+        self.code.push_mut(instruction)
     }
 
     /// Emits an instruction into a new register.

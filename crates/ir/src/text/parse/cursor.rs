@@ -3,6 +3,7 @@
 use super::{Name, Parser};
 use crate::text::lexer::{Token, unescape};
 use crate::*;
+use std::ops::Range;
 use std::str::FromStr;
 
 /// The most characters of the input that a message repeats.
@@ -22,11 +23,13 @@ impl<'a> Parser<'a> {
         (token, self.text.get(range).unwrap_or_default())
     }
 
+    #[inline]
     pub(super) fn slice(&self) -> &'a str {
         self.text.get(self.span.range()).unwrap_or_default()
     }
 
     /// The current keyword; empty for any other token.
+    #[inline]
     pub(super) fn word(&self) -> &'a str {
         if self.token == Token::Word { self.slice() } else { "" }
     }
@@ -37,6 +40,7 @@ impl<'a> Parser<'a> {
         text.unwrap_or_default().chars().take_while(|character| !character.is_control()).take(QUOTE_LENGTH).collect()
     }
 
+    #[cold]
     pub(super) fn expected(&self, what: &str) -> Box<Diagnostic> {
         self.expected_by("syntax", what)
     }
@@ -54,12 +58,14 @@ impl<'a> Parser<'a> {
         Diagnostic::error(rule, span, format!("expected {what}, found {found}"))
     }
 
+    #[inline]
     pub(super) fn eat(&mut self, token: Token) -> bool {
         (self.token == token).then(|| self.advance()).is_some()
     }
 
+    #[inline]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
-        (self.word() == word).then(|| self.advance()).is_some()
+        (self.token == Token::Word && self.text.as_bytes().get(self.span.range()) == Some(word.as_bytes())).then(|| self.advance()).is_some()
     }
 
     /// Takes the current word if it is one of `words`.
@@ -81,11 +87,14 @@ impl<'a> Parser<'a> {
         self.eat_keyword().ok_or_else(|| self.expected(what))
     }
 
+    #[inline]
     pub(super) fn expect(&mut self, token: Token) -> Result<()> {
-        if self.eat(token) {
-            return Ok(());
-        }
-        Err(self.expected(match token {
+        if self.eat(token) { Ok(()) } else { Err(self.expected_token(token)) }
+    }
+
+    #[cold]
+    fn expected_token(&self, token: Token) -> Box<Diagnostic> {
+        self.expected(match token {
             Token::Equals => "`=`",
             Token::Comma => "`,`",
             Token::OpenParen => "`(`",
@@ -96,7 +105,7 @@ impl<'a> Parser<'a> {
             Token::CloseBrace => "`}`",
             Token::CloseAngle => "`>`",
             _ => "something else",
-        }))
+        })
     }
 
     pub(super) fn expect_word(&mut self, word: &str) -> Result<()> {
@@ -105,7 +114,15 @@ impl<'a> Parser<'a> {
 
     /// Takes a comma, unless it is the one that leads to an instruction's metadata.
     pub(super) fn eat_comma_before_more(&mut self) -> bool {
-        self.token == Token::Comma && self.peek().0 != Token::MetadataName && self.eat(Token::Comma)
+        if self.token != Token::Comma {
+            return false;
+        }
+        let mut ahead = self.lexer.clone();
+        let (token, range) = ahead.next();
+        if token != Token::MetadataName {
+            (self.lexer, self.previous, self.token, self.span) = (ahead, self.span, token, Span::new(range));
+        }
+        token != Token::MetadataName
     }
 
     pub(super) fn unsigned<T: FromStr>(&mut self, what: &str) -> Result<T> {
@@ -132,7 +149,8 @@ impl<'a> Parser<'a> {
 
     /// Takes a token that has a sigil before it, or a label's colon after.
     pub(super) fn name(&mut self) -> Result<Name> {
-        let text = if self.token == Token::Label { self.slice().trim_end_matches(':') } else { &self.slice()[1..] };
+        let Range { start, end } = self.span.range();
+        let text = &self.text[if self.token == Token::Label { start..end - 1 } else { start + 1..end }];
         let name = if text.starts_with('"') {
             let symbol = self.intern_quoted(text);
             if self.module.symbols[symbol].contains("\\00") {
@@ -195,6 +213,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Guards every step of recursion.
+    #[inline]
     pub(super) fn nested<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == limits::NESTING {
             return Err(Diagnostic::too_large(self.span, format!("this nests more than {} deep", limits::NESTING)));

@@ -67,7 +67,7 @@ impl Parser<'_> {
     pub(super) fn flags(&mut self, op: Op) -> Flags {
         let (allowed, mut flags) = (op.allowed_flags(), Flags::empty());
         let find = |word: &str| Flags::KEYWORDS.iter().find(|entry| allowed.contains(entry.1) && entry.0 == word);
-        while let Some(&(_, flag)) = find(self.word()) {
+        while let Some(&(_, flag)) = (!allowed.is_empty()).then(|| find(self.word())).flatten() {
             flags |= flag;
             self.advance();
         }

@@ -40,15 +40,17 @@ impl Parser<'_> {
     /// The local of this name. If it is new, it is taken to have type `expected`.
     pub(super) fn local(&mut self, expected: Type) -> Result<Value> {
         let (name, span) = (self.name()?, self.previous);
+        if let Some(&value) = self.locals.by_name.get(&name) {
+            return Ok(value);
+        }
         let Locals { body, by_name, pending, .. } = &mut self.locals;
-        Ok(*by_name.entry(name).or_insert_with(|| {
-            let value = match expected {
-                Type::LABEL => body.create_block(None, span).into(),
-                ty => body.create(InstData::new(Op::Unreachable, ty, &[], span)).into(),
-            };
-            pending.insert(value, span);
-            value
-        }))
+        let value = match expected {
+            Type::LABEL => body.create_block(None, span).into(),
+            ty => body.create(InstData::new(Op::Unreachable, ty, &[], span)).into(),
+        };
+        pending.insert(value, span);
+        by_name.insert(name, value);
+        Ok(value)
     }
 
     /// `label %name`

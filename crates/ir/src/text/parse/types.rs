@@ -82,7 +82,8 @@ impl Parser<'_> {
 
     /// Takes `void` and function types too.
     pub(super) fn any_type(&mut self) -> Result<Type> {
-        let mut ty = self.nested(Self::base_type)?;
+        let is_simple = self.token == Token::Word && self.depth < limits::NESTING && self.slice() != "target";
+        let mut ty = if is_simple { self.keyword_type()? } else { self.nested(Self::base_type)? };
         loop {
             ty = match self.token {
                 Token::Star => self.star(ty, AddressSpace::GENERIC)?,
@@ -118,15 +119,15 @@ impl Parser<'_> {
 
     /// Items up to and including `)`, and whether `...` came last.
     pub(super) fn parameter_list<T>(&mut self, item: impl Fn(&mut Self) -> Result<T>) -> Result<(Vec<T>, bool)> {
-        let mut variadic = false;
-        let items = self.list(Token::CloseParen, |parser| {
+        let (mut items, mut variadic) = (Vec::new(), false);
+        self.list(Token::CloseParen, |parser| {
             if variadic {
                 return Err(parser.expected("nothing after `...`"));
             }
             variadic = parser.eat_word("...");
-            if variadic { Ok(None) } else { item(parser).map(Some) }
+            if variadic { Ok(()) } else { item(parser).map(|item| items.push(item)) }
         })?;
-        Ok((items.into_iter().flatten().collect(), variadic))
+        Ok((items, variadic))
     }
 
     pub(super) fn address_space(&mut self) -> Result<Option<AddressSpace>> {
@@ -211,6 +212,7 @@ impl Parser<'_> {
         let ty = match self.slice() {
             "i32" => Type::I32,
             "i64" => Type::I64,
+            "float" => Type::F32,
             "void" => Type::VOID,
             "label" => Type::LABEL,
             "metadata" => Type::METADATA,

@@ -29,6 +29,11 @@ pub fn read_text(path: &Path) -> Result<String, Stop> {
     if bytes.starts_with(b"BC\xc0\xde") {
         return Err(Stop::Failed(format!("{name}:1:1: this is LLVM bitcode; `llvm-dis` turns it into text")));
     }
+    let bytes = match String::from_utf8(bytes) {
+        Ok(text) if !text.starts_with('\u{feff}') => return Ok(text),
+        Ok(text) => text.into_bytes(),
+        Err(error) => error.into_bytes(),
+    };
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
     match text.find('\u{fffd}').filter(|_| is_damaged) {
         Some(at) => {
