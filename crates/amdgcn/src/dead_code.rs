@@ -13,7 +13,8 @@ pub fn remove(code: &mut Code) {
         for instruction in block.instructions.iter().rev() {
             let is_needed = !instruction.is_pure
                 || is_scc_live && instruction.op.is(WRITES_SCC)
-                || slices(instruction.results()).any(|slice| readers[units.of_slice(slice)].iter().any(|&count| count > 0));
+                || slices(instruction.results())
+                    .any(|slice| readers[units.of_slice(slice)].iter().any(|&count| count > 0));
             if is_needed {
                 is_scc_live = instruction.op.is(READS_SCC) || is_scc_live && !instruction.op.is(WRITES_SCC);
             } else {

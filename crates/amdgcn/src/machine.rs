@@ -180,13 +180,15 @@ impl<'a> Machine<'a> {
         for number in 0..self.functions.len() {
             self.functions[number].complete(&self.context, remarks)?;
             let (function, by_id) = (&self.functions[number], |id: GlobalId| &self.functions[numbers[&id]]);
-            let resources = function.abi.is_kernel.then(|| Resources::of(function, &by_id, options.arch)).transpose()?;
+            let resources =
+                function.abi.is_kernel.then(|| Resources::of(function, &by_id, options.arch)).transpose()?;
             printer.function(number, function, resources.as_ref());
             all.extend(resources);
             self.functions[number].code = Code::default();
         }
         remarks.begin("kernel-resource-usage");
-        all.iter().for_each(|it| remarks.add(RemarkKind::Analysis, "resources", module[it.kernel].span, || it.to_string()));
+        all.iter()
+            .for_each(|it| remarks.add(RemarkKind::Analysis, "resources", module[it.kernel].span, || it.to_string()));
         Ok((printer.finish()?, all))
     }
 }

@@ -25,7 +25,7 @@ pub use induction::{ExitTest, Induction, Loop};
 pub use known::Known;
 pub use liveness::Liveness;
 pub use object::{Memory, Object, ObjectKind};
-pub use reach::{callees_first, reached_globals};
+pub use reach::{Mentions, callees_first, reached_globals};
 pub use structure::{Node, Structure};
 pub use trip_count::TripCount;
 pub use uniformity::Uniformity;

@@ -1,6 +1,34 @@
 //! Which globals lead to which.
 
+use std::rc::Rc;
 use warpglass_ir::*;
+
+/// What a body names outside itself. The passes over a whole module ask this in turn, and few bodies change between.
+pub struct Mentions {
+    /// The operands that are or may hold a global's address, in order. Those of debug records do not count.
+    pub constants: Vec<Const>,
+    /// Every kind of call, in order.
+    pub calls: Vec<Inst>,
+}
+
+impl Mentions {
+    pub fn of(module: &Module, body: &Body) -> Rc<Mentions> {
+        body.cached(|| {
+            let (mut constants, mut calls) = (Vec::new(), Vec::new());
+            for inst in body.all_insts().filter(|&inst| !body[inst].op.is_debug()) {
+                for constant in body[inst].operands.iter().filter_map(|operand| operand.as_const()) {
+                    if !matches!(module.constants[constant].kind, ConstKind::Int(_) | ConstKind::Float(_)) {
+                        constants.push(constant);
+                    }
+                }
+                if body[inst].op.call().is_some() {
+                    calls.push(inst);
+                }
+            }
+            Mentions { constants, calls }
+        })
+    }
+}
 
 /// `roots` and every global that their bodies and initialisers refer to, however indirectly, in order of discovery.
 pub fn reached_globals(module: &Module, roots: impl IntoIterator<Item = GlobalId>) -> Vec<GlobalId> {
@@ -11,9 +39,7 @@ pub fn reached_globals(module: &Module, roots: impl IntoIterator<Item = GlobalId
         next += 1;
         module[id].operands().into_iter().for_each(|constant| search.constant(module, constant));
         let Some(body) = module[id].body() else { continue };
-        for inst in body.all_insts().filter(|&inst| !body[inst].op.is_debug()) {
-            body[inst].operands.iter().filter_map(|it| it.as_const()).for_each(|it| search.constant(module, it));
-        }
+        Mentions::of(module, body).constants.iter().for_each(|&constant| search.constant(module, constant));
     }
     search.found
 }
@@ -27,7 +53,9 @@ pub fn callees_first(module: &Module) -> Vec<GlobalId> {
             order.push(id);
         } else if let (false, Some(body)) = (std::mem::replace(&mut entered[id], true), module[id].body()) {
             stack.push((id, true));
-            stack.extend(body.all_insts().filter_map(|inst| Some((module.callee(&body[inst])?, false))));
+            stack.extend(
+                Mentions::of(module, body).calls.iter().filter_map(|&inst| Some((module.callee(&body[inst])?, false))),
+            );
         }
     }
     order
@@ -36,12 +64,12 @@ pub fn callees_first(module: &Module) -> Vec<GlobalId> {
 #[derive(Default)]
 struct Search {
     found: Vec<GlobalId>,
-    seen: rustc_hash::FxHashSet<GlobalId>,
+    seen: SecondaryMap<GlobalId, bool>,
 }
 
 impl Search {
     fn global(&mut self, id: GlobalId) {
-        if self.seen.insert(id) {
+        if !std::mem::replace(&mut self.seen[id], true) {
             self.found.push(id);
         }
     }

@@ -14,7 +14,11 @@ impl Uses {
     fn new(body: &Body) -> Uses {
         let mut pairs = Vec::with_capacity(2 * body.inst_count());
         for user in body.all_insts().filter(|&user| !body[user].op.is_debug()) {
-            body[user].operands.iter().filter_map(|operand| operand.as_inst()).for_each(|used| pairs.push((used, user)));
+            body[user]
+                .operands
+                .iter()
+                .filter_map(|operand| operand.as_inst())
+                .for_each(|used| pairs.push((used, user)));
         }
         Uses(Lists::new(body.inst_capacity(), &pairs))
     }

@@ -33,8 +33,10 @@ fn expand_expressions(module: &mut Module, body: &mut Body) -> bool {
         made.insert(value, inst);
         inst
     }
+    let is_expression = |&operand: &Value| matches!(module.const_kind(operand), Some(ConstKind::Expr(_)));
+    let users: Vec<_> = body.all_insts().filter(|&inst| body[inst].operands.iter().any(is_expression)).collect();
     let (first, mut made) = (body.first_non_phi(body.entry()), FxHashMap::default());
-    for inst in body.snapshot(body.blocks()) {
+    for inst in users {
         let mut builder = Builder { span: body[inst].span, ..Builder::before(module, body, first) };
         for index in 0..builder.body[inst].operands.len() {
             let operand = builder.body[inst].operands[index];

@@ -17,9 +17,16 @@ pub static FUSE: Pass = Pass {
             op => op == Op::Select && data.ty == Type::I1,
         };
         let changed = rewrite_each(module, body, wanted, |builder, _, data| {
-            Ok(if data.op == Op::Select { Some(as_logic(builder, data)) } else { uses.as_ref().and_then(|uses| contract(builder, uses, data)) })
+            Ok(if data.op == Op::Select {
+                Some(as_logic(builder, data))
+            } else {
+                uses.as_ref().and_then(|uses| contract(builder, uses, data))
+            })
         })?;
-        Ok(changed | remove_dead_code(module, body))
+        if changed {
+            remove_dead_code(module, body);
+        }
+        Ok(changed)
     }),
 };
 

@@ -4,6 +4,7 @@
 //! those gets a number for an address, and an indirect call becomes a `switch` over the ones that have its type.
 
 use rustc_hash::FxHashMap;
+use warpglass_analysis::Mentions;
 use warpglass_ir::text::describe_global;
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Remarks, Run};
@@ -27,7 +28,11 @@ fn run(module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
     let mut numbering = Numbering { constants, addresses, by_type };
     module.globals().to_vec().into_iter().for_each(|id| numbering.global(module, id));
     let mut budget = MOST_CALLS;
-    for id in module.definitions() {
+    let has_indirect_call =
+        |body: &Body| Mentions::of(module, body).calls.iter().any(|&call| !names_its_callee(module, &body[call]));
+    let mut callers = module.definitions();
+    callers.retain(|&id| module[id].body().is_some_and(has_indirect_call));
+    for id in callers {
         module.edit_body(id, |module, body| lower_calls(module, body, &numbering, &mut budget, remarks))?;
     }
     Ok(!numbering.addresses.is_empty())
@@ -41,12 +46,26 @@ fn has_call_in_assembly(module: &Module) -> bool {
         text::unescape(&module.symbols[asm.text]).split(|it| !it.is_ascii_alphanumeric()).any(|word| word == b"call")
     };
     let mut bodies = module.globals().iter().filter_map(|&id| module[id].body());
-    bodies.any(|body| body.all_insts().any(|inst| calls(&body[inst])))
+    bodies.any(|body| Mentions::of(module, body).calls.iter().any(|&inst| calls(&body[inst])))
 }
 
 fn names_its_callee(module: &Module, data: &InstData) -> bool {
     data.op.call().is_some()
         && matches!(module.const_kind(data.operands[0]), Some(ConstKind::Global(_) | ConstKind::InlineAsm(_)))
+}
+
+/// Whether a body names functions more often than it calls them by name.
+fn may_take_addresses(module: &Module, body: &Body) -> bool {
+    fn names_function(module: &Module, constant: Const) -> bool {
+        match &module.constants[constant].kind {
+            ConstKind::Global(id) => module[*id].function().is_some(),
+            other => other.operands().iter().any(|&operand| names_function(module, operand)),
+        }
+    }
+    let mentions = Mentions::of(module, body);
+    let callees = mentions.calls.iter().filter_map(|&call| module.as_global(body[call].operands[0]));
+    mentions.constants.iter().filter(|&&it| names_function(module, it)).count()
+        > callees.filter(|&id| module[id].function().is_some()).count()
 }
 
 struct Numbering {
@@ -61,7 +80,7 @@ impl Numbering {
         if let GlobalKind::Variable(variable) = &mut module[id].kind {
             variable.initializer = initializer;
         }
-        if module[id].body().is_none() {
+        if !module[id].body().is_some_and(|body| may_take_addresses(module, body)) {
             return;
         }
         module.edit_body(id, |module, body| {

@@ -5,6 +5,7 @@
 
 use crate::expand_memory::{is_awkward_access, split_access};
 use crate::rewrite_each;
+use rustc_hash::FxHashMap;
 use warpglass_ir::BinaryOp::*;
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Run, remove_dead_code};
@@ -54,11 +55,11 @@ fn widen_phis(module: &mut Module, body: &mut Body) -> bool {
     for &(phi, ty) in &phis {
         let (data, block) = (body[phi].clone(), body.block_of(phi));
         let mut builder = Builder::before(module, body, phi);
-        let wide = builder.phi(block, ty);
+        let (wide, mut casts) = (builder.phi(block, ty), FxHashMap::default());
         for (value, from) in data.incoming() {
             builder.position = Position::Before(builder.body.terminator(from));
-            let earlier = builder.body[wide].incoming_from(from);
-            let value = earlier.unwrap_or_else(|| builder.cast(CastOp::ZExt, value, ty));
+            // Two edges from one block must carry the same value.
+            let value = *casts.entry(from).or_insert_with(|| builder.cast(CastOp::ZExt, value, ty));
             builder.body[wide].add_incoming(value, from);
         }
         builder.position = Position::Before(builder.body.first_non_phi(block));

@@ -265,6 +265,7 @@ impl Body {
     /// An instruction that is not yet in a block.
     #[inline]
     pub fn create(&mut self, data: InstData) -> Inst {
+        // Bodies are most of a module's memory, so they grow by less than a `Vec` would.
         if self.insts.len() == self.insts.capacity() {
             self.reserve(self.insts.len() / 2 + 8);
         }
@@ -273,9 +274,9 @@ impl Body {
         Inst::new(self.insts.len() - 1)
     }
 
-    /// Bodies are most of a module's memory, so they grow by less than a `Vec` would.
+    /// Makes room for so many more instructions.
     #[cold]
-    fn reserve(&mut self, more: usize) {
+    pub(crate) fn reserve(&mut self, more: usize) {
         self.insts.reserve_exact(more);
         self.inst_links.reserve(more);
     }
@@ -350,6 +351,7 @@ impl Body {
             return;
         }
         self.commit_replacements();
+        self.cache.note_edit();
         let mut renumbered = vec![None; self.insts.len()];
         self.all_insts().enumerate().for_each(|(new, old)| renumbered[old.index()] = Some(Inst::new(new)));
         let (mut old, old_links) = (std::mem::take(&mut self.insts), std::mem::take(&mut self.inst_links));

@@ -11,52 +11,60 @@ pub struct Dominators {
     preorder: Vec<Block>,
 }
 
-/// Immediate dominators, with blocks known by their position in the depth-first search.
-fn immediate_dominators(cfg: &Cfg, block_count: usize) -> Vec<usize> {
+/// Blocks are known here by their position in the depth-first search.
+#[derive(Clone, Copy)]
+struct Node {
+    dominator: usize,
+    ancestor: usize,
+    semi: usize,
+    lowest: usize,
+}
+
+fn immediate_dominators(cfg: &Cfg, block_count: usize) -> Vec<Node> {
     let mut numbers = vec![0; block_count];
-    cfg.preorder.iter().enumerate().for_each(|(number, (block, _))| numbers[block.index()] = number);
-    let mut dominators: Vec<usize> = cfg.preorder.iter().map(|entry| entry.1 as usize).collect();
-    let mut ancestors = dominators.clone();
-    let mut semis: Vec<usize> = (0..dominators.len()).collect();
-    let mut lowest = semis.clone();
-    let mut path = Vec::new();
-    for node in (1..dominators.len()).rev() {
+    let node = |(number, &(block, parent)): (usize, &(Block, u32))| {
+        numbers[block.index()] = number;
+        Node { dominator: parent as usize, ancestor: parent as usize, semi: number, lowest: number }
+    };
+    let (mut nodes, mut path) = (cfg.preorder.iter().enumerate().map(node).collect::<Vec<_>>(), Vec::new());
+    for node in (1..nodes.len()).rev() {
         for predecessor in cfg.predecessors(cfg.preorder[node].0).iter().filter(|&&block| cfg.is_reachable(block)) {
             let start = numbers[predecessor.index()];
             let mut top = start;
-            while top > node && ancestors[top] > node {
+            while top > node && nodes[top].ancestor > node {
                 path.push(top);
-                top = ancestors[top];
+                top = nodes[top].ancestor;
             }
             while let Some(below) = path.pop() {
-                lowest[below] = lowest[below].min(lowest[top]);
-                ancestors[below] = ancestors[top];
+                nodes[below].lowest = nodes[below].lowest.min(nodes[top].lowest);
+                nodes[below].ancestor = nodes[top].ancestor;
                 top = below;
             }
-            semis[node] = semis[node].min(lowest[start]);
+            nodes[node].semi = nodes[node].semi.min(nodes[start].lowest);
         }
-        lowest[node] = semis[node];
+        nodes[node].lowest = nodes[node].semi;
     }
-    for node in 1..dominators.len() {
-        while dominators[node] > semis[node] {
-            dominators[node] = dominators[dominators[node]];
+    for node in 1..nodes.len() {
+        while nodes[node].dominator > nodes[node].semi {
+            nodes[node].dominator = nodes[nodes[node].dominator].dominator;
         }
     }
-    dominators
+    nodes
 }
 
 impl Dominators {
     pub fn new(cfg: &Cfg) -> Dominators {
         let count = cfg.block_count();
         let mut parents = vec![None; count];
-        for (node, dominator) in immediate_dominators(cfg, count).into_iter().enumerate().skip(1) {
+        for (node, Node { dominator, .. }) in immediate_dominators(cfg, count).into_iter().enumerate().skip(1) {
             parents[cfg.preorder[node].0.index()] = Some(cfg.preorder[dominator].0);
         }
         let edge = |&block: &Block| (parents[block.index()].unwrap_or(block), block);
         let edges: Vec<_> = cfg.order()[1..].iter().map(edge).collect();
         let children = Lists::new(count, &edges);
 
-        let (mut preorder, mut stack) = (Vec::with_capacity(cfg.order().len()), vec![cfg.order()[0]]);
+        let [mut preorder, mut stack] = [(); 2].map(|()| Vec::with_capacity(cfg.order().len()));
+        stack.push(cfg.order()[0]);
         let mut intervals = vec![(0, 0); count];
         while let Some(block) = stack.pop() {
             intervals[block.index()] = (preorder.len() as u32, preorder.len() as u32 + 1);

@@ -370,7 +370,8 @@ impl Op {
         use Op::*;
         let of_align = |align: Option<Align>| align.map_or(0, |align| 1 + u64::from(align.0));
         let of_access = |Access { align, volatile, ordering, scope }| {
-            let (ordering, scope) = (ordering.map_or(0, |it| 1 + it as u64), scope.map_or(0, |it| 1 + it.index() as u64));
+            let (ordering, scope) =
+                (ordering.map_or(0, |it| 1 + it as u64), scope.map_or(0, |it| 1 + it.index() as u64));
             scope << 32 | ordering << 24 | of_align(align) << 16 | u64::from(volatile) << 8
         };
         match self {
@@ -384,7 +385,10 @@ impl Op {
             FCmp(predicate) => predicate as u64,
             ExtractValue(path) | InsertValue(path) => path.index() as u64,
             Alloca { allocated, align, inalloca, swifterror } => {
-                (allocated.index() as u64) << 32 | of_align(align) << 2 | u64::from(inalloca) << 1 | u64::from(swifterror)
+                (allocated.index() as u64) << 32
+                    | of_align(align) << 2
+                    | u64::from(inalloca) << 1
+                    | u64::from(swifterror)
             }
             Load(access) | Store(access) | Fence(access) => of_access(access),
             CmpXchg { failure, weak, access } => of_access(access) | (failure as u64) << 1 | u64::from(weak),

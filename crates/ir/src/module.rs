@@ -25,6 +25,8 @@ pub struct Module {
     pub calls: Interner<CallId, CallInfo>,
     pub paths: Interner<PathId, Box<[u32]>>,
     pub block_addresses: Vec<(GlobalId, Block)>,
+    /// How many instructions unrolling has added, which has a limit.
+    pub unrolled_insts: u64,
     pub(crate) use_orders: Vec<use_order::UseOrder>,
     pub(crate) globals: PrimaryMap<GlobalId, Global>,
     /// The globals that are part of the module, in the order that they are printed.
@@ -399,7 +401,11 @@ impl Module {
     /// The function that a call names, provided that the call has the function's type.
     #[inline]
     pub fn callee(&self, data: &InstData) -> Option<GlobalId> {
-        let signature = self.calls[data.op.call()?].signature;
+        self.named_callee(data.op.call()?, data)
+    }
+
+    fn named_callee(&self, call: CallId, data: &InstData) -> Option<GlobalId> {
+        let signature = self.calls[call].signature;
         self.as_global(data.operands[0]).filter(|&id| self[id].value_type == signature && self[id].function().is_some())
     }
 

@@ -1,7 +1,7 @@
 //! Aggressive dead code elimination (Cytron et al., 1991): a branch, too, is dead unless something live depends on it.
 //! A loop that may never end stays.
 
-use crate::edges::branch_only_to;
+use crate::edges::{branch_only_to, settle_phis};
 use crate::{Pass, Remarks, Run, remove_dead_code, remove_unreachable_blocks};
 use warpglass_analysis::Loop;
 use warpglass_analysis::effects::is_removable;
@@ -64,7 +64,7 @@ fn fold_dead_branches(module: &mut Module, function: GlobalId, body: &mut Body, 
             marker.mark(vec![back]);
         }
     }
-    let (is_live, mut changed) = (marker.is_live, false);
+    let (is_live, mut bereft, mut changed) = (marker.is_live, Vec::new(), false);
     for &block in flow.cfg.order() {
         let branch = body.terminator(block);
         let way_out = body.successors(block).min_by_key(|&target| flow.post_dominators().remoteness(target));
@@ -73,8 +73,9 @@ fn fold_dead_branches(module: &mut Module, function: GlobalId, body: &mut Body, 
         remarks.applied("dead-branch", body[branch].span, || {
             format!("this {} is removed: nothing that matters depends on it", if ends_loop { "loop" } else { "branch" })
         });
-        branch_only_to(module, body, block, target);
+        bereft.extend(branch_only_to(module, body, block, target));
         changed = true;
     }
+    settle_phis(body, bereft, |from| from);
     changed
 }

@@ -26,7 +26,7 @@ enum Mark {
 pub fn remove_dead_code_except(module: &mut Module, body: &mut Body, is_kept: impl Fn(Op) -> bool) -> bool {
     body.commit_replacements();
     let marks = &mut vec![Mark::Unseen; body.inst_capacity()][..];
-    let (mut passed, mut revived, mut records) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut passed, mut revived, mut records) = (Vec::with_capacity(32), Vec::new(), Vec::new());
     for inst in (0..marks.len()).rev().map(Inst::new).filter(|&inst| body.parent(inst).is_some()) {
         let mut data = &body[inst];
         if data.op.is_debug() {

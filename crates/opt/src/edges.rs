@@ -4,6 +4,9 @@ use crate::mem2reg::is_lifetime_marker;
 use rustc_hash::FxHashMap;
 use warpglass_ir::*;
 
+/// Beyond this many predecessors, searching a block's phis for each of them takes too long.
+pub(crate) const CROWDED: usize = 64;
+
 pub fn remove_unreachable_blocks(module: &mut Module, body: &mut Body) -> bool {
     let cfg = &body.flow().cfg;
     let dead: Vec<_> = body.blocks().filter(|&block| !cfg.is_reachable(block)).collect();
@@ -37,6 +40,28 @@ pub(crate) fn drop_phi_entries(body: &mut Body, from: Block, to: Block) {
     });
 }
 
+/// Tells the phis of these blocks of all their lost edges at once. `origin` gives the block that a predecessor's branch
+/// used to end, by which the phis still know it.
+pub(crate) fn settle_phis(body: &mut Body, mut blocks: Vec<Block>, origin: impl Fn(Block) -> Block) {
+    blocks.sort_unstable();
+    blocks.dedup();
+    blocks.retain(|&block| body.phis(block).next().is_some());
+    let Some(flow) = (!blocks.is_empty()).then(|| body.flow()) else { return };
+    for block in blocks {
+        let mut edges = FxHashMap::<Block, (Block, u32)>::default();
+        flow.cfg.predecessors(block).iter().for_each(|&from| edges.entry(origin(from)).or_insert((from, 0)).1 += 1);
+        body.edit_phis(block, |phi| {
+            let mut left = edges.clone();
+            let kept = phi.incoming().filter_map(|(value, known)| {
+                let (from, count) = left.get_mut(&known)?;
+                *count = count.checked_sub(1)?;
+                Some([value, (*from).into()])
+            });
+            phi.operands = kept.flatten().collect();
+        });
+    }
+}
+
 /// Changes a terminator, and leaves the phis to the caller.
 pub(crate) fn set_terminator(module: &mut Module, body: &mut Body, block: Block, op: Op, operands: &[Value]) {
     let inst = body.terminator(block);
@@ -45,11 +70,11 @@ pub(crate) fn set_terminator(module: &mut Module, body: &mut Body, block: Block,
     data.metadata = module.filter_attachments(data.metadata, |kind| kind != "prof");
 }
 
-/// Makes a block's terminator a plain branch to one of its successors, and gives the targets of the edges that went.
+/// Makes a block's terminator a plain branch to one of its successors, and gives the targets of the edges that went,
+/// whose phis the caller has to tell.
 pub(crate) fn branch_only_to(module: &mut Module, body: &mut Body, block: Block, target: Block) -> Vec<Block> {
     let mut others: Vec<_> = body.successors(block).collect();
     others.iter().position(|&other| other == target).map(|kept| others.swap_remove(kept));
-    others.iter().for_each(|&other| drop_phi_entries(body, block, other));
     set_terminator(module, body, block, Op::Br, &[target.into()]);
     others
 }
@@ -95,6 +120,12 @@ pub(crate) fn split_predecessors(
 
 /// Appends `next` to `block`, which is its only predecessor and only branches to it.
 pub(crate) fn absorb(module: &mut Module, body: &mut Body, block: Block, next: Block) {
+    append_block(module, body, block, next);
+    body.inherit_edges(block, next);
+}
+
+/// The same, but the caller has to tell the phis after it.
+pub(crate) fn append_block(module: &mut Module, body: &mut Body, block: Block, next: Block) {
     body.remove(body.terminator(block));
     while let Some(inst) = body.first_inst(next) {
         if body[inst].op != Op::Phi {
@@ -106,8 +137,9 @@ pub(crate) fn absorb(module: &mut Module, body: &mut Body, block: Block, next: B
         }
     }
     body.remove_block(next);
-    body.inherit_edges(block, next);
 }
+
+struct Rewirable(bool);
 
 /// Whether any edge can be redirected, and any value be sent through a phi.
 pub(crate) fn can_be_rewired(module: &Module, body: &Body) -> bool {
@@ -120,5 +152,5 @@ pub(crate) fn can_be_rewired(module: &Module, body: &Body) -> bool {
         Op::Alloca { inalloca, swifterror, .. } => inalloca || swifterror,
         _ => false,
     };
-    body.has_plain_control_flow() && !body.all_insts().any(|inst| is_bound(&body[inst]))
+    body.cached(|| Rewirable(body.has_plain_control_flow() && !body.all_insts().any(|inst| is_bound(&body[inst])))).0
 }

@@ -1,7 +1,7 @@
 //! What makes two instructions compute the same thing.
 
-use rustc_hash::FxHashMap;
-use std::hash::{Hash, Hasher};
+use rustc_hash::FxBuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 use warpglass_ir::*;
 
 #[derive(PartialEq, Eq)]
@@ -46,25 +46,51 @@ impl Expression {
 /// never will again, so it can simply be overwritten.
 pub(crate) struct Available<'a> {
     flow: &'a Flow,
-    entries: FxHashMap<Expression, (Block, Inst)>,
+    /// By hash, the newest entry. Only this small table is visited at random.
+    buckets: Vec<u32>,
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    expression: Expression,
+    block: Block,
+    inst: Inst,
+    /// The one before it in its bucket.
+    older: u32,
 }
 
 impl<'a> Available<'a> {
     pub fn new(flow: &'a Flow, body: &Body) -> Self {
-        Available { flow, entries: FxHashMap::with_capacity_and_hasher(body.inst_count(), Default::default()) }
+        let buckets = vec![u32::MAX; (2 * body.inst_count()).next_power_of_two()];
+        Available { flow, buckets, entries: Vec::with_capacity(body.inst_count()) }
+    }
+
+    #[inline]
+    fn entry(&mut self, expression: Expression, block: Block, inst: Inst) -> &mut Entry {
+        let bucket = FxBuildHasher.hash_one(&expression) as usize & (self.buckets.len() - 1);
+        let mut next = self.buckets[bucket] as usize;
+        while let Some(entry) = self.entries.get(next) {
+            if entry.expression == expression {
+                return &mut self.entries[next];
+            }
+            next = entry.older as usize;
+        }
+        let older = std::mem::replace(&mut self.buckets[bucket], self.entries.len() as u32);
+        self.entries.push_mut(Entry { expression, block, inst, older })
     }
 
     pub fn insert(&mut self, expression: Expression, block: Block, inst: Inst) {
-        self.entries.insert(expression, (block, inst));
+        let entry = self.entry(expression, block, inst);
+        (entry.block, entry.inst) = (block, inst);
     }
 
     /// The instruction that has computed this already; without one, `inst` does from now on.
     pub fn find_or_insert(&mut self, expression: Expression, block: Block, inst: Inst) -> Option<Inst> {
-        let entry = self.entries.entry(expression).or_insert((block, inst));
-        if !self.flow.dominates(entry.0, block) {
-            *entry = (block, inst);
+        let (flow, entry) = (self.flow, self.entry(expression, block, inst));
+        if entry.inst != inst && !flow.dominates(entry.block, block) {
+            (entry.block, entry.inst) = (block, inst);
         }
-        (entry.1 != inst).then_some(entry.1)
+        (entry.inst != inst).then_some(entry.inst)
     }
 }
 

@@ -5,7 +5,7 @@
 //! pointer after all gets a cast back.
 
 use crate::{Pass, Run, remove_dead_code};
-use warpglass_analysis::Uses;
+use rustc_hash::FxHashMap;
 use warpglass_ir::*;
 
 pub static INFER_ADDRESS_SPACES: Pass = Pass {
@@ -28,6 +28,8 @@ struct Inference<'a> {
     spaces: SecondaryMap<Inst, Known>,
     /// For each generic parameter that is known to be global, its cast, once one is needed.
     global_params: Vec<Option<Option<Value>>>,
+    /// The casts back for a phi, by the block that they are in. Two edges from one block must carry the same value.
+    on_edges: FxHashMap<(Inst, Block), Value>,
 }
 
 /// The operands that an instruction's pointer is made from, if it is one that passes knowledge on.
@@ -54,7 +56,8 @@ fn run(module: &mut Module, id: GlobalId, body: &mut Body) -> bool {
         module.is_kernel(id) && body.params[index].ty == Type::PTR && module.passed_by_value(id, index).is_none()
     };
     let global_params = (0..body.params.len()).map(|index| is_global(index).then_some(None)).collect();
-    let mut inference = Inference { module, body, spaces: SecondaryMap::new(), global_params };
+    let (spaces, on_edges) = (SecondaryMap::with_capacity(body.inst_capacity()), FxHashMap::default());
+    let mut inference = Inference { module, body, spaces, global_params, on_edges };
     let all = inference.body.snapshot(inference.body.blocks());
     inference.solve(&all);
     let changed = inference.rewrite(&all);
@@ -66,32 +69,33 @@ fn run(module: &mut Module, id: GlobalId, body: &mut Body) -> bool {
 
 impl Inference<'_> {
     fn solve(&mut self, all: &[Inst]) {
-        let mut work: Vec<_> = all.iter().rev().copied().filter(|&inst| self.body[inst].ty == Type::PTR).collect();
-        if work.is_empty() {
-            return;
+        let pointers: Vec<_> = all.iter().copied().filter(|&inst| self.body[inst].ty == Type::PTR).collect();
+        // Each pointer with one that is made from it.
+        let mut flows = Vec::new();
+        for &inst in &pointers {
+            let data = &self.body[inst];
+            self.spaces[inst] = match sources(data) {
+                Some(sources) => sources.map(|index| data.operands[index]).fold(None, |known, source| {
+                    flows.extend(source.as_inst().map(|source| (source, inst)));
+                    join(known, self.known(source))
+                }),
+                None if data.op == Op::Cast(CastOp::AddrSpaceCast) => self.cast_source(data.operands[0]),
+                None => SEVERAL,
+            };
         }
-        let (uses, pointers) = (Uses::of(self.body), work.clone());
+        let (users, mut work) = (Lists::new(self.body.inst_capacity(), &flows), pointers.clone());
         while !work.is_empty() {
             while let Some(inst) = work.pop() {
-                let data = &self.body[inst];
-                let known = match sources(data) {
-                    Some(sources) => {
-                        sources.map(|index| self.known(data.operands[index])).fold(self.spaces[inst], join)
+                for &user in &users[inst] {
+                    let known = join(self.spaces[user], self.spaces[inst]);
+                    if std::mem::replace(&mut self.spaces[user], known) != known {
+                        work.push(user);
                     }
-                    None if data.op == Op::Cast(CastOp::AddrSpaceCast) => self.cast_source(data.operands[0]),
-                    None => SEVERAL,
-                };
-                if std::mem::replace(&mut self.spaces[inst], known) != known {
-                    work.extend(uses.users(inst).iter().filter(|&&user| self.body[user].ty == Type::PTR));
                 }
             }
             // What is made from `undef` alone may be anywhere, and its users have to hear of that.
-            for &inst in &pointers {
-                if self.spaces[inst].is_none() {
-                    self.spaces[inst] = Some(AddressSpace::GLOBAL);
-                    work.extend(uses.users(inst).iter().filter(|&&user| self.body[user].ty == Type::PTR));
-                }
-            }
+            work.extend(pointers.iter().filter(|&&inst| self.spaces[inst].is_none()));
+            work.iter().for_each(|&inst| self.spaces[inst] = Some(AddressSpace::GLOBAL));
         }
     }
 
@@ -156,6 +160,10 @@ impl Inference<'_> {
     fn rewrite(&mut self, all: &[Inst]) -> bool {
         let mut changed = false;
         for &inst in all {
+            let is_pointer = |&it: &Value| self.is_retyped(it) || self.module.type_of(self.body, it) == Type::PTR;
+            if !self.body[inst].operands.iter().any(is_pointer) {
+                continue;
+            }
             let specialised = self.operands_to_specialise(inst);
             for index in 0..self.body[inst].operands.len() {
                 let operand = self.body[inst].operands[index];
@@ -229,11 +237,8 @@ impl Inference<'_> {
         else {
             return Builder::before(self.module, self.body, user).cast(CastOp::AddrSpaceCast, value, Type::PTR);
         };
-        // Two edges from one block must carry the same value.
-        if let Some(earlier) = self.body[user].incoming_from(from).filter(|&earlier| earlier != value) {
-            return earlier;
-        }
         let end = self.body.terminator(from);
-        Builder::before(self.module, self.body, end).cast(CastOp::AddrSpaceCast, value, Type::PTR)
+        let cast = || Builder::before(self.module, self.body, end).cast(CastOp::AddrSpaceCast, value, Type::PTR);
+        *self.on_edges.entry((user, from)).or_insert_with(cast)
     }
 }

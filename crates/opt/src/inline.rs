@@ -1,8 +1,10 @@
 //! Inlining, callees first, so that each body is copied in its final form.
 
+use crate::edges::{CROWDED, split_predecessors};
 use crate::loops::edit_hints;
 use crate::{Pass, Remarks, Run};
-use warpglass_analysis::callees_first;
+use std::cell::OnceCell;
+use warpglass_analysis::{Mentions, callees_first};
 use warpglass_ir::text::describe_global;
 use warpglass_ir::*;
 
@@ -46,21 +48,42 @@ pub fn inline_calls(module: &mut Module, caller: GlobalId, calls: &[(Inst, Globa
     module.edit_body(caller, |_, body| body.commit_replacements());
 }
 
+type Size = std::result::Result<usize, &'static str>;
+
 struct Inliner<'a> {
     module: &'a mut Module,
     remarks: &'a mut Remarks,
     everything_but: Option<Kept<'a>>,
-    /// For each function that is finished, its size, or why it cannot be inlined.
-    finished: SecondaryMap<GlobalId, Option<std::result::Result<usize, &'static str>>>,
+    /// For each function that is finished and was asked about, its size, or why it cannot be inlined.
+    finished: SecondaryMap<GlobalId, Option<OnceCell<Size>>>,
     added: usize,
 }
 
 fn calls_in(module: &Module, body: &Body) -> Vec<(Inst, GlobalId)> {
-    let call = |inst: Inst| {
+    let call = |&inst: &Inst| {
         let callee = module.callee(&body[inst]).filter(|&callee| module[callee].body().is_some())?;
         matches!(body[inst].op, Op::Call(_)).then_some((inst, callee))
     };
-    body.all_insts().filter_map(call).collect()
+    Mentions::of(module, body).calls.iter().filter_map(call).collect()
+}
+
+/// Splitting a block means searching the phis after it. Where many blocks with calls meet, each first gets an empty
+/// block between itself and those phis.
+fn shield_crowded_phis(module: &mut Module, body: &mut Body, calls: &[(Inst, GlobalId)]) {
+    if !body.has_plain_control_flow() {
+        return;
+    }
+    let (flow, mut has_call) = (body.flow(), SecondaryMap::<Block, bool>::new());
+    calls.iter().for_each(|call| has_call[body.block_of(call.0)] = true);
+    for &join in flow.cfg.order() {
+        let ways = flow.cfg.predecessors(join).chunk_by(Block::eq).map(|edges| edges[0]);
+        // Loop hints have to stay on the branch that repeats the loop.
+        let is_worth_it = |&from: &Block| has_call[from] && !flow.retreats(from, join);
+        let groups: Vec<_> = ways.filter(is_worth_it).map(|from| vec![from]).collect();
+        if groups.len() > CROWDED && body.phis(join).next().is_some() {
+            split_predecessors(module, body, join, &groups, "called");
+        }
+    }
 }
 
 impl<'a> Inliner<'a> {
@@ -76,6 +99,9 @@ impl<'a> Inliner<'a> {
     fn finish(&mut self, caller: GlobalId) -> Result<()> {
         let calls = self.module[caller].body().map(|body| calls_in(self.module, body)).unwrap_or_default();
         let closes_cycle = calls.iter().any(|call| self.finished[call.1].is_none());
+        if calls.len() > CROWDED {
+            self.module.edit_body(caller, |module, body| shield_crowded_phis(module, body, &calls));
+        }
         // Last call first: splitting a block moves what follows the call, and that way nothing is moved twice.
         for (call, callee) in calls.into_iter().rev() {
             let Some(data) = self.module[caller].body().map(|body| &body[call]) else { continue };
@@ -102,13 +128,13 @@ impl<'a> Inliner<'a> {
             }
         }
         self.module.edit_body(caller, |_, body| body.commit_replacements());
-        let size = measure(self.module, caller);
-        self.finished[caller] = Some(if closes_cycle && self.everything_but.is_some() { Err(RECURSIVE) } else { size });
+        let is_refused = closes_cycle && self.everything_but.is_some();
+        self.finished[caller] = Some(if is_refused { Err(RECURSIVE).into() } else { OnceCell::new() });
         Ok(())
     }
 
-    fn decide(&self, call: &InstData, callee: GlobalId) -> std::result::Result<usize, &'static str> {
-        let size = self.finished[callee].unwrap_or(Err(RECURSIVE))?;
+    fn decide(&self, call: &InstData, callee: GlobalId) -> Size {
+        let size = (*self.finished[callee].as_ref().ok_or(RECURSIVE)?.get_or_init(|| measure(self.module, callee)))?;
         let info = call.op.call().map(|info| &self.module.calls[info]);
         let on_call = |key: &str| self.module.attribute(info?.attributes.function, key);
         let has = |key: &str| self.module.function_attribute(callee, key).or(on_call(key)).is_some();
@@ -132,7 +158,7 @@ impl<'a> Inliner<'a> {
     }
 }
 
-fn measure(module: &Module, id: GlobalId) -> std::result::Result<usize, &'static str> {
+fn measure(module: &Module, id: GlobalId) -> Size {
     let (function, body) = module[id].function().zip(module[id].body()).ok_or("it has no body")?;
     if module.types.signature(module[id].value_type).is_some_and(|signature| signature.variadic) {
         return Err("it is variadic");

@@ -37,7 +37,7 @@ pub use instcombine::{LATE_INSTCOMBINE, combine};
 pub use load_store_vectorizer::{LOAD_STORE_VECTORIZER, join_accesses};
 pub use lower_switch::LOWER_SWITCH;
 pub use mem2reg::promote;
-pub use pass::{Pass, Run};
+pub use pass::{Pass, Run, apply_all};
 pub use remark::{Remark, RemarkKind, Remarks};
 pub use simplifycfg::SIMPLIFYCFG;
 pub use sroa::SROA;

@@ -97,9 +97,7 @@ impl Joiner<'_> {
             };
             let Some((place, ty)) = self.accesses.plain(module, body, inst) else { continue };
             let bits = module.types.scalar_bits(ty).filter(|_| module.types.address_space(ty).is_none());
-            if matches!(bits, Some(8 | 16 | 32 | 64))
-                && bits == Some(8 * module.types.size_of(ty) as u32)
-            {
+            if matches!(bits, Some(8 | 16 | 32 | 64)) && bits == Some(8 * module.types.size_of(ty) as u32) {
                 let number = *numbers.entry((place.address.family, ty, barriers)).or_insert(groups.len());
                 groups.resize(groups.len().max(number + 1), (ty, Vec::new()));
                 groups[number].1.push(Member { inst, place, align: module.align_of_access(access, ty) });

@@ -23,12 +23,15 @@ pub enum Run {
 impl Pass {
     /// Takes a valid module and leaves one. Debug builds, and so all tests, check that.
     pub fn apply(&self, module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
+        self.apply_within(&module.definitions(), module, remarks)
+    }
+
+    fn apply_within(&self, functions: &[GlobalId], module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
         self.apply_as(module, remarks, |module, remarks| match self.run {
             Run::Module(run) => run(module, remarks),
             Run::Function(run) => {
-                let definitions = module.definitions();
-                let on_one = |changed, id| apply_to(module, id, run, remarks).map(|now| changed | now);
-                definitions.into_iter().try_fold(false, on_one)
+                let on_one = |changed, &id| apply_to(module, id, run, remarks).map(|now| changed | now);
+                functions.iter().try_fold(false, on_one)
             }
         })
     }
@@ -57,10 +60,43 @@ impl Pass {
     }
 }
 
+/// About as many instructions as stay in a processor's own cache, with their analyses.
+const BATCH: usize = 4096;
+
+/// Applies each of the passes. In a large module, those that work on one function at a time take a few functions all
+/// the way before the next few, which saves fetching every body from memory for every pass. Remarks come pass by pass,
+/// so that is not done when they are wanted.
+pub fn apply_all(passes: &[&Pass], module: &mut Module, remarks: &mut Remarks) -> Result<()> {
+    let is_local = |pass: &Pass| matches!(pass.run, Run::Function(_));
+    for group in passes.chunk_by(|first, second| is_local(first) && is_local(second)) {
+        if !is_local(group[0]) || remarks.are_wanted() {
+            group.iter().try_for_each(|pass| pass.apply(module, remarks).map(drop))?;
+            continue;
+        }
+        let mut rest = &module.definitions()[..];
+        let size: usize = rest.iter().map(|&id| inst_count(module, id)).sum();
+        while !rest.is_empty() {
+            // A debug build verifies the whole module after each step, so it takes few steps.
+            let mut room = if cfg!(debug_assertions) { BATCH.max(size / 2) } else { BATCH };
+            let is_full = |&id: &GlobalId| {
+                room = room.saturating_sub(inst_count(module, id));
+                room == 0
+            };
+            let batch;
+            (batch, rest) = rest.split_at(rest.iter().position(is_full).map_or(rest.len(), |last| last + 1));
+            group.iter().try_for_each(|pass| pass.apply_within(batch, module, remarks).map(drop))?;
+        }
+    }
+    Ok(())
+}
+
+fn inst_count(module: &Module, id: GlobalId) -> usize {
+    module[id].body().map_or(0, Body::inst_count)
+}
+
 /// A pass that makes no remark of its own on a function that it shrinks gets one that says by how much.
 fn apply_to(module: &mut Module, id: GlobalId, run: OnFunction, remarks: &mut Remarks) -> Result<bool> {
-    let size = |module: &Module| module[id].body().map_or(0, Body::inst_count);
-    let (before, earlier_remarks) = (remarks.are_wanted().then(|| size(module)), remarks.count());
+    let (before, earlier_remarks) = (remarks.are_wanted().then(|| inst_count(module, id)), remarks.count());
     let changed = module.edit_body(id, |module, body| {
         let outcome = run(module, id, body, remarks);
         if matches!(outcome, Ok(true)) {
@@ -68,7 +104,8 @@ fn apply_to(module: &mut Module, id: GlobalId, run: OnFunction, remarks: &mut Re
         }
         outcome
     })?;
-    let sizes = before.filter(|_| changed && remarks.count() == earlier_remarks).map(|before| (before, size(module)));
+    let sizes =
+        before.filter(|_| changed && remarks.count() == earlier_remarks).map(|before| (before, inst_count(module, id)));
     if let Some((before, after)) = sizes.filter(|(before, after)| after < before) {
         remarks.applied("smaller", module[id].span, || {
             format!("`{}` went from {before} instructions to {after}", describe_global(module, id))

@@ -42,7 +42,8 @@ fn may_reorder(data: &InstData) -> bool {
 
 fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
     let (uses, all) = (Uses::of(body), body.snapshot(body.flow().cfg.order().iter().copied()));
-    let (mut ranks, mut is_inner) = (SecondaryMap::<Inst, usize>::new(), SecondaryMap::<Inst, bool>::new());
+    let (mut ranks, mut is_inner) =
+        (SecondaryMap::<Inst, usize>::with_capacity(body.inst_capacity()), SecondaryMap::<Inst, bool>::new());
     for (rank, &inst) in all.iter().enumerate() {
         ranks[inst] = rank;
         let (Some(op), &[user]) = (operation(module, &body[inst]), uses.users(inst)) else { continue };
@@ -59,10 +60,10 @@ fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
     let mut changed = false;
     for root in all {
         let Some(op) = operation(module, &body[root]).filter(|_| !is_inner[root]) else { continue };
-        let tree = Tree::at(body, root, op, &is_inner);
-        if tree.nodes.len() == 1 {
+        if !body[root].operands.iter().any(|operand| operand.as_inst().is_some_and(|it| is_inner[it])) {
             continue;
         }
+        let tree = Tree::at(body, root, op, &is_inner);
         let leaves = tree.ordered_leaves(module, body, &ranks);
         // The first two of a chain may come in either order.
         let is_as_it_was = tree.is_chain && leaves.len() == tree.leaves.len() && (leaves[2..] == tree.leaves[2..]);

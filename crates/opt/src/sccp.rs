@@ -1,7 +1,7 @@
 //! Sparse conditional constant propagation (Wegman and Zadeck, 1991). It assumes that no block runs and every value is
 //! constant until it sees otherwise, and so finds constants that hold only because some branch is never taken.
 
-use crate::edges::branch_only_to;
+use crate::edges::{branch_only_to, settle_phis};
 use crate::fold::{fold, target_for};
 use crate::{Pass, Remarks, Run, remove_unreachable_blocks};
 use rustc_hash::FxHashSet;
@@ -45,10 +45,10 @@ struct Solver<'a> {
 }
 
 fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
-    let (states, runs, taken) = Default::default();
+    let (states, (runs, taken)) = (SecondaryMap::with_capacity(body.inst_capacity()), Default::default());
     let mut solver = Solver { module, body, states, runs, taken, arrivals: vec![body.entry()] };
     solver.solve();
-    let (states, mut changed) = (solver.states, false);
+    let (states, mut bereft, mut changed) = (solver.states, Vec::new(), false);
     for inst in body.snapshot(body.blocks()) {
         let State::Constant(constant) = states[inst] else { continue };
         let span = body[inst].span;
@@ -63,8 +63,9 @@ fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
             continue;
         };
         remarks.applied("branch-folded", span, || "this branch always goes the same way".into());
-        branch_only_to(module, body, body.block_of(inst), target);
+        bereft.extend(branch_only_to(module, body, body.block_of(inst), target));
     }
+    settle_phis(body, bereft, |from| from);
     changed | (body.has_plain_control_flow() && remove_unreachable_blocks(module, body))
 }
 

@@ -26,7 +26,7 @@ fn thread_jumps(code: &mut [Instruction]) {
             None => next = instruction.target().filter(|_| instruction.guard.is_none()),
         }
     }
-    for instruction in code {
+    for instruction in code.iter_mut().filter(|instruction| instruction.target().is_some()) {
         let last = std::iter::successors(instruction.target(), |label| onwards.get(label).copied()).take(HOPS).last();
         last.into_iter().for_each(|label| instruction.operands[0] = Operand::Label(label));
     }
@@ -50,23 +50,26 @@ fn drop_unreached(code: &mut Vec<Instruction>) {
 
 /// `bra next; next:` needs no jump, and `@p bra next; bra far; next:` only one.
 fn fall_through(code: &mut Vec<Instruction>) {
-    let mut kept: Vec<Instruction> = Vec::with_capacity(code.len());
-    for instruction in code.drain(..) {
-        let label = instruction.label().filter(|_| instruction.is_label());
-        while label.is_some() && kept.last().is_some_and(|last| last.target() == label) {
-            kept.pop();
+    let mut kept = 0;
+    for index in 0..code.len() {
+        if let Some(label) = code[index].label().filter(|_| code[index].is_label()) {
+            while code[..kept].last().is_some_and(|last| last.target() == Some(label)) {
+                kept -= 1;
+            }
+            if let [.., first, second] = &mut code[..kept]
+                && let (Some((predicate, when)), None, Some(far)) = (first.guard, second.guard, second.target())
+                && first.target() == Some(label)
+            {
+                (first.guard, first.operands[0]) = (Some((predicate, !when)), Operand::Label(far));
+                kept -= 1;
+            }
         }
-        if let [.., first, second] = &mut kept[..]
-            && let (Some((predicate, when)), None, Some(far)) = (first.guard, second.guard, second.target())
-            && label.is_some()
-            && first.target() == label
-        {
-            (first.guard, first.operands[0]) = (Some((predicate, !when)), Operand::Label(far));
-            kept.pop();
+        if kept < index {
+            code.swap(kept, index);
         }
-        kept.push(instruction);
+        kept += 1;
     }
-    *code = kept;
+    code.truncate(kept);
 }
 
 fn predicate(code: &mut Vec<Instruction>) {

@@ -2,6 +2,7 @@
 
 use crate::code::{Instruction, Label, Operand};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 /// How many steps each instruction may cost. Beyond that the copies stay, and the time stays linear.
 const BUDGET: usize = 64;
@@ -33,14 +34,33 @@ fn copy(instruction: &Instruction) -> Option<(usize, usize)> {
     register(to).zip(register(from))
 }
 
-fn written(instruction: &Instruction) -> impl Iterator<Item = usize> {
-    let count = if instruction.verbatim.is_empty() { instruction.result_count() } else { instruction.operands.len() };
-    instruction.operands[..count].iter().filter_map(register)
+/// The registers that an instruction writes and reads, as far as they are in a web.
+#[derive(Default)]
+struct Touch {
+    written: SmallVec<[usize; 2]>,
+    read: SmallVec<[usize; 2]>,
+    /// What it copies, if it is a phi's copy.
+    source: Option<usize>,
 }
 
-fn read(instruction: &Instruction) -> impl Iterator<Item = usize> {
-    let guard = instruction.guard.iter().map(|guard| &guard.0);
-    instruction.operands[instruction.result_count()..].iter().chain(guard).filter_map(register)
+impl Touch {
+    fn of(instruction: &Instruction, web_of: &[Option<usize>]) -> Option<Touch> {
+        let in_web = |operand: &Operand| register(operand).filter(|&it| web_of[it].is_some());
+        let (operands, guard) = (&instruction.operands[..], instruction.guard.as_ref().and_then(|it| in_web(&it.0)));
+        guard.or_else(|| operands.iter().find_map(in_web))?;
+        let results = instruction.result_count();
+        let mut touch = Touch { source: copy(instruction).map(|pair| pair.1), ..Touch::default() };
+        for (index, register) in operands.iter().enumerate().filter_map(|it| Some((it.0, in_web(it.1)?))) {
+            if index < results || !instruction.verbatim.is_empty() {
+                touch.written.push(register);
+            }
+            if index >= results {
+                touch.read.push(register);
+            }
+        }
+        guard.into_iter().for_each(|guard| touch.read.push(guard));
+        Some(touch)
+    }
 }
 
 pub fn coalesce(code: &mut Vec<Instruction>, registers: usize) {
@@ -59,26 +79,28 @@ pub fn coalesce(code: &mut Vec<Instruction>, registers: usize) {
     // Back edges come late, and their copies run most often.
     for &(to, from) in copies.iter().rev() {
         let mut pair = [to, from].map(|it| merged.find(it));
-        pair.sort_by_key(|it| rivals.get(it).map_or(0, Vec::len));
+        pair.sort_by_key(|&it| rivals[it].len());
         let [small, large] = pair;
-        if small != large && rivals.get(&small).is_none_or(|all| all.iter().all(|&it| merged.find(it) != large)) {
+        if small != large && rivals[small].iter().all(|&it| merged.find(it) != large) {
             merged.join(large, small);
-            let inherited = rivals.remove(&small).unwrap_or_default();
-            rivals.entry(large).or_default().extend(inherited);
+            let inherited = std::mem::take(&mut rivals[small]);
+            rivals[large].extend(inherited);
         }
     }
     for instruction in code.iter_mut() {
-        for operand in instruction.operands.iter_mut().chain(instruction.guard.iter_mut().map(|guard| &mut guard.0)) {
+        let mut rename = |operand: &mut Operand| {
             if let Operand::Register(index, _) = operand {
                 *index = merged.find(*index);
             }
-        }
+        };
+        instruction.operands.iter_mut().for_each(&mut rename);
+        instruction.guard.iter_mut().for_each(|guard| rename(&mut guard.0));
     }
     code.retain(|instruction| copy(instruction).is_none_or(|(to, from)| to != from));
 }
 
 /// Stretches of code that are entered only at the top and left only at the bottom, each with its predecessors.
-fn stretches(code: &[Instruction]) -> Vec<(&[Instruction], Vec<usize>)> {
+fn stretches(code: &[Instruction]) -> Vec<(&[Instruction], SmallVec<[usize; 2]>)> {
     let all: Vec<_> = code.chunk_by(|first, second| !first.is_jump() && !second.is_label()).collect();
     let starts: FxHashMap<Label, usize> = all
         .iter()
@@ -86,7 +108,7 @@ fn stretches(code: &[Instruction]) -> Vec<(&[Instruction], Vec<usize>)> {
         .filter(|it| it.1[0].is_label())
         .filter_map(|it| Some((it.1[0].label()?, it.0)))
         .collect();
-    let mut predecessors = vec![Vec::new(); all.len() + 1];
+    let mut predecessors = vec![SmallVec::new(); all.len() + 1];
     for (index, last) in all.iter().enumerate().filter_map(|(index, stretch)| Some((index, stretch.last()?))) {
         last.target().into_iter().for_each(|label| predecessors[starts[&label]].push(index));
         predecessors[index + 1].extend((!last.is_jump() || last.guard.is_some()).then_some(index));
@@ -95,17 +117,19 @@ fn stretches(code: &[Instruction]) -> Vec<(&[Instruction], Vec<usize>)> {
 }
 
 /// For each copied register, those of its web that are live where it is written, and the other way round.
-fn interference(code: &[Instruction], web_of: &[Option<usize>]) -> Option<FxHashMap<usize, Vec<usize>>> {
+fn interference(code: &[Instruction], web_of: &[Option<usize>]) -> Option<Vec<Vec<usize>>> {
     let (stretches, mut budget) = (stretches(code), BUDGET * code.len());
-    let (mut writes, mut work) = (FxHashSet::default(), Vec::new());
+    let (mut touches, mut work) = (Vec::new(), Vec::new());
+    let mut writes = FxHashSet::with_capacity_and_hasher(code.len() / 2, Default::default());
     for (index, (stretch, _)) in stretches.iter().enumerate() {
-        for instruction in *stretch {
-            let is_exposed = |&it: &usize| web_of[it].is_some() && !writes.contains(&(index, it));
-            work.extend(read(instruction).filter(is_exposed).map(|it| (index, it)));
-            writes.extend(written(instruction).filter(|&it| web_of[it].is_some()).map(|it| (index, it)));
+        for touch in stretch.iter().filter_map(|instruction| Touch::of(instruction, web_of)) {
+            work.extend(touch.read.iter().map(|&it| (index, it)).filter(|key| !writes.contains(key)));
+            touch.written.iter().for_each(|&it| _ = writes.insert((index, it)));
+            touches.push((index, touch));
         }
     }
-    let (mut live_out, mut seen) = (vec![Vec::new(); stretches.len()], FxHashSet::default());
+    let mut live_out = vec![Vec::new(); stretches.len()];
+    let mut seen = FxHashSet::with_capacity_and_hasher(code.len() / 2, Default::default());
     while let Some((index, register)) = work.pop() {
         for &before in stretches[index].1.iter().filter(|&&before| seen.insert((before, register))) {
             budget = budget.checked_sub(1)?;
@@ -113,29 +137,37 @@ fn interference(code: &[Instruction], web_of: &[Option<usize>]) -> Option<FxHash
             work.extend((!writes.contains(&(before, register))).then_some((before, register)));
         }
     }
-    let (mut rivals, mut live) = (FxHashMap::<usize, Vec<usize>>::default(), FxHashMap::<usize, Vec<usize>>::default());
-    for ((stretch, _), out) in stretches.into_iter().zip(live_out) {
-        live.clear();
-        out.into_iter().for_each(|it| live.entry(web_of[it].unwrap_or(it)).or_default().push(it));
-        for instruction in stretch.iter().rev() {
-            let source = copy(instruction).map(|pair| pair.1);
-            for (result, web) in written(instruction).filter_map(|it| Some((it, web_of[it]?))) {
-                let others = live.entry(web).or_default();
+    // By web, its live registers, and the stretch that they are live in.
+    let (mut rivals, mut live) = (vec![Vec::new(); web_of.len()], vec![(usize::MAX, Vec::new()); web_of.len()]);
+    for touches in touches.chunk_by(|first, second| first.0 == second.0) {
+        let (stretch, web) = (touches[0].0, |register: usize| web_of[register].unwrap_or(register));
+        live_out[stretch].iter().for_each(|&it| live_in(&mut live[web(it)], stretch).push(it));
+        for (_, touch) in touches.iter().rev() {
+            for &result in &touch.written {
+                let others = live_in(&mut live[web(result)], stretch);
                 budget = budget.checked_sub(others.len())?;
                 others.retain(|&other| other != result);
                 // The results of one instruction cannot share a register either.
-                let beside = written(instruction).filter(|&it| it != result && web_of[it] == Some(web));
-                for other in others.iter().copied().filter(|&other| Some(other) != source).chain(beside) {
-                    rivals.entry(result).or_default().push(other);
-                    rivals.entry(other).or_default().push(result);
+                let beside = touch.written.iter().filter(|&&it| it != result && web(it) == web(result));
+                for &other in others.iter().filter(|&&other| Some(other) != touch.source).chain(beside) {
+                    rivals[result].push(other);
+                    rivals[other].push(result);
                 }
             }
-            for (input, web) in read(instruction).filter_map(|it| Some((it, web_of[it]?))) {
-                let others = live.entry(web).or_default();
+            for &input in &touch.read {
+                let others = live_in(&mut live[web(input)], stretch);
                 budget = budget.checked_sub(others.len())?;
                 others.extend((!others.contains(&input)).then_some(input));
             }
         }
     }
     Some(rivals)
+}
+
+/// What was left from another stretch is dropped.
+fn live_in((known, registers): &mut (usize, Vec<usize>), stretch: usize) -> &mut Vec<usize> {
+    if std::mem::replace(known, stretch) != stretch {
+        registers.clear();
+    }
+    registers
 }

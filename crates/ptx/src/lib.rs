@@ -85,14 +85,16 @@ fn fits_constant_bank(module: &Module) -> bool {
 pub fn emit(module: &Module, arch: Arch) -> Result<Listing> {
     let names = AssemblyNames::new(module, |name| matches!(name, "WARP_SZ" | "function_name" | "inlined_at"));
     let program = Program { module, names, has_constant_bank: fits_constant_bank(module) };
-    let mut out = Listing::default();
+    // One buffer serves all functions, and so stays in the cache.
+    let (mut out, mut buffer) = (Listing::default(), Vec::new());
     print::header(&program, arch, &mut out)?;
     for id in module.definitions() {
         let Some(body) = module[id].body() else { continue };
-        let mut function = select::function(&program, id, body)?;
+        let mut function = select::function(&program, id, body, buffer)?;
         coalesce::coalesce(&mut function.instructions, function.register_count);
         branches::tidy(&mut function.instructions);
         print::function(&program, id, body, &function, &mut out);
+        buffer = function.instructions;
     }
     Ok(out)
 }

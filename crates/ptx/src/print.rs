@@ -37,7 +37,8 @@ pub fn header(program: &Program<'_>, arch: Arch, out: &mut Listing) -> Result<()
 fn has_assembly(module: &Module) -> bool {
     let is_assembly = |data: &InstData| data.op.call().is_some() && module.callee(data).is_none();
     let mut bodies = module.globals().iter().filter_map(|&id| module[id].body());
-    bodies.any(|body| body.all_insts().any(|inst| is_assembly(&body[inst])))
+    let was_ever_made = module.constants.keys().any(|it| matches!(module.constants[it].kind, ConstKind::InlineAsm(_)));
+    was_ever_made && bodies.any(|body| body.all_insts().any(|inst| is_assembly(&body[inst])))
 }
 
 /// All but the closing bracket.

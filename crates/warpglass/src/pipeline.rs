@@ -228,7 +228,14 @@ impl<'a> Pipeline<'a> {
     }
 
     pub fn apply_all(&mut self, passes: &[&Pass]) -> Result<(), Failure> {
-        passes.iter().try_for_each(|pass| self.apply(pass).map(drop))
+        let has_options = |pass: &Pass| pass.name == GPU_OFFLOAD.name;
+        passes.chunk_by(|first, second| !has_options(first) && !has_options(second)).try_for_each(|run| match run {
+            [only] => self.apply(only).map(drop),
+            _ => {
+                let outcome = warpglass_opt::apply_all(run, &mut self.module, &mut self.remarks);
+                self.locate(outcome)
+            }
+        })
     }
 
     /// The kernel that the request or the launch names, or the only one.

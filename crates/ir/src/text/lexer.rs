@@ -54,7 +54,6 @@ const LETTER: u8 = 1 << 2;
 const DOLLAR: u8 = 1 << 3;
 const PLUS: u8 = 1 << 4;
 const BACKSLASH: u8 = 1 << 5;
-const BEYOND_ASCII: u8 = 1 << 6;
 const NAME: u8 = LETTER | DIGIT | DOLLAR;
 
 static CLASSES: [u8; 256] = {
@@ -67,7 +66,6 @@ static CLASSES: [u8; 256] = {
             b'$' => DOLLAR,
             b'+' => PLUS,
             b'\\' => BACKSLASH,
-            0x80.. => BEYOND_ASCII,
             _ => 0,
         };
         byte += 1;
@@ -90,24 +88,49 @@ impl<'a> Lexer<'a> {
         Lexer { text, at: offset }
     }
 
+    /// The commonest tokens take a short way.
+    #[inline]
     pub fn next(&mut self) -> (Token, Range<usize>) {
+        let start = self.run_of(SPACE, self.at);
+        let (token, end) = match self.byte(start) {
+            b',' => (Token::Comma, start + 1),
+            b'=' => (Token::Equals, start + 1),
+            b'%' if self.is(LETTER, start + 1) => (Token::Local, self.run_of(NAME, start + 2)),
+            b'%' if self.is(DIGIT, start + 1) => (Token::Local, self.run_of(DIGIT, start + 2)),
+            b'0'..=b'9' => (Token::Number, self.run_of(NAME | PLUS, start + 1)),
+            b'a'..=b'z' if self.byte(start + 1) != b'0' => (Token::Word, self.run_of(NAME | PLUS, start + 1)),
+            _ => return self.any_token(start),
+        };
+        if matches!(self.byte(end), b':' | b'"' | 0x80..) {
+            return self.any_token(start);
+        }
+        self.at = end;
+        (token, start..end)
+    }
+
+    #[inline(never)]
+    fn any_token(&mut self, mut start: usize) -> (Token, Range<usize>) {
         loop {
-            let start = self.run_of(SPACE, self.at);
             let Some(&first) = self.text.as_bytes().get(start) else { return (Token::End, start..start) };
             let (token, end) = self.token(first, start);
             self.at = end;
             if let Some(token) = token {
                 return (token, start..end);
             }
+            start = self.run_of(SPACE, end);
         }
     }
 
     /// The token at `start`, or none for what is skipped; and where it ends.
-    #[inline(always)]
+    #[inline]
     fn token(&self, first: u8, start: usize) -> (Option<Token>, usize) {
         let second = start + 1;
         let (token, end) = match first {
-            b'c' if self.byte(second) == b'"' && let Some(end) = self.string(second) => (Token::Bytes, end),
+            b'c' if self.byte(second) == b'"'
+                && let Some(end) = self.string(second) =>
+            {
+                (Token::Bytes, end)
+            }
             b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'+' | b'.' | b'_' => self.word(start),
             b'%' => self.name(Token::Local, second),
             b'@' => self.name(Token::Global, second),
@@ -184,10 +207,13 @@ impl<'a> Lexer<'a> {
     /// The same, with foreign letters.
     #[inline]
     fn letters(&self, classes: u8, from: usize) -> usize {
-        let mut end = self.run_of(classes, from);
-        while self.is(BEYOND_ASCII, end)
-            && let Some(letter) = self.text[end..].chars().next().filter(|&it| is_foreign_letter(it))
-        {
+        let end = self.run_of(classes, from);
+        if self.byte(end).is_ascii() { end } else { self.foreign_letters(classes, end) }
+    }
+
+    #[cold]
+    fn foreign_letters(&self, classes: u8, mut end: usize) -> usize {
+        while let Some(letter) = self.text[end..].chars().next().filter(|&it| is_foreign_letter(it)) {
             end = self.run_of(classes, end + letter.len_utf8());
         }
         end
@@ -207,7 +233,7 @@ impl<'a> Lexer<'a> {
         if self.byte(end) == b':' { (Token::Label, end + 1) } else { (token, end) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn word(&self, start: usize) -> (Token, usize) {
         let end = self.letters(NAME | PLUS, start);
         self.or_label(if is_number(&self.text.as_bytes()[start..end]) { Token::Number } else { Token::Word }, end)

@@ -56,7 +56,14 @@ struct Checker<'a> {
 pub(super) type Sound = SecondaryMap<AttrSet, bool>;
 
 /// The attributes of a function, or of a call with arguments of these types.
-pub(super) fn check(module: &Module, list: &AttrList, result: Type, params: &[Type], span: Span, sound: &mut Sound) -> Result<()> {
+pub(super) fn check(
+    module: &Module,
+    list: &AttrList,
+    result: Type,
+    params: &[Type],
+    span: Span,
+    sound: &mut Sound,
+) -> Result<()> {
     let checker = Checker { module, span };
     if !sound[list.function] {
         checker.function(list.function)?;

@@ -61,6 +61,10 @@ impl Declarations {
     }
 }
 
+pub(super) fn forbid_addresses(module: &Module, operands: &[Value], span: Span) -> Result<()> {
+    operands.iter().filter_map(|operand| operand.as_const()).try_for_each(|it| forbid_address(module, it, span))
+}
+
 pub(super) fn forbid_address(module: &Module, constant: Const, span: Span) -> Result<()> {
     match &module.constants[constant].kind {
         &ConstKind::Global(id) => {
@@ -101,12 +105,8 @@ pub(super) fn check_call(
 ) -> Result<()> {
     let (module, body, data) = (within.module, within.body, &within.body[inst]);
     // The callee may be an intrinsic, and so may what a bundle attaches to the call.
-    let plain_operands = if data.op.call().is_some() { module.arguments(data) } else { &data.operands[..] };
-    plain_operands
-        .iter()
-        .filter_map(|operand| operand.as_const())
-        .try_for_each(|it| forbid_address(module, it, data.span))?;
-    let (name, arguments, span) = (within.callee_name(data), plain_operands, data.span);
+    let (name, arguments, span) = (within.callee_name(data), module.arguments(data), data.span);
+    forbid_addresses(module, arguments, span)?;
     let Some(callee) = module.callee(data).filter(|_| name.starts_with("llvm.")) else { return Ok(()) };
     let may_invoke = !matches!(data.op, Op::Invoke(_)) || INVOKABLE.iter().any(|front| name.starts_with(front));
     require(may_invoke, "intrinsic-address", span, "this intrinsic cannot be invoked, only called")?;

@@ -145,9 +145,9 @@ fn verify_body(within: &Within<'_>, memory: &mut Memory<'_>, errors: &mut Faults
     if !has_sound_edges {
         return;
     }
-    let cfg = Cfg::new(body);
-    let dominators = Dominators::new(&cfg);
-    let is_ssa = errors.stays_clean(|errors| ssa::check(module, body, &cfg, &dominators, errors));
+    let flow = body.flow();
+    let (cfg, dominators) = (&flow.cfg, flow.dominators());
+    let is_ssa = errors.stays_clean(|errors| ssa::check(module, body, cfg, dominators, errors));
     if !is_typed {
         return;
     }
@@ -155,14 +155,16 @@ fn verify_body(within: &Within<'_>, memory: &mut Memory<'_>, errors: &mut Faults
         errors.check(|| {
             if body[inst].op.call().is_some() {
                 calls::check(within, inst, &mut memory.attributes)?;
+                intrinsics::check_call(within, inst, &mut memory.declarations, &mut memory.escapes)?;
+            } else {
+                intrinsics::forbid_addresses(module, &body[inst].operands, body[inst].span)?;
             }
-            intrinsics::check_call(within, inst, &mut memory.declarations, &mut memory.escapes)?;
             memory.nodes.check_attachments(&body[inst])
         });
     }
-    errors.check(|| exceptions::check(within, &cfg));
+    errors.check(|| exceptions::check(within, cfg));
     if is_ssa {
-        errors.check(|| convergence::check(within, &cfg, &memory.declarations));
+        errors.check(|| convergence::check(within, cfg, &memory.declarations));
     }
 }
 

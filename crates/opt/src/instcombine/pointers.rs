@@ -13,7 +13,9 @@ impl Combiner<'_> {
     fn constant_offset(&self, pointer: Value) -> Option<(Value, i64, Flags)> {
         let (op, flags, operands): (_, _, Operands) =
             match (self.body.definition(pointer), self.module.const_kind(pointer)) {
-                (Some(data @ InstData { op: Op::Gep { .. }, .. }), _) => (data.op, data.flags, operands_from(&data.operands)),
+                (Some(data @ InstData { op: Op::Gep { .. }, .. }), _) => {
+                    (data.op, data.flags, operands_from(&data.operands))
+                }
                 (_, Some(ConstKind::Expr(expr))) => {
                     (expr.op, expr.flags, expr.operands.iter().map(|&it| it.into()).collect())
                 }

@@ -1,7 +1,7 @@
 //! Branches whose outcome is known, and blocks that only pass control on.
 
-use super::{CROWDED, Graph};
-use crate::edges::absorb;
+use super::Graph;
+use crate::edges::append_block;
 use crate::fold::target_for;
 use warpglass_ir::*;
 
@@ -60,10 +60,8 @@ impl Graph<'_> {
         let is_private =
             |&next: &Block| self.body[branch].op == Op::Br && next != block && self.predecessors[next].len() == 1;
         let Some(next) = self.body.successors(block).next().filter(is_private) else { return false };
-        absorb(self.module, self.body, block, next);
-        for target in self.body.successors(block) {
-            self.predecessors[target].iter_mut().find(|from| **from == next).into_iter().for_each(|from| *from = block);
-        }
+        append_block(self.module, self.body, block, next);
+        self.inherit_edges(block, next);
         true
     }
 
@@ -75,10 +73,7 @@ impl Graph<'_> {
         };
         // The way into a loop and the way round it are left as blocks of their own, with their metadata.
         let is_needed = block == self.body.entry() || self.is_loop_header[target] || self.has_phis(block);
-        if is_needed
-            || self.work_in(block).next().is_some()
-            || self.predecessors[target].len().max(self.predecessors[block].len()) > CROWDED
-        {
+        if is_needed || self.work_in(block).next().is_some() || self.is_crowded(target) || self.is_crowded(block) {
             return false;
         }
         let sources = self.predecessors[block].clone();

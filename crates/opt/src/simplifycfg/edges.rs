@@ -7,14 +7,34 @@ use warpglass_ir::*;
 impl Graph<'_> {
     /// Records that one edge from `from` to `to` is gone.
     pub(super) fn drop_edge(&mut self, from: Block, to: Block) {
-        self.forget_predecessor(from, to);
+        if self.is_deferred[to] {
+            return;
+        }
         edges::drop_phi_entries(self.body, from, to);
-    }
-
-    fn forget_predecessor(&mut self, from: Block, to: Block) {
         if let Some(position) = self.predecessors[to].iter().position(|&block| block == from) {
             self.predecessors[to].swap_remove(position);
         }
+    }
+
+    /// Records that the edges which came from `old` now come from `block`.
+    pub(super) fn inherit_edges(&mut self, block: Block, old: Block) {
+        self.origins[block] = self.origins[old].or(Some(old));
+        let branch = self.body.terminator(block);
+        for index in 0..self.body[branch].operands.len() {
+            let target = self.body[branch].operands[index].as_block();
+            let Some(target) = target.filter(|&target| !self.is_deferred[target]) else { continue };
+            self.body.edit_phis(target, |phi| phi.replace_operand(old, block));
+            self.predecessors[target].iter_mut().find(|from| **from == old).into_iter().for_each(|from| *from = block);
+        }
+    }
+
+    /// Tells the crowded blocks what has become of their edges.
+    pub(super) fn settle(&mut self, crowded: Vec<Block>) {
+        for &block in &crowded {
+            self.predecessors[block] = self.body.flow().cfg.predecessors(block).into();
+            self.is_deferred[block] = false;
+        }
+        edges::settle_phis(self.body, crowded, |from| self.origins[from].unwrap_or(from));
     }
 
     /// Records a new edge from `from` to `to`, which carries the values that the edge from `model` does.
@@ -55,7 +75,7 @@ impl Graph<'_> {
     /// Makes a block's terminator a plain branch to one of its successors.
     pub(super) fn branch_only_to(&mut self, block: Block, target: Block) {
         let others = edges::branch_only_to(self.module, self.body, block, target);
-        others.into_iter().for_each(|other| self.forget_predecessor(block, other));
+        others.into_iter().for_each(|other| self.drop_edge(block, other));
     }
 
     pub(super) fn set_terminator(&mut self, block: Block, op: Op, operands: &[Value]) {

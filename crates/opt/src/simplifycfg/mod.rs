@@ -6,6 +6,7 @@ mod edges;
 mod speculate;
 mod threading;
 
+use crate::edges::CROWDED;
 use crate::{Pass, Remarks, Run, remove_unreachable_blocks};
 use smallvec::SmallVec;
 use warpglass_ir::*;
@@ -18,8 +19,6 @@ pub static SIMPLIFYCFG: Pass = Pass {
 
 /// Bounds the sweeps over a function.
 const ROUNDS: usize = 12;
-/// Beyond this many predecessors, the rules that would search a block's phis for each of them leave it alone.
-const CROWDED: usize = 64;
 
 /// A body whose predecessor lists are kept up to date while it is edited.
 struct Graph<'a> {
@@ -27,6 +26,10 @@ struct Graph<'a> {
     body: &'a mut Body,
     predecessors: SecondaryMap<Block, SmallVec<[Block; 4]>>,
     is_loop_header: SecondaryMap<Block, bool>,
+    /// While lines are merged, crowded blocks are not told of each change to their edges, but of all at the end.
+    is_deferred: SecondaryMap<Block, bool>,
+    /// For a block that has absorbed others, the one whose terminator it has now.
+    origins: SecondaryMap<Block, Option<Block>>,
     remarks: &'a mut Remarks,
 }
 
@@ -41,8 +44,10 @@ fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
             break;
         } else if !threading::thread_known_edges(module, body, remarks) {
             let (flow, count) = (body.flow(), body.block_capacity());
-            let (predecessors, is_loop_header) = (SecondaryMap::with_capacity(count), SecondaryMap::with_capacity(count));
-            if !(Graph { module, body, predecessors, is_loop_header, remarks }).sweep(&flow.cfg) {
+            let (predecessors, is_loop_header) =
+                (SecondaryMap::with_capacity(count), SecondaryMap::with_capacity(count));
+            let (is_deferred, origins) = Default::default();
+            if !(Graph { module, body, predecessors, is_loop_header, is_deferred, origins, remarks }).sweep(&flow.cfg) {
                 break;
             }
         }
@@ -59,17 +64,24 @@ impl Graph<'_> {
                 self.is_loop_header[block] |= cfg.rank(from) >= cfg.rank(block);
             }
         }
+        let crowded: Vec<_> = cfg.order().iter().copied().filter(|&block| self.is_crowded(block)).collect();
+        crowded.iter().for_each(|&block| self.is_deferred[block] = true);
         let mut changed = false;
         for &block in cfg.order() {
             while self.is_live(block) && (self.fold_terminator(block) || self.absorb_successor(block)) {
                 changed = true;
             }
         }
+        self.settle(crowded);
         // Inner branches first, since flattening one can make the one around it small.
         for &block in cfg.order().iter().rev() {
             while self.is_live(block) && (self.flatten(block) || self.join_conditions(block)) {
                 // Going backwards, a long block would be moved again for each branch before it.
-                if self.body.successors(block).all(|next| self.body.insts(next).nth(CROWDED).is_none()) {
+                let is_cheap = |next: Block| {
+                    self.body.insts(next).nth(CROWDED).is_none()
+                        && !self.body.successors(next).any(|it| self.is_crowded(it))
+                };
+                if self.ending(block) == Op::Br && self.body.successors(block).all(is_cheap) {
                     self.absorb_successor(block);
                 }
                 changed = true;
@@ -78,6 +90,10 @@ impl Graph<'_> {
         }
         self.body.commit_replacements();
         changed
+    }
+
+    fn is_crowded(&self, block: Block) -> bool {
+        self.predecessors[block].len() > CROWDED
     }
 
     fn is_live(&self, block: Block) -> bool {

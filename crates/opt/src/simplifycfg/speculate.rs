@@ -1,6 +1,6 @@
 //! Running a few harmless instructions on both paths, to save a branch.
 
-use super::{CROWDED, Graph};
+use super::Graph;
 use warpglass_analysis::effects::{forget_promises, is_speculatable};
 use warpglass_ir::*;
 
@@ -46,7 +46,7 @@ impl Graph<'_> {
             let next = next.successors().next().filter(|_| next.op == Op::Br && self.can_hoist(target, head));
             next.map_or((head, target), |next| (target, next))
         });
-        if join != other_join || self.predecessors[join].len() > CROWDED || self.is_loop_header[join] {
+        if join != other_join || self.is_crowded(join) || self.is_loop_header[join] {
             return false;
         }
         let phis: Vec<_> = self.body.phis(join).collect();
@@ -84,7 +84,7 @@ impl Graph<'_> {
                 continue;
             };
             let Some(shared_side) = inner.iter().position(|&target| target == shared) else { continue };
-            if inner.iter().any(|&target| self.is_loop_header[target] || self.predecessors[target].len() > CROWDED)
+            if inner.iter().any(|&target| self.is_loop_header[target] || self.is_crowded(target))
                 || !self.can_add_edge_like(head, shared, second_test)
             {
                 continue;

@@ -25,6 +25,12 @@ pub(super) fn split(
     allocated: Type,
     variables: &mut Vec<Inst>,
 ) -> std::result::Result<(), Refusal> {
+    let is_whole = |piece: &Piece| piece.offset == 0 && piece.ty == allocated;
+    if !usage.pieces.is_empty() && usage.pieces.iter().all(is_whole) && module.types.scalar_bits(allocated).is_some() {
+        keep_whole(module, body, usage, slot);
+        variables.push(slot);
+        return Ok(());
+    }
     let types = &module.types;
     for cluster in usage.clusters() {
         let is_aligned = cluster.iter().all(|piece| (piece.offset, piece.size) == (cluster[0].offset, cluster[0].size));
@@ -81,6 +87,16 @@ pub(super) fn split(
         }
     }
     Ok(())
+}
+
+/// Most slots are one variable as they are, once their accesses name them directly.
+fn keep_whole(module: &mut Module, body: &mut Body, usage: &Usage, slot: Inst) {
+    for piece in &usage.pieces {
+        body[piece.access].operands.last_mut().into_iter().for_each(|pointer| *pointer = slot.into());
+    }
+    for &inst in &usage.scaffolding {
+        if body[inst].ty == Type::VOID { erase(module, body, inst) } else { body.replace(inst, slot.into()) }
+    }
 }
 
 fn convert(builder: &mut Builder<'_>, value: Value, to: Type) -> Value {

@@ -2,7 +2,16 @@
 
 use super::Selector;
 use crate::code::{Label, Operand};
+use rustc_hash::FxHashMap;
 use warpglass_ir::*;
+
+/// A phi with more entries than this is not searched for each of them.
+const ENTRIES: usize = 16;
+
+pub(super) fn crowded_phis(body: &Body) -> FxHashMap<(Inst, Block), Value> {
+    let phis = body.blocks().flat_map(|block| body.phis(block)).filter(|&phi| body[phi].operands.len() > 2 * ENTRIES);
+    phis.flat_map(|phi| body[phi].incoming().map(move |(value, from)| ((phi, from), value))).collect()
+}
 
 impl Selector<'_> {
     pub(super) fn label(&mut self, label: Label) {
@@ -41,7 +50,8 @@ impl Selector<'_> {
     fn edge(&mut self, from: Block, to: Block, next: Option<Block>) {
         let (body, mut copies) = (self.body, Vec::new());
         for phi in body.phis(to) {
-            let Some(value) = body[phi].incoming_from(from).filter(|&value| !self.module.is_undefined(value)) else {
+            let value = self.crowded.get(&(phi, from)).copied().or_else(|| body[phi].incoming_from(from));
+            let Some(value) = value.filter(|&value| !self.module.is_undefined(value)) else {
                 continue;
             };
             let (class, mut source) = (self.class(value), self.operand(value));

@@ -12,6 +12,7 @@ pub use memory::{atomic_name, memory_type};
 
 use crate::Program;
 use crate::code::{Class, Function, Instruction, Label, Operand};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use warpglass_analysis::{Uses, effects::is_removable};
 use warpglass_gpu::Frame;
@@ -36,10 +37,13 @@ struct Selector<'a> {
     forwarded: SecondaryMap<Inst, Option<Operand>>,
     /// Backwards, but for that of the IR instruction at hand.
     code: Vec<Instruction>,
+    /// What each phi with many entries gets from each block.
+    crowded: FxHashMap<(Inst, Block), Value>,
     span: Span,
 }
 
-pub fn function(program: &Program<'_>, id: GlobalId, body: &Body) -> Result<Function> {
+pub fn function(program: &Program<'_>, id: GlobalId, body: &Body, mut code: Vec<Instruction>) -> Result<Function> {
+    code.clear();
     let module = program.module;
     Frame::shared(module, body, SHARED_BYTES)?;
     let (depot, needed) =
@@ -54,11 +58,11 @@ pub fn function(program: &Program<'_>, id: GlobalId, body: &Body) -> Result<Func
         depot,
         needed,
         forwarded: SecondaryMap::new(),
-        code: Vec::new(),
+        code,
+        crowded: control::crowded_phis(body),
         span: Span::NONE,
     };
     let cfg = &body.flow().cfg;
-    selector.code.reserve(body.inst_count() + cfg.order().len());
     for (position, &block) in cfg.order().iter().enumerate().rev() {
         let next = cfg.order().get(position + 1).copied();
         for inst in std::iter::successors(body.last_inst(block), |&inst| body.previous_inst(inst)) {
@@ -116,7 +120,7 @@ impl Selector<'_> {
     /// Emits an instruction into a new register.
     fn compute(&mut self, class: Class, parts: &[&'static str], inputs: &[Operand]) -> Operand {
         let result = self.temporary(class);
-        self.emit(parts, &[&[result], inputs].concat());
+        self.emit(parts, &[result]).operands.extend_from_slice(inputs);
         result
     }
 

@@ -11,6 +11,7 @@ const QUOTE_LENGTH: usize = 60;
 
 impl<'a> Parser<'a> {
     /// Moves on, and gives the span of the token that it leaves.
+    #[inline(never)]
     pub(super) fn advance(&mut self) -> Span {
         let (token, range) = self.lexer.next();
         self.previous = self.span;
@@ -65,7 +66,9 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
-        (self.token == Token::Word && self.text.as_bytes().get(self.span.range()) == Some(word.as_bytes())).then(|| self.advance()).is_some()
+        (self.token == Token::Word && self.text.as_bytes().get(self.span.range()) == Some(word.as_bytes()))
+            .then(|| self.advance())
+            .is_some()
     }
 
     /// Takes the current word if it is one of `words`.
@@ -117,12 +120,13 @@ impl<'a> Parser<'a> {
         if self.token != Token::Comma {
             return false;
         }
-        let mut ahead = self.lexer.clone();
-        let (token, range) = ahead.next();
-        if token != Token::MetadataName {
-            (self.lexer, self.previous, self.token, self.span) = (ahead, self.span, token, Span::new(range));
+        let before = (self.lexer.clone(), self.previous, self.token, self.span);
+        self.advance();
+        if self.token == Token::MetadataName {
+            (self.lexer, self.previous, self.token, self.span) = before;
+            return false;
         }
-        token != Token::MetadataName
+        true
     }
 
     pub(super) fn unsigned<T: FromStr>(&mut self, what: &str) -> Result<T> {

@@ -14,6 +14,13 @@ pub(super) struct Locals {
     next_number: u32,
 }
 
+/// A guess, which saves most of the copying while a body grows. Lines too short for an instruction do not count.
+fn lines_in_body(text: &[u8]) -> usize {
+    let count = |chunk: &[u8], wanted: u8| chunk.iter().fold(0u8, |count, &byte| count + u8::from(byte == wanted));
+    let inside = text.chunks(128).take(1024).take_while(|chunk| count(chunk, b'}') == 0);
+    inside.map(|chunk| usize::from(count(chunk, b'\n').min(8))).sum::<usize>() + 4
+}
+
 impl Parser<'_> {
     pub(super) fn typed_value(&mut self) -> Result<Value> {
         let ty = self.ty()?;
@@ -112,6 +119,7 @@ impl Parser<'_> {
     /// `{ … }`
     pub(super) fn body(&mut self, function: GlobalId) -> Result<Body> {
         self.expect(Token::OpenBrace)?;
+        self.locals.body.reserve(lines_in_body(&self.text.as_bytes()[self.span.start as usize..]));
         let mut ends_in_doubt = self.block();
         while !self.eat(Token::CloseBrace) {
             if self.is_at_item() {

@@ -14,41 +14,36 @@ use warpglass_ir::*;
 pub static LOOP_UNROLL: Pass = Pass {
     name: "loop-unroll",
     summary: "Unrolls loops, fully or in part, as their size or `#pragma unroll` says",
-    run: Run::Module(|module, remarks| Ok(run(module, true, remarks))),
+    run: Run::Function(|module, id, body, remarks| Ok(run(module, id, body, true, remarks))),
 };
 
 pub static LOOP_UNROLL_FULL: Pass = Pass {
     name: "loop-unroll-full",
     summary: "Replaces short loops with a constant count by copies of their body",
-    run: Run::Module(|module, remarks| Ok(run(module, false, remarks))),
+    run: Run::Function(|module, id, body, remarks| Ok(run(module, id, body, false, remarks))),
 };
 
 const ROUNDS: usize = 8;
-/// How many instructions one run may add to a module: a few pragmas can ask for any number.
+/// How many instructions unrolling may add to a module: a few pragmas can ask for any number.
 const GROWTH: u64 = 1 << 20;
 
-fn run(module: &mut Module, allows_partial: bool, remarks: &mut Remarks) -> bool {
-    let (mut budget, mut changed) = (GROWTH, false);
-    for function in module.definitions() {
-        module.edit_body(function, |module, body| {
-            let mut unrolled = FxHashSet::default();
-            for _ in 0..ROUNDS {
-                let mut is_worth_another = false;
-                changed |= with_loops(module, body, remarks, |module, body, loops, remarks| {
-                    let aliasing = &Aliasing::of(function, body);
-                    let planner = Planner { module, body, aliasing, allows_partial };
-                    let plans = choose(&planner, loops, &mut budget, &mut unrolled, remarks);
-                    let is_nested = |of: &Loop<'_>| of.flow.loops().depth(of.header) > 1 || !of.is_innermost();
-                    is_worth_another =
-                        plans.iter().any(|(of, plan)| is_nested(of) && matches!(plan, plan::Plan::Full(_)));
-                    unroll_all(module, body, &plans)
-                });
-                if !is_worth_another {
-                    break;
-                }
-            }
+fn run(module: &mut Module, function: GlobalId, body: &mut Body, allows_partial: bool, remarks: &mut Remarks) -> bool {
+    let (mut budget, mut unrolled, mut changed) = (GROWTH - module.unrolled_insts, FxHashSet::default(), false);
+    for _ in 0..ROUNDS {
+        let mut is_worth_another = false;
+        changed |= with_loops(module, body, remarks, |module, body, loops, remarks| {
+            let aliasing = &Aliasing::of(function, body);
+            let planner = Planner { module, body, aliasing, allows_partial };
+            let plans = choose(&planner, loops, &mut budget, &mut unrolled, remarks);
+            let is_nested = |of: &Loop<'_>| of.flow.loops().depth(of.header) > 1 || !of.is_innermost();
+            is_worth_another = plans.iter().any(|(of, plan)| is_nested(of) && matches!(plan, plan::Plan::Full(_)));
+            unroll_all(module, body, &plans)
         });
+        if !is_worth_another {
+            break;
+        }
     }
+    module.unrolled_insts = GROWTH - budget;
     changed
 }
 
