@@ -1,13 +1,13 @@
-//! Times each stage on a large module, and the whole command beside LLVM's `opt -O2` and `llc -O2`.
+//! Times each stage on a large module, and the whole command beside LLVM's `opt -O2` and `llc -O2`, with their memory.
 //!
-//! The module is ten copies of the unoptimised `basic` test kernels. Every figure is a median.
+//! The module is ten copies of the unoptimised test kernels. Every time is a median.
 
 mod support;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
-use support::{WARPGLASS, median, milliseconds, run};
+use support::{WARPGLASS, cost, kernels_with, llvm, median, milliseconds, needs_library, run};
 use warpglass::playground::explore;
 use warpglass::{Request, Target};
 
@@ -15,30 +15,30 @@ const COPIES: usize = 10;
 const OUR_RUNS: usize = 15;
 const LLVM_RUNS: usize = 3;
 
-/// A tool of LLVM 22, under its versioned name if there is one.
-fn llvm(tool: &str) -> Command {
-    let versioned = format!("{tool}-22");
-    Command::new(if Command::new(&versioned).arg("--version").output().is_ok() { &versioned } else { tool })
+/// With `suffix` on the name of each function and variable that it defines.
+fn renamed(text: &str, suffix: &str) -> String {
+    let is_in_name = |character: char| character.is_ascii_alphanumeric() || "_.$".contains(character);
+    let name_at = |rest: &str| rest.len() - rest.trim_start_matches(is_in_name).len();
+    let definitions = text.lines().filter(|line| line.starts_with("define ") || line.starts_with('@'));
+    let names: Vec<_> = definitions.filter_map(|line| line.split_once('@')).map(|it| &it.1[..name_at(it.1)]).collect();
+    let rename = |piece: &str| match piece.split_at(name_at(piece)) {
+        (name, rest) if names.contains(&name) && !name.starts_with("llvm.") => format!("{name}{suffix}{rest}"),
+        _ => piece.to_owned(),
+    };
+    text.split_inclusive(['@', '$']).map(rename).collect()
 }
 
-fn large_module(folder: &Path, file: &str) -> PathBuf {
-    let kernels = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/kernels");
-    let mut kernels: Vec<_> = kernels.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    kernels.retain(|kernel| {
-        std::fs::read_to_string(kernel.join("expected.json")).is_ok_and(|it| it.contains("\"basic\""))
-    });
-    kernels.sort();
-    let (mut link, large) = (llvm("llvm-link"), folder.join("large.ll"));
-    for (copy, kernel) in (0..COPIES).flat_map(|copy| kernels.iter().map(move |kernel| (copy, kernel))) {
-        let (name, text) =
-            (kernel.file_name().unwrap().to_str().unwrap(), std::fs::read_to_string(kernel.join(file)).unwrap());
-        let part = folder.join(format!("{name}{copy}.ll"));
-        let text = text.replace(&format!("@{name}("), &format!("@{name}{copy}("));
-        std::fs::write(&part, text.replace("@__hip_cuid_", &format!("@__hip_cuid_{name}{copy}_"))).unwrap();
+fn linked(folder: &Path, file: &str, copies: usize) -> PathBuf {
+    let files = kernels_with(file).into_iter().map(|kernel| kernel.join(file)).filter(|file| !needs_library(file));
+    let texts: Vec<_> = files.map(|file| std::fs::read_to_string(file).unwrap()).collect();
+    let (mut link, linked) = (llvm("llvm-link"), folder.join(format!("linked{copies}.ll")));
+    for (number, text) in texts.iter().cycle().take(copies * texts.len()).enumerate() {
+        let part = folder.join(format!("part{number}.ll"));
+        std::fs::write(&part, renamed(text, &format!("_{number}"))).unwrap();
         link.arg(part);
     }
-    run(link.args(["-S", "-o"]).arg(&large));
-    large
+    run(link.args(["-S", "-o"]).arg(&linked));
+    linked
 }
 
 /// Milliseconds by stage, with the runs of one pass added up.
@@ -62,20 +62,25 @@ fn stage_times(request: &Request, target: Target) -> Vec<(String, f64)> {
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     let [bitcode, out] = ["opt.bc", "out"].map(|name| folder.path().join(name));
-    let targets =
-        [(Target::Ptx, "cuda", Some("sm_80")), (Target::Amdgcn, "hip", Some("gfx90a")), (Target::Wgsl, "cuda", None)];
-    for (target, dialect, processor) in targets {
-        let large = large_module(folder.path(), &format!("{dialect}.raw.ll"));
+    for (target, dialect, processor) in [(Target::Ptx, "cuda", "sm_80"), (Target::Amdgcn, "hip", "gfx90a")] {
+        let [small, large] = [1, COPIES].map(|copies| linked(folder.path(), &format!("{dialect}.raw.ll"), copies));
         let request = Request::new(std::fs::read_to_string(&large).unwrap());
-        println!("\n{target}, from {} lines of {dialect} IR", request.source.lines().count());
+        let (kernels, lines) = (request.source.matches("_kernel void").count(), request.source.lines().count());
+        println!("\n{target}, from {kernels} kernels in {lines} lines of {dialect} IR");
         stage_times(&request, target).into_iter().for_each(|(name, taken)| println!("  {name:22}{taken:8.2} ms"));
-        let Some(processor) = processor else { continue };
-        let (mut ours, mut opt, mut llc) = (Command::new(WARPGLASS), llvm("opt"), llvm("llc"));
-        ours.arg("compile").arg(&large).args(["-O2", "--target", &target.to_string(), "-o"]).arg(&out);
+        let [mut on_small, mut ours] = [&small, &large].map(|file| {
+            let mut command = Command::new(WARPGLASS);
+            command.arg("compile").arg(file).args(["-O2", "--target", &target.to_string(), "-o"]).arg(&out);
+            command
+        });
+        let (mut opt, mut llc) = (llvm("opt"), llvm("llc"));
         opt.arg("-O2").arg(&large).arg("-o").arg(&bitcode);
         llc.args(["-O2", &format!("-mcpu={processor}")]).arg(&bitcode).arg("-o").arg(&out);
-        let (ours, theirs) =
-            (milliseconds(OUR_RUNS, &mut [&mut ours]), milliseconds(LLVM_RUNS, &mut [&mut opt, &mut llc]));
-        println!("  whole process: {ours:.1} ms against LLVM's {theirs:.1} ms, {:.1}x as fast", theirs / ours);
+        let [tenth, taken] = [&mut on_small, &mut ours].map(|command| milliseconds(OUR_RUNS, &mut [command]));
+        let theirs = milliseconds(LLVM_RUNS, &mut [&mut opt, &mut llc]);
+        println!("  whole process: {taken:.1} ms against LLVM's {theirs:.1} ms, {:.1}x as fast", theirs / taken);
+        println!("  {:.1}x the time that one copy takes", taken / tenth);
+        let [peak, llc_peak] = [&ours, &llc].map(|command| cost(1, command).1);
+        println!("  peak memory: {peak:.1} MiB against llc's {llc_peak:.1} MiB, {:.2} of it", peak / llc_peak);
     }
 }

@@ -29,7 +29,14 @@ fn shaped(shape: &str, count: usize) -> String {
             )
             + &format!("%n{i} = add nsw i32 %i{i}, 1\nbr label %h{i}\ne{i}:\n")
     };
+    let each = |text: &str| (0..count).map(|i| text.replace('#', &i.to_string())).collect::<String>();
     match shape {
+        "one huge switch" => kernel(
+            0,
+            format!("switch i32 %v0, label %j [\n{}]\n", each("i32 #, label %c#\n"))
+                + &each("c#:\n%a# = getelementptr i32, ptr %p, i32 #\nbr label %j\n")
+                + &format!("j:\n%a = phi ptr {}[%p, %0]\nstore i32 1, ptr %a\n", each("[%a#, %c#], ")),
+        ),
         "a chain of loops" => kernel(0, (0..count / 4).map(counted).collect()),
         "many functions" => (0..count).map(|name| kernel(name, step(0))).collect(),
         "one huge block" => kernel(0, (0..count).map(step).collect()),
@@ -41,7 +48,7 @@ fn main() {
     let folder = tempfile::tempdir().unwrap();
     let [source, out] = ["shaped.ll", "out"].map(|name| folder.path().join(name));
     println!("growth from {BASE} parts to ten times as many");
-    for shape in ["many functions", "one huge block", "a chain of branches", "a chain of loops"] {
+    for shape in ["many functions", "one huge block", "a chain of branches", "a chain of loops", "one huge switch"] {
         for target in ["ptx", "amdgcn", "spirv"] {
             let [small, large] = [BASE, BASE * 10].map(|count| {
                 std::fs::write(&source, shaped(shape, count)).unwrap();

@@ -16,6 +16,7 @@ mod generator;
 mod host;
 mod judges;
 mod kernels;
+mod large;
 mod launches;
 mod lessons;
 mod llc;

@@ -38,3 +38,22 @@ loop:
 done:
   ret void
 }
+
+; The second test is the last thing in the loop already.
+define void @keeps_test_before_idle_latch(ptr %p, i32 %n) {
+entry:
+  br label %top
+top:
+  %v = load volatile i32, ptr %p
+  %is_last = icmp eq i32 %v, %n
+  br i1 %is_last, label %found, label %bottom
+bottom:
+  %goes_on = icmp sgt i32 %v, 0
+  br i1 %goes_on, label %latch, label %done
+latch:
+  br label %top
+found:
+  ret void
+done:
+  ret void
+}
