@@ -26,6 +26,7 @@ impl Expression {
         Expression { op: Op::Load(Access::default()), ty, operands: operands_from(&[pointer]), context }
     }
 
+    #[inline]
     pub fn of(data: &InstData, context: u32) -> Expression {
         let (mut op, mut operands) = (data.op, operands_from(&data.operands));
         match op {

@@ -41,20 +41,18 @@ fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> Result<bo
         result.ok_or_else(|| Diagnostic::unsupported(data.span, format!("a 64-bit `{}` in SPIR-V", data.op.mnemonic())))
     })?;
     for phi in phis {
-        let mut done = Vec::<(Block, Pair)>::new();
+        let mut done = rustc_hash::FxHashMap::<Block, Pair>::default();
         for (value, from) in body[phi].clone().incoming() {
             let mut builder = Builder::before(module, body, body.terminator(from));
-            let earlier = done.iter().find(|entry| entry.0 == from).map(|entry| entry.1);
-            let incoming = earlier.unwrap_or_else(|| splitter.pair(&mut builder, value));
-            done.push((from, incoming));
+            let incoming = *done.entry(from).or_insert_with(|| splitter.pair(&mut builder, value));
             for (half, value) in splitter.pair(&mut builder, phi.into()).into_iter().zip(incoming) {
                 half.as_inst().into_iter().for_each(|half| builder.body[half].add_incoming(value, from));
             }
         }
     }
     let changed = remove_dead_code(module, body) | changed;
-    for (inst, pair) in splitter.pairs.iter() {
-        let high = pair.and_then(|pair| pair[1].as_inst()).filter(|&high| body.parent(high).is_some());
+    for inst in (0..body.inst_capacity()).map(Inst::new) {
+        let high = splitter.pairs[inst].and_then(|pair| pair[1].as_inst()).filter(|&high| body.parent(high).is_some());
         if high.is_some() && matches!(body[inst].op, Op::Binary(_)) {
             remarks.applied("emulated", body[inst].span, || {
                 "WebGPU has no 64-bit integers, so this takes a pair of words".into()
