@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { brotliCompressSync } from "node:zlib";
+import { brotliCompressSync, constants } from "node:zlib";
 import { editor, launch, paste, root, serve, shows, tab } from "../tests/support.js";
 
 const RUNS = 15;
@@ -38,7 +38,9 @@ async function download() {
   site.read = (name) => asked.add(name) && read(name);
   await (await visit()).close();
   const files = readdirSync(dist, { recursive: true }).filter((name) => statSync(join(dist, name)).isFile());
-  const sizes = files.map((name) => [name, brotliCompressSync(readFileSync(join(dist, name))).length]);
+  // As the `brotli` command has it.
+  const params = { [constants.BROTLI_PARAM_LGWIN]: 24 };
+  const sizes = files.map((name) => [name, brotliCompressSync(readFileSync(join(dist, name)), { params }).length]);
   const total = (all) => `${Math.round(all.reduce((sum, [, size]) => sum + size, 0) / 1000)} kB`;
   console.log(
     `With Brotli: ${total(sizes.filter(([name]) => asked.has(name)))} before the first output, ${total(sizes)} in all`,

@@ -58,6 +58,7 @@ test("an update is taken whole or not at all, keeps the work, and leaves an open
   open.site.read = newer;
   assert.equal(await update(), "installed");
   assert.equal(await folder(page), version);
+  await button(page, "Reload").waitFor();
   await Promise.all([page.waitForEvent("load"), button(page, "Reload").click()]);
   await shows(editor(page, "Output"), "unsaved_idea");
   assert.equal(await folder(page), "v-new");

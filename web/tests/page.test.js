@@ -107,8 +107,8 @@ test("every example runs on every machine", async () => {
     })) {
       await page.getByLabel("Run on").selectOption(machine);
       await button(page, "Run").click();
-      await shows(page.getByRole("status"), summary);
-      results.add((await page.locator(".buffer").allTextContents()).join());
+      await shows(page.getByRole("status"), new RegExp(`${summary}|launched no kernel`));
+      results.add((await page.locator(".buffer, pre.printed").allTextContents()).join());
     }
     assert.equal(results.size, 1, example);
   }

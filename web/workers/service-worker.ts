@@ -25,10 +25,9 @@ async function store(): Promise<void> {
   const kept = (await versions()).slice(0, 2);
   const others = (await caches.keys()).filter((other) => other.startsWith(PREFIX) && !kept.includes(other));
   await Promise.all(others.map((other) => caches.delete(other)));
-  await self.skipWaiting();
 }
 
-/** A reload gets the latest version, whichever version's service worker answers. */
+/** A reload gets the latest version, so a new service worker need not take over, which can hang a load under way. */
 async function answer(request: Request): Promise<Response> {
   const path = request.url.split(/[?#]/)[0]?.replace(/index\.html$/, "") ?? "";
   for (const cacheName of await versions()) {

@@ -18,12 +18,15 @@ function loadRest(): void {
   self.postMessage({ loading: false });
 }
 
-/** The rest puts its functions in the stand-ins' places in the table. */
+/** The rest puts its functions in the stand-ins' places in one of the tables. */
 function standIn(place: number): Callable {
   return (...parameters) => {
-    loadRest();
     const tables = Object.values(first).filter((it) => it instanceof WebAssembly.Table);
-    const real: Callable = tables.find((it) => place < it.length && typeof it.get(place) === "function")?.get(place);
+    const entries = (): Callable[] => tables.filter((it) => place < it.length).map((it) => it.get(place));
+    const before = entries();
+    loadRest();
+    const real = entries().find((entry, index) => typeof entry === "function" && entry !== before[index]);
+    if (!real) throw new Error("the rest of the worker lacks a function");
     return real(...parameters);
   };
 }

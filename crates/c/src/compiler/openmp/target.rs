@@ -356,11 +356,9 @@ impl Compiler {
             let token = self.tokens[variable.at].clone();
             let map = (variable.passing != Passing::Nothing).then(|| maps.next()).flatten();
             values.push(map.map(|map| {
-                self.add_parameter(
-                    Some(&token.text),
-                    if map.kind.contains(MapKind::BY_VALUE) { Type::I64 } else { Type::PTR },
-                    token.span,
-                )
+                // A pointer stays one, or WebGPU could not tell its buffer.
+                let is_bits = map.kind.contains(MapKind::BY_VALUE) && variable.ty.pointee().is_none();
+                self.add_parameter(Some(&token.text), if is_bits { Type::I64 } else { Type::PTR }, token.span)
             }));
         }
         let lengths = interface.lengths.iter().map(|&slot| {
