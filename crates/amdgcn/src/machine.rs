@@ -101,6 +101,7 @@ fn select_instructions(context: &Context<'_>, function: &mut Function, _: &mut R
     let Context { module, options, convention } = context;
     let Some(body) = module[function.id].body() else { return Ok(false) };
     function.code = select::select(module, function.id, body, options.arch, &function.abi, convention)?;
+    body.forget_analyses();
     dead_code::remove(&mut function.code);
     let calls = function.code.instructions().filter(|it| function.abi.makes_calls && it.op.kind == Kind::Call);
     function.callees =

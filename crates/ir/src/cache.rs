@@ -46,6 +46,12 @@ impl Body {
         flow.get_or_insert_with(|| Rc::new(Flow::new(Cfg::new(self)))).clone()
     }
 
+    /// Frees what is kept with the body, for when nothing will ask again soon.
+    pub fn forget_analyses(&self) {
+        self.cache.flow.take();
+        self.cache.results.take();
+    }
+
     /// The body's analysis of type `T`, which is computed only if the body was edited since the last time.
     pub fn cached<T: Any>(&self, compute: impl FnOnce() -> T) -> Rc<T> {
         self.cache.drop_stale();

@@ -11,6 +11,11 @@ pub struct Listing {
 }
 
 impl Listing {
+    /// With room for about so many lines of assembly, since growing a large text holds it twice for a while.
+    pub fn for_lines(lines: usize) -> Listing {
+        Listing { text: String::with_capacity(32 * lines), origins: Vec::with_capacity(lines) }
+    }
+
     /// Adds to the line that is being written.
     #[inline]
     pub fn push(&mut self, text: &str) {

@@ -60,6 +60,11 @@ impl Module {
         self.order.iter().copied().filter(|&id| self[id].body().is_some()).collect()
     }
 
+    /// Of all bodies together.
+    pub fn inst_count(&self) -> usize {
+        self.order.iter().filter_map(|&id| self[id].body()).map(Body::inst_count).sum()
+    }
+
     /// Empty for a numbered global.
     pub fn name(&self, id: GlobalId) -> &str {
         self[id].name.map_or("", |name| &self.symbols[name])

@@ -74,10 +74,9 @@ pub fn apply_all(passes: &[&Pass], module: &mut Module, remarks: &mut Remarks) -
             continue;
         }
         let mut rest = &module.definitions()[..];
-        let size: usize = rest.iter().map(|&id| inst_count(module, id)).sum();
         while !rest.is_empty() {
             // A debug build verifies the whole module after each step, so it takes few steps.
-            let mut room = if cfg!(debug_assertions) { BATCH.max(size / 2) } else { BATCH };
+            let mut room = if cfg!(debug_assertions) { BATCH.max(module.inst_count() / 2) } else { BATCH };
             let is_full = |&id: &GlobalId| {
                 room = room.saturating_sub(inst_count(module, id));
                 room == 0

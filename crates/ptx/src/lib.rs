@@ -86,11 +86,12 @@ pub fn emit(module: &Module, arch: Arch) -> Result<Listing> {
     let names = AssemblyNames::new(module, |name| matches!(name, "WARP_SZ" | "function_name" | "inlined_at"));
     let program = Program { module, names, has_constant_bank: fits_constant_bank(module) };
     // One buffer serves all functions, and so stays in the cache.
-    let (mut out, mut buffer) = (Listing::default(), Vec::new());
+    let (mut out, mut buffer) = (Listing::for_lines(2 * module.inst_count()), Vec::new());
     print::header(&program, arch, &mut out)?;
     for id in module.definitions() {
         let Some(body) = module[id].body() else { continue };
         let mut function = select::function(&program, id, body, buffer)?;
+        body.forget_analyses();
         coalesce::coalesce(&mut function.instructions, function.register_count);
         branches::tidy(&mut function.instructions);
         print::function(&program, id, body, &function, &mut out);

@@ -110,8 +110,8 @@ struct Printer<'a> {
 pub fn function(program: &Program<'_>, id: GlobalId, body: &Body, code: &Function, out: &mut Listing) {
     let (module, name, span) = (program.module, &program.names[id], program.module[id].span);
     let (registers, blocks) = (vec![0; code.register_count], SecondaryMap::new());
-    let mut printer = Printer { program, name, registers, counts: [0; 6], blocks, out: Listing::default() };
-    printer.out.text.reserve(32 * code.instructions.len());
+    let mut printer =
+        Printer { program, name, registers, counts: [0; 6], blocks, out: Listing::for_lines(code.instructions.len()) };
     body.blocks().zip(0..).for_each(|(block, number)| printer.blocks[block] = number);
     code.instructions.iter().for_each(|instruction| printer.instruction(instruction));
 

@@ -3,7 +3,7 @@
 //! Instruction `n` reads at position `2n` and writes at `2n + 1`. From each use, a search goes back along the edges of
 //! the unit's bank until it meets a write, so the work is in proportion to what is live.
 
-use crate::mir::{Bank, Code, Units};
+use crate::mir::{Bank, Code, Units, slices};
 use std::ops::Range;
 use warpglass_ir::{EntityRef, Lists, id};
 
@@ -49,30 +49,36 @@ struct Pieces {
 
 impl Pieces {
     fn new(code: &Code, units: &Units) -> Pieces {
-        let mut writes = vec![0u8; units.count()];
-        code.instructions().for_each(|instruction| {
-            units.of(instruction.results()).for_each(|unit| writes[unit] = writes[unit].saturating_add(1))
-        });
         let (ends, values) = (vec![[NO_PIECE; 2]; units.count()], vec![ANY_VALUE; units.count()]);
-        let (mut pieces, mut position) = (Pieces { all: Vec::with_capacity(2 * units.count()), ends, values }, 0);
+        let mut pieces = Pieces { all: Vec::with_capacity(units.count()), ends, values };
+        let (writes, mut position) = (&mut vec![0u8; units.count()][..], 0);
+        code.instructions().for_each(|instruction| {
+            for slice in slices(instruction.results()) {
+                units.of_slice(slice).for_each(|unit| writes[unit] = writes[unit].saturating_add(1));
+            }
+        });
         for (data, block) in code.blocks.iter().zip(0..) {
             let top = position;
             for instruction in &data.instructions {
-                units.of(instruction.inputs()).for_each(|unit| {
-                    match pieces.all.get_mut(pieces.ends[unit][1] as usize).filter(|last| last.block == block) {
-                        Some(last) => last.segment.end = position + 1,
-                        None => pieces.add(unit, block, false, Segment { start: top, end: position + 1, value: 0 }),
+                for slice in slices(instruction.inputs()) {
+                    for unit in units.of_slice(slice) {
+                        match pieces.all.get_mut(pieces.ends[unit][1] as usize).filter(|last| last.block == block) {
+                            Some(last) => last.segment.end = position + 1,
+                            None => pieces.add(unit, block, false, Segment { start: top, end: position + 1, value: 0 }),
+                        }
                     }
-                });
+                }
                 let source = instruction.as_copy().and_then(|copy| copy.1.slice());
                 let mut sources = source.filter(|it| !it.is_physical()).map_or(0..0, |it| units.of_slice(it));
-                units.of(instruction.results()).for_each(|unit| {
-                    let copied = sources.next().map(|source| pieces.values[source]).filter(|&it| it != ANY_VALUE);
-                    let value = copied.unwrap_or(pieces.all.len() as u32);
-                    pieces.values[unit] = if writes[unit] == 1 { value } else { ANY_VALUE };
-                    let start = position + u32::from(!instruction.clobbers_early);
-                    pieces.add(unit, block, true, Segment { start, end: position + 2, value });
-                });
+                let start = position + u32::from(!instruction.clobbers_early);
+                for slice in slices(instruction.results()) {
+                    for unit in units.of_slice(slice) {
+                        let copied = sources.next().map(|source| pieces.values[source]).filter(|&it| it != ANY_VALUE);
+                        let value = copied.unwrap_or(pieces.all.len() as u32);
+                        pieces.values[unit] = if writes[unit] == 1 { value } else { ANY_VALUE };
+                        pieces.add(unit, block, true, Segment { start, end: position + 2, value });
+                    }
+                }
                 position += 2;
             }
         }

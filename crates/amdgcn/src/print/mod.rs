@@ -32,7 +32,7 @@ pub struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     pub fn new(module: &'a Module, arch: Arch, names: &'a AssemblyNames) -> Self {
-        let mut out = Listing::default();
+        let mut out = Listing::for_lines(3 * module.inst_count());
         out.line(Span::NONE, format_args!("\t.amdgcn_target \"amdgcn-amd-amdhsa--{}\"", arch.name()));
         out.line(Span::NONE, "\t.amdhsa_code_object_version 5");
         Printer { module, arch, names, out, metadata: Listing::default() }
