@@ -44,6 +44,8 @@ export class CodeView {
   readonly #view: EditorView;
   readonly #language = new Compartment();
   #languageName = "";
+  /** Whether there are any. Clearing none would still cost an update, on every key. */
+  readonly #has = { underlines: false, marks: false, markedLines: false };
   #toggleBreakpoint?: (line: number) => void;
 
   /** Without `editing` the view is read-only. */
@@ -102,7 +104,14 @@ export class CodeView {
     if (!isSameLanguage) this.#view.scrollDOM.scrollTo(0, 0);
   }
 
+  #changes(kind: "underlines" | "marks" | "markedLines", count: number): boolean {
+    const had = this.#has[kind];
+    this.#has[kind] = count > 0;
+    return had || count > 0;
+  }
+
   underline(problems: readonly Problem[], findings: readonly Finding[]): void {
+    if (!this.#changes("underlines", problems.length + findings.length)) return;
     const { state } = this.#view;
     const diagnostics = problems.map(({ severity, message, help, location }) => ({
       severity,
@@ -115,7 +124,7 @@ export class CodeView {
   }
 
   annotate(marks: readonly Mark[]): void {
-    this.#view.dispatch({ effects: setMarks.of(marks) });
+    if (this.#changes("marks", marks.length)) this.#view.dispatch({ effects: setMarks.of(marks) });
   }
 
   onBreakpoint(toggle: (line: number) => void): void {
@@ -129,7 +138,7 @@ export class CodeView {
   /** Marks lines, given in order, and brings the first into view if `reveal` says so. */
   mark(lines: Uint32Array, reveal: boolean): void {
     const [{ state, scrollDOM }, first] = [this.#view, lines[0]];
-    this.#view.dispatch({ effects: markLines.of([...lines]) });
+    if (this.#changes("markedLines", lines.length)) this.#view.dispatch({ effects: markLines.of([...lines]) });
     if (!reveal || !first || first > state.doc.lines) return;
     // CodeMirror's own scrolling would move the whole page too, where the panes lie under each other.
     this.#view.requestMeasure({

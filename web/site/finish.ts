@@ -4,7 +4,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type BuildOptions, buildSync } from "esbuild";
+import { type BuildOptions, buildSync, transformSync } from "esbuild";
 import { splitWorker } from "./split";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
@@ -35,6 +35,9 @@ function integrity(name: string): string {
 
 function publish(): void {
   bundle("web/editor/index.ts", "editor.js", { globalName: "WarpglassEditor" });
+  for (const glue of [join(site, "page.js"), join(site, "worker.js")]) {
+    writeFileSync(glue, transformSync(readFileSync(glue), { minify: true }).code);
+  }
   bundle("web/workers/worker-loader.ts", "worker-loader.js", {});
   const digest = createHash("sha256").update(
     files()

@@ -89,7 +89,8 @@ pub fn PassesPane(model: Model) -> impl IntoView {
     });
     let language = Signal::derive(move || if is_machine.get() { "amdgcn" } else { "ll" }.to_owned());
     // The last of a level's passes says little about what is on show.
-    let title = move || match model.stage.get().is_none()
+    let title = move || match mode.get() != Mode::Changes
+        && model.stage.get().is_none()
         && model.passes.with(|it| it.as_deref().is_none_or(|it| it.ends_with("O2")))
     {
         true => ("-O2".to_owned(), "The IR after all of its passes".to_owned()),

@@ -104,6 +104,10 @@ impl<'a> Reader<'a> {
             }
             let message = error.to_string();
             let message = message.rsplit_once(" at line ").map_or(&message[..], |parts| parts.0);
+            let wants_count =
+                ["expected usize", "expected u32", "expected u64"].iter().find_map(|it| message.strip_suffix(it));
+            let message =
+                wants_count.map_or(message.to_owned(), |start| format!("{start}expected a whole number from 0 up"));
             Diagnostic::error("launch", self.span(&part[at..part.ceil_char_boundary(at + 1)]), message)
         })
     }
