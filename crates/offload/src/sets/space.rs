@@ -30,12 +30,12 @@ struct Entry {
 pub struct Space {
     entries: Vec<Entry>,
     /// Counts rows that have been handled, and is shared by all the regions of a module.
-    fuel: Rc<Cell<u64>>,
+    pub(super) fuel: Rc<Cell<u64>>,
 }
 
 /// Marks the copy of a variable that belongs to a second point.
 const SECOND: u32 = 1 << 31;
-const FUEL_PER_QUESTION: u64 = 20_000;
+pub(super) const FUEL_PER_QUESTION: u64 = 20_000;
 /// A projection drops constraints beyond so many.
 const MOST_CONSTRAINTS: usize = 64;
 

@@ -48,12 +48,18 @@ fn seeds() -> std::ops::Range<u64> {
 
 #[test]
 fn emptiness_is_exact() {
-    let mut empty = 0;
+    let (mut empty, mut given_up) = (0, 0);
     for seed in seeds() {
         let (space, _, set, points) = random_set(seed);
-        assert_eq!(space.may_hold(&set), !points.is_empty(), "seed {seed}");
+        let fuel = space.fuel.get();
+        let answer = space.may_hold(&set);
+        // A question that is given up spends all of its fuel.
+        let is_given_up = fuel - space.fuel.get() >= space::FUEL_PER_QUESTION;
+        assert_eq!(answer, is_given_up || !points.is_empty(), "seed {seed}");
+        given_up += u64::from(is_given_up);
         empty += u64::from(points.is_empty());
     }
+    assert!(given_up < seeds().end / 50, "{given_up}");
     assert!(empty > seeds().end / 20 && empty < seeds().end * 19 / 20);
 }
 

@@ -9,7 +9,7 @@ fn pieces(text: &str) -> Vec<&str> {
     let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
     let (bytes, mut start) = (text.as_bytes(), 0);
     let ends = (1..=bytes.len()).filter(|&at| {
-        bytes.get(at).is_none_or(|&next| !next.is_ascii_whitespace() && !(is_word(next) && is_word(bytes[at - 1])))
+        bytes.get(at).is_none_or(|&next| !(next.is_ascii_whitespace() || is_word(next) && is_word(bytes[at - 1])))
     });
     ends.map(|end| &text[std::mem::replace(&mut start, end)..end]).collect()
 }

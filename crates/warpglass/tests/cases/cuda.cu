@@ -134,12 +134,16 @@ __global__ void e(int *p) { for (int x : p) {} }
 // a kernel's printf is checked too
 __global__ void k(float *p) { printf("%d %f\n", p[0], threadIdx.x); }
 // warpglass run
-// a device variable's name is no pointer for the host, and much shared memory has to be asked for
+// a device variable's name is no pointer for the host
+__device__ int table[64];
+__global__ void k(int *p) { p[threadIdx.x] = 1; }
+int main() { k<<<1, 64>>>(table); }
+// warpglass run
+// much shared memory has to be asked for
 __device__ int table[64];
 __global__ void k(int *p) { p[threadIdx.x] = 1; }
 int main() {
   int *p;
-  k<<<1, 64>>>(table);
   cudaGetSymbolAddress((void **)&p, table);
   k<<<1, 64, 100000>>>(p);
   cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 100000);

@@ -51,7 +51,7 @@ static void atomics(void) {
 #pragma omp atomic compare capture
     { won = winner == -1; if (won) { winner = me; } }
 #pragma omp atomic
-    winners += won;
+    winners += won != 0; // Clang makes it -1.
 #pragma omp barrier
 #pragma omp atomic
     x *= 1.5;
