@@ -9,8 +9,26 @@ use warpglass_ir::BinaryOp::{AShr, Add, And, LShr, Mul, Shl, Sub, URem};
 use warpglass_ir::IntPredicate::{Eq, Ne, Sgt, Slt, Ugt, Ult};
 use warpglass_ir::Intrinsic::*;
 use warpglass_ir::*;
+use warpglass_opt::Remarks;
 
-pub(crate) fn expand(module: &mut Module, body: &mut Body, target: &Abilities) -> Result<bool> {
+pub(crate) fn expand(module: &mut Module, body: &mut Body, remarks: &mut Remarks, target: &Abilities) -> Result<bool> {
+    // This comes first, since the `fma` that `fmuladd` becomes may well round twice.
+    let must_fuse = |module: &Module, _: &Body, data: &InstData| {
+        !target.exact_floats
+            && data.ty == Type::F32
+            && module.intrinsic(data) == Some(Fma)
+            && !data.flags.contains(Flags::AFN)
+    };
+    let has_fused = rewrite_each(module, body, must_fuse, |builder, _, data| {
+        remarks.applied("emulated", data.span, || {
+            format!(
+                "{} may round an `fma` twice, so this is computed in `double`; `a * b + c` is far quicker",
+                target.name
+            )
+        });
+        let inputs = [0, 1, 2].map(|index| builder.module.arguments(data)[index]);
+        Ok(Some(write(builder, |code| fuse_in_double(inputs.map(|input| code.term(input))).value)))
+    })?;
     let wanted = |module: &Module, body: &Body, data: &InstData| match module.intrinsic(data) {
         Some(it) => !is_native(it, data.ty) && !it.is_convergent() && !target.keeps(module, body, it, data),
         None => false,
@@ -23,6 +41,18 @@ pub(crate) fn expand(module: &mut Module, body: &mut Body, target: &Abilities) -
         builder.body.remove(inst);
         Ok(None)
     })
+    .map(|changed| changed | has_fused)
+}
+
+/// The product is exact. A sum that is not is rounded to odd, which keeps the second rounding right.
+fn fuse_in_double(inputs: [Term<'_>; 3]) -> Term<'_> {
+    let [a, b, addend] = inputs.map(|input| input.cast(CastOp::FpExt, Type::F64));
+    let product = a * b;
+    let sum = product + addend;
+    let taken = sum - product;
+    let error = ((product - (sum - taken)) + (addend - taken)).negated_if(sum.has_sign());
+    let inner = sum.bits() - error.lt(0.0).resize(Type::I64);
+    (inner | (error.lt(0.0) | error.gt(0.0)).resize(Type::I64)).reinterpret(Type::F64).cast(CastOp::FpTrunc, Type::F32)
 }
 
 fn is_native(intrinsic: Intrinsic, ty: Type) -> bool {

@@ -117,7 +117,9 @@ pub trait Target {
         &Pass {
             name: "expand-intrinsics",
             summary: "Expands the intrinsics that the target has no instruction for",
-            run: Run::Function(|module, _, body, _| expand_intrinsics::expand(module, body, &Self::ABILITIES)),
+            run: Run::Function(|module, _, body, remarks| {
+                expand_intrinsics::expand(module, body, remarks, &Self::ABILITIES)
+            }),
         },
         &Pass {
             name: "soft-float",
