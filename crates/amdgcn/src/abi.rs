@@ -74,7 +74,7 @@ pub struct Convention {
 }
 
 fn makes_calls(module: &Module, body: &Body) -> bool {
-    body.all_insts().any(|inst| module.callee(&body[inst]).is_some_and(|callee| module[callee].body().is_some()))
+    body.has_any(|data| module.callee(data).is_some_and(|callee| module[callee].body().is_some()))
 }
 
 /// Whether a pointer into a narrow space may be compared with null.

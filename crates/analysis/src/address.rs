@@ -168,6 +168,15 @@ impl Sum<'_> {
 }
 
 impl Addresses {
+    pub fn new(body: &Body) -> Addresses {
+        let mut addresses =
+            Addresses { of_insts: SecondaryMap::with_capacity(body.inst_capacity()), ..Self::default() };
+        // Growing these step by step would cost more than most bodies' questions do.
+        addresses.families.reserve(24);
+        addresses.numbers.reserve(24);
+        addresses
+    }
+
     pub fn family(&self, family: Family) -> &FamilyData {
         &self.families[family.0 as usize]
     }

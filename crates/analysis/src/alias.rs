@@ -65,7 +65,7 @@ fn find_escapes(module: &Module, body: &Body) -> SecondaryMap<Inst, bool> {
 
 impl Aliasing {
     pub fn of(function: GlobalId, body: &Body) -> Rc<Aliasing> {
-        body.cached(|| Aliasing { function, addresses: RefCell::default(), escapes: OnceCell::new() })
+        body.cached(|| Aliasing { function, addresses: Addresses::new(body).into(), escapes: OnceCell::new() })
     }
 
     pub fn address(&self, module: &Module, body: &Body, pointer: Value) -> Address {

@@ -140,9 +140,11 @@ pub fn effect(module: &Module, data: &InstData) -> Effect {
 }
 
 fn effect_of_call(module: &Module, data: &InstData, call: CallId) -> Effect {
+    if let Some(intrinsic) = module.intrinsic(data) {
+        return if intrinsic.is_pure() { Effect::None } else { Effect::Any };
+    }
     match Behaviour::of_call(module, data, call) {
         may if may.changes_memory() || may.may_stop() => Effect::Any,
-        _ if module.intrinsic(data).is_some_and(Intrinsic::is_hint) => Effect::Any,
         may if may.reads => Effect::Reads,
         _ => Effect::None,
     }

@@ -37,10 +37,12 @@ impl Facts {
 }
 
 impl Query<'_> {
+    #[inline]
     fn value(&mut self, value: Value, depth: u32) -> Option<Known> {
-        if let Some(known) = value.as_inst().and_then(|inst| self.answers[inst]) {
-            return Some(known);
-        }
+        value.as_inst().and_then(|inst| self.answers[inst]).or_else(|| self.work_out(value, depth))
+    }
+
+    fn work_out(&mut self, value: Value, depth: u32) -> Option<Known> {
         let width = self.module.types.int_bits(self.module.type_of(self.body, value)).filter(|&bits| bits <= 64)?;
         let any = Known::anything(width);
         let Some(inst) = value.as_inst() else {

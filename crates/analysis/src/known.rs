@@ -35,6 +35,7 @@ fn product(left: i128, right: i128) -> Option<i128> {
 }
 
 /// The results of `op` on unbounded integers.
+#[inline(always)]
 fn exact_interval(op: BinaryOp, left: Interval, right: Interval) -> Option<Interval> {
     let corners = |a: Interval, b: Interval| {
         if a.0 >= 0 && b.0 >= 0 {

@@ -4,6 +4,7 @@
 mod address;
 mod alias;
 mod built_ins;
+mod census;
 pub mod effects;
 mod evaluate;
 mod facts;
@@ -19,6 +20,7 @@ mod uses;
 
 pub use address::{Address, Extension, Family, Term};
 pub use alias::{Aliasing, Location, Overlap};
+pub use census::has_type;
 pub use evaluate::evaluate;
 pub use facts::Facts;
 pub use induction::{ExitTest, Induction, Loop};
@@ -30,3 +32,10 @@ pub use structure::{Node, Structure};
 pub use trip_count::TripCount;
 pub use uniformity::Uniformity;
 pub use uses::Uses;
+
+/// Frees the analyses that are as large as the body, for when other bodies have their turn first.
+pub fn forget_large_analyses(body: &warpglass_ir::Body) {
+    body.forget::<Aliasing>();
+    body.forget::<Facts>();
+    body.forget::<Uses>();
+}

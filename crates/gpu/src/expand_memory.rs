@@ -3,6 +3,7 @@
 use crate::control::{branch_around, repeat};
 use crate::rewrite_each;
 use rustc_hash::FxHashMap;
+use warpglass_analysis::Mentions;
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Run};
 
@@ -34,6 +35,9 @@ fn expand_expressions(module: &mut Module, body: &mut Body) -> bool {
         inst
     }
     let is_expression = |&operand: &Value| matches!(module.const_kind(operand), Some(ConstKind::Expr(_)));
+    if !Mentions::of(module, body).constants.iter().any(|&constant| is_expression(&constant.into())) {
+        return false;
+    }
     let users: Vec<_> = body.all_insts().filter(|&inst| body[inst].operands.iter().any(is_expression)).collect();
     let (first, mut made) = (body.first_non_phi(body.entry()), FxHashMap::default());
     for inst in users {

@@ -11,7 +11,7 @@ pub static FUSE: Pass = Pass {
     summary: "Contracts multiplies and adds where the flags allow, and turns selects of conditions into logic",
     run: Run::Function(|module, _, body, _| {
         let may_contract = |data: &InstData| data.op == Op::Binary(FMul) && data.flags.contains(Flags::CONTRACT);
-        let uses = body.all_insts().any(|inst| may_contract(&body[inst])).then(|| Uses::of(body));
+        let uses = body.has_any(may_contract).then(|| Uses::of(body));
         let wanted = |_: &Module, _: &Body, data: &InstData| match data.op {
             Op::Binary(FAdd | FSub) => data.flags.contains(Flags::CONTRACT),
             op => op == Op::Select && data.ty == Type::I1,

@@ -28,8 +28,10 @@ fn run(module: &mut Module, body: &mut Body) -> Result<bool> {
 
 /// The legal type that holds an integer of an odd width. `i1` is legal only for logic.
 fn container(module: &Module, ty: Type) -> Option<Type> {
+    if matches!(ty, Type::I32 | Type::I64) {
+        return None;
+    }
     match module.types.int_bits(ty)? {
-        32 | 64 => None,
         ..32 => Some(Type::I32),
         _ => Some(Type::I64),
     }
@@ -49,9 +51,9 @@ fn needs_widening(module: &Module, body: &Body, data: &InstData) -> bool {
 
 /// Leaves casts around each phi, for the main rewrite to remove.
 fn widen_phis(module: &mut Module, body: &mut Body) -> bool {
-    let is_odd_phi = |&inst: &Inst| body[inst].op == Op::Phi && body[inst].ty != Type::I1;
-    let phis: Vec<_> =
-        body.all_insts().filter(is_odd_phi).filter_map(|it| Some((it, container(module, body[it].ty)?))).collect();
+    let is_odd_phi = |&inst: &Inst| body[inst].ty != Type::I1;
+    let phis = body.blocks().flat_map(|block| body.phis(block));
+    let phis: Vec<_> = phis.filter(is_odd_phi).filter_map(|it| Some((it, container(module, body[it].ty)?))).collect();
     for &(phi, ty) in &phis {
         let (data, block) = (body[phi].clone(), body.block_of(phi));
         let mut builder = Builder::before(module, body, phi);

@@ -2,6 +2,7 @@
 
 use crate::formula::{Code, Term, write};
 use crate::{mul_high_by_halves, rewrite_each};
+use warpglass_analysis::has_type;
 use warpglass_ir::BinaryOp::*;
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Run, remove_dead_code};
@@ -47,6 +48,9 @@ struct Pair<'a> {
 type Halves = SecondaryMap<Inst, Option<[Value; 2]>>;
 
 fn run(module: &mut Module, body: &mut Body) -> Result<bool> {
+    if !has_type(module, body, |ty| is_long(module, ty)) {
+        return Ok(false);
+    }
     let (mut halves, mut old) = (Halves::new(), Vec::new());
     let changed = rewrite_each(module, body, touches_long, |builder, inst, data| {
         let results = write(builder, |code| split(code, &halves, data));

@@ -10,7 +10,7 @@ pub fn rewrite_each(
     wanted: impl Fn(&Module, &Body, &InstData) -> bool,
     mut rewrite: impl FnMut(&mut Builder<'_>, Inst, &InstData) -> Result<Option<Value>>,
 ) -> Result<bool> {
-    if !body.all_insts().any(|inst| wanted(module, body, &body[inst])) {
+    if !body.has_any(|data| wanted(module, body, data)) {
         return Ok(false);
     }
     let mut changed = false;

@@ -2,6 +2,7 @@
 
 use crate::expand_intrinsics::with_overflow;
 use rustc_hash::FxHashMap;
+use warpglass_analysis::has_type;
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Run};
 
@@ -45,7 +46,9 @@ fn run(module: &mut Module, body: &mut Body) -> Result<bool> {
         let mut types = body[inst].operands.iter().map(|&operand| module.type_of(body, operand)).chain([body[inst].ty]);
         types.any(|ty| ty > Type::PTR && is_compound(&module.types, ty))
     };
-    if !body.all_insts().any(|inst| is_wanted(module, body, inst)) {
+    if !has_type(module, body, |ty| is_compound(&module.types, ty))
+        || !body.all_insts().any(|inst| is_wanted(module, body, inst))
+    {
         return Ok(false);
     }
     let mut insts = body.snapshot(body.flow().cfg.order().iter().copied());

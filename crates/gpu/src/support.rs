@@ -1,7 +1,8 @@
 //! The one place that says what the back ends take. Whatever passes here, the rest of the lowering can handle.
 
-use crate::long_integers::{is_splittable, touches_long};
+use crate::long_integers::{is_long, is_splittable, touches_long};
 use crate::{Abilities, is_cuda_service};
+use warpglass_analysis::has_type;
 use warpglass_ir::text::{describe_global, describe_type};
 use warpglass_ir::*;
 
@@ -33,14 +34,22 @@ pub(crate) fn check(module: &Module, id: GlobalId, body: &Body, target: &Abiliti
     {
         return Err(Diagnostic::unsupported(module[id].span, "a kernel that returns a value"));
     }
+    let has_rare_type = has_type(module, body, |ty| is_long(module, ty) || scalar_count(&module.types, ty).is_none());
     for inst in body.all_insts() {
         let data = &body[inst];
+        if has_rare_type && touches_long(module, body, data) && !is_splittable(module, data) {
+            let what = format!("this `{}` with an integer of over 64 bits", data.op.mnemonic());
+            return Err(Diagnostic::unsupported(data.span, what));
+        }
         check_operation(module, body, inst, target).map_err(|what| Diagnostic::unsupported(data.span, what))?;
-        check_type(module, data.ty, data.span)?;
+        if has_rare_type {
+            check_type(module, data.ty, data.span)?;
+        }
         for &operand in &data.operands[usize::from(data.op.call().is_some())..] {
             match operand.as_const() {
-                Some(constant) => check_constant(module, constant, data.span)?,
-                None => check_type(module, module.type_of(body, operand), data.span)?,
+                Some(constant) if module.as_bits(operand).is_none() => check_constant(module, constant, data.span)?,
+                _ if has_rare_type => check_type(module, module.type_of(body, operand), data.span)?,
+                _ => {}
             }
         }
     }
@@ -98,9 +107,6 @@ fn check_constant(module: &Module, constant: Const, span: Span) -> Result<()> {
 fn check_operation(module: &Module, body: &Body, inst: Inst, target: &Abilities) -> std::result::Result<(), String> {
     let data = &body[inst];
     let atomic_type = match data.op {
-        op if touches_long(module, body, data) && !is_splittable(module, data) => {
-            return Err(format!("this `{}` with an integer of over 64 bits", op.mnemonic()));
-        }
         Op::Call(_) => return check_call(module, body, data, target),
         Op::Alloca { .. }
             if body.block_of(inst) != body.entry()

@@ -9,7 +9,8 @@ pub const RESIDENT: &str = "resident";
 /// The variables that a lowered kernel names, in order of first use.
 pub fn variables_of(module: &Module, body: &Body) -> Vec<GlobalId> {
     let mut seen = rustc_hash::FxHashSet::default();
-    let named = body.all_insts().flat_map(|inst| &body[inst].operands).filter_map(|&operand| module.as_global(operand));
+    let mentions = warpglass_analysis::Mentions::of(module, body);
+    let named = mentions.constants.iter().filter_map(|&constant| module.as_global(constant.into()));
     named.filter(|&id| module[id].variable().is_some() && seen.insert(id)).collect()
 }
 

@@ -18,7 +18,7 @@ pub static EXPAND_WARP_LOOPS: Pass = Pass {
             matches!(module.intrinsic(data), Some(Warp(WarpOp::Match | WarpOp::Reduce(_))))
         };
         let before = body.inst_count();
-        if body.all_insts().any(|inst| matches!(module.intrinsic(&body[inst]), Some(Warp(_)))) {
+        if body.has_any(|data| matches!(module.intrinsic(data), Some(Warp(_)))) {
             guard_meetings(module, body);
         }
         let is_guarded = body.inst_count() != before;

@@ -20,15 +20,14 @@ pub(crate) fn lower(
     target: &Abilities,
 ) -> Result<bool> {
     let is_collective = |it: Intrinsic| it == LaneId || it != Barrier && it.is_convergent();
-    if !body.all_insts().any(|inst| module.intrinsic(&body[inst]).is_some_and(is_collective)) {
+    if !body.has_any(|data| module.intrinsic(data).is_some_and(is_collective)) {
         return Ok(false);
     }
     let bounds = block_bounds(module, id);
     let threads = bounds.required.map(|shape| shape.iter().product()).or(bounds.most_threads).unwrap_or(1024);
     let width = module_warp_width(module);
     let block = Block { width, threads: threads.next_multiple_of(width), is_kernel: module.is_kernel(id), target };
-    let emulates =
-        !target.runs_warps_of(module) && body.all_insts().any(|inst| is_warp_operation(module, body, &body[inst]));
+    let emulates = !target.runs_warps_of(module) && body.has_any(|data| is_warp_operation(module, body, data));
     let mut changed = (emulates || target.predicates_barriers) && align_barriers(module, body)?;
     if emulates {
         changed = true;

@@ -150,12 +150,28 @@ impl Body {
         })
     }
 
+    /// The same instructions in the order of their ids, which is quicker to go through.
+    #[inline]
+    pub fn unordered(&self) -> impl DoubleEndedIterator<Item = (Inst, &InstData)> {
+        let all = self.insts.iter().zip(self.inst_links.membership()).enumerate();
+        all.filter(|(_, (_, is_placed))| *is_placed).map(|(index, (data, _))| (Inst::new(index), data))
+    }
+
+    #[inline]
+    pub fn has_any(&self, is_wanted: impl Fn(&InstData) -> bool) -> bool {
+        self.unordered().any(|(_, data)| is_wanted(data))
+    }
+
     /// The instructions of these blocks, as a list that stays put while the body is edited.
     pub fn snapshot(&self, blocks: impl IntoIterator<Item = Block>) -> Vec<Inst> {
         let blocks = blocks.into_iter();
         let is_small = blocks.size_hint().1 == Some(1);
         let mut all = Vec::with_capacity(if is_small { 16 } else { self.placed_insts.min(1024) });
-        blocks.for_each(|block| self.insts(block).for_each(|inst| all.push(inst)));
+        for block in blocks {
+            for inst in self.insts(block) {
+                all.push(inst);
+            }
+        }
         all
     }
 
@@ -282,6 +298,7 @@ impl Body {
     }
 
     /// Puts an instruction ahead of `before`, or last in the block, moving it if it has a place already.
+    #[inline]
     pub fn place(&mut self, inst: Inst, block: Block, before: Option<Inst>) {
         if before == Some(inst) {
             return;
@@ -331,14 +348,18 @@ impl Body {
         }
     }
 
+    #[inline]
     pub fn commit_replacements(&mut self) {
-        if self.replacements.is_empty() {
-            return;
+        if !self.replacements.is_empty() {
+            self.resolve_all_operands();
         }
+    }
+
+    fn resolve_all_operands(&mut self) {
         self.cache.note_edit();
         let replacements = &mut std::mem::take(&mut self.replacements)[..];
-        for (index, data) in self.insts.iter_mut().enumerate() {
-            if self.inst_links.owner(Inst::new(index)).is_some() {
+        for (data, is_placed) in self.insts.iter_mut().zip(self.inst_links.membership()) {
+            if is_placed {
                 data.operands.iter_mut().for_each(|operand| *operand = resolve(replacements, *operand));
             }
         }

@@ -1,8 +1,8 @@
 //! The analyses of a body, kept with it from pass to pass. No pass has to say what it preserves: the body notices its
 //! own edits, and what depends on control flow alone outlives those that leave the edges as they were.
 
-use crate::{Body, Cfg, Flow};
-use std::any::Any;
+use crate::{Body, Flow};
+use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -11,7 +11,7 @@ pub(crate) struct Cache {
     is_stale: Cell<bool>,
     flow_needs_check: Cell<bool>,
     flow: RefCell<Option<Rc<Flow>>>,
-    results: RefCell<Vec<Rc<dyn Any>>>,
+    results: RefCell<Vec<(TypeId, Rc<dyn Any>)>>,
 }
 
 /// Some results go on being filled in, so two bodies must not share them.
@@ -43,7 +43,7 @@ impl Body {
         if self.cache.flow_needs_check.take() {
             flow.take_if(|flow| !flow.cfg.describes(self));
         }
-        flow.get_or_insert_with(|| Rc::new(Flow::new(Cfg::new(self)))).clone()
+        flow.get_or_insert_with(|| Flow::of(self)).clone()
     }
 
     /// Frees what is kept with the body, for when nothing will ask again soon.
@@ -52,13 +52,19 @@ impl Body {
         self.cache.results.take();
     }
 
+    pub fn forget<T: Any>(&self) {
+        self.cache.results.borrow_mut().retain(|it| it.0 != TypeId::of::<T>());
+    }
+
     /// The body's analysis of type `T`, which is computed only if the body was edited since the last time.
     pub fn cached<T: Any>(&self, compute: impl FnOnce() -> T) -> Rc<T> {
         self.cache.drop_stale();
-        let known = self.cache.results.borrow().iter().find_map(|result| result.clone().downcast().ok());
+        let wanted = TypeId::of::<T>();
+        let known =
+            self.cache.results.borrow().iter().find(|it| it.0 == wanted).and_then(|it| it.1.clone().downcast().ok());
         known.unwrap_or_else(|| {
             let result = Rc::new(compute());
-            self.cache.results.borrow_mut().push(result.clone());
+            self.cache.results.borrow_mut().push((wanted, result.clone()));
             result
         })
     }

@@ -1,7 +1,8 @@
 //! All that follows from a body's edges alone, each part worked out when it is first wanted.
 
-use crate::{Block, Cfg, Dominators, Lists, Loops, PostDominators};
+use crate::{Block, Body, Cfg, Dominators, Lists, Loops, PostDominators};
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 pub struct Flow {
     pub cfg: Cfg,
@@ -12,9 +13,17 @@ pub struct Flow {
 }
 
 impl Flow {
-    pub(crate) fn new(cfg: Cfg) -> Flow {
-        let (dominators, frontiers, post_dominators, loops) = Default::default();
-        Flow { cfg, dominators, frontiers, post_dominators, loops }
+    pub(crate) fn of(body: &Body) -> Rc<Flow> {
+        thread_local! {
+            /// Most functions are one block, and all of those have the same flow.
+            static STRAIGHT: OnceCell<Rc<Flow>> = const { OnceCell::new() };
+        }
+        let new = || {
+            let (dominators, frontiers, post_dominators, loops) = Default::default();
+            Rc::new(Flow { cfg: Cfg::new(body), dominators, frontiers, post_dominators, loops })
+        };
+        let is_straight = body.block_capacity() == 1 && body.successors(body.entry()).next().is_none();
+        if is_straight { STRAIGHT.with(|flow| flow.get_or_init(new).clone()) } else { new() }
     }
 
     pub fn dominators(&self) -> &Dominators {

@@ -351,9 +351,15 @@ pub enum Op {
 
 /// Most comparisons are with a constant of another kind, which this settles in place.
 impl PartialEq for Op {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Op) -> bool {
-        discriminant(self) == discriminant(other) && self.details() == other.details()
+        match (self, other) {
+            _ if discriminant(self) != discriminant(other) => false,
+            (Op::Binary(own), Op::Binary(others)) => own == others,
+            (Op::Cast(own), Op::Cast(others)) => own == others,
+            (_, Op::Phi | Op::Br | Op::CondBr | Op::Select) => true,
+            _ => self.details() == other.details(),
+        }
     }
 }
 
@@ -366,7 +372,7 @@ impl Hash for Op {
 impl Op {
     /// All that tells two operations of one kind apart.
     #[inline]
-    fn details(self) -> u64 {
+    pub fn details(self) -> u64 {
         use Op::*;
         let of_align = |align: Option<Align>| align.map_or(0, |align| 1 + u64::from(align.0));
         let of_access = |Access { align, volatile, ordering, scope }| {

@@ -79,6 +79,12 @@ impl<K: EntityRef> Links<K> {
         unpack(self.0.get(member.index())?.owner)
     }
 
+    /// For each key, whether it is in a list.
+    #[inline]
+    pub fn membership(&self) -> impl DoubleEndedIterator<Item = bool> + ExactSizeIterator + '_ {
+        self.0.iter().map(|node| node.owner != NIL)
+    }
+
     /// Inserts ahead of `before`, or at the end.
     #[inline]
     pub fn insert(&mut self, list: &mut Ends, owner: crate::Block, member: K, before: Option<K>) {

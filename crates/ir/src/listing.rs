@@ -24,10 +24,17 @@ impl Listing {
 
     /// Most of an assembly text is register numbers, and `write!` is slow for them.
     pub fn push_number(&mut self, number: u64) {
-        if number >= 10 {
-            self.push_number(number / 10);
+        let digit = |value: u64| char::from(b'0' + (value % 10) as u8);
+        if number >= 1000 {
+            self.push_number(number / 1000);
         }
-        self.text.push(char::from(b'0' + (number % 10) as u8));
+        if number >= 100 {
+            self.text.push(digit(number / 100));
+        }
+        if number >= 10 {
+            self.text.push(digit(number / 10));
+        }
+        self.text.push(digit(number));
     }
 
     /// Makes `write!` work without a `Result`: a `String` takes anything.

@@ -27,6 +27,8 @@ pub struct Module {
     pub block_addresses: Vec<(GlobalId, Block)>,
     /// How many instructions unrolling has added, which has a limit.
     pub unrolled_insts: u64,
+    /// A shortcut into `constants`.
+    pub(crate) recent_integers: [[Option<Const>; 32]; 8],
     pub(crate) use_orders: Vec<use_order::UseOrder>,
     pub(crate) globals: PrimaryMap<GlobalId, Global>,
     /// The globals that are part of the module, in the order that they are printed.
@@ -281,8 +283,14 @@ impl Module {
 
 /// Constants.
 impl Module {
+    #[inline]
     pub fn constant(&mut self, ty: Type, kind: ConstKind) -> Const {
-        self.constants.intern(ConstData { ty, kind })
+        let ConstKind::Int(bits) = kind else { return self.constants.intern(ConstData { ty, kind }) };
+        let recent = &mut self.recent_integers[(bits as usize >> 5 ^ ty.index()) % 8][bits as usize % 32];
+        let is_same = |&known: &Const| {
+            self.constants[known].ty == ty && matches!(self.constants[known].kind, ConstKind::Int(own) if own == bits)
+        };
+        recent.filter(is_same).unwrap_or_else(|| *recent.insert(self.constants.intern(ConstData { ty, kind })))
     }
 
     /// An integer or float with these bits, cut to the type's width; in every lane of a vector.
@@ -409,9 +417,11 @@ impl Module {
         self.named_callee(data.op.call()?, data)
     }
 
+    #[inline]
     fn named_callee(&self, call: CallId, data: &InstData) -> Option<GlobalId> {
-        let signature = self.calls[call].signature;
-        self.as_global(data.operands[0]).filter(|&id| self[id].value_type == signature && self[id].function().is_some())
+        let id = self.as_global(data.operands[0])?;
+        let global = &self[id];
+        (global.value_type == self.calls[call].signature && global.function().is_some()).then_some(id)
     }
 
     #[inline]

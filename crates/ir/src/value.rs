@@ -20,6 +20,9 @@ pub enum ValueKind {
 const TAG_SHIFT: u32 = 30;
 
 impl Value {
+    /// Unequal to every real value.
+    pub const NOTHING: Value = Value(u32::MAX);
+
     #[inline]
     fn pack(tag: u32, index: usize) -> Value {
         Value(tag << TAG_SHIFT | index as u32)

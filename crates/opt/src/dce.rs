@@ -25,23 +25,25 @@ enum Mark {
 /// Users mostly come after what they use, so one walk backwards settles nearly everything.
 pub fn remove_dead_code_except(module: &mut Module, body: &mut Body, is_kept: impl Fn(Op) -> bool) -> bool {
     body.commit_replacements();
-    let marks = &mut vec![Mark::Unseen; body.inst_capacity()][..];
-    let (mut passed, mut revived, mut records) = (Vec::with_capacity(32), Vec::new(), Vec::new());
-    for inst in (0..marks.len()).rev().map(Inst::new).filter(|&inst| body.parent(inst).is_some()) {
-        let mut data = &body[inst];
-        if data.op.is_debug() {
-            records.push(inst);
-            continue;
-        } else if marks[inst.index()] != Mark::Live && !is_kept(data.op) && is_removable(module, data) {
-            marks[inst.index()] = Mark::Passed;
-            passed.push(inst);
-            continue;
+    // The last mark is for all operands that are not instructions, which saves a branch that cannot be predicted.
+    let (others, marks) = (body.inst_capacity(), &mut vec![Mark::Unseen; body.inst_capacity() + 1][..]);
+    let (mut passed, mut revived, mut records) =
+        (Vec::with_capacity(64), smallvec::SmallVec::<[_; 16]>::new(), Vec::new());
+    for (inst, mut data) in body.unordered().rev() {
+        // Nothing uses a record, so none is marked.
+        if std::mem::replace(&mut marks[inst.index()], Mark::Live) != Mark::Live {
+            if data.op.is_debug() {
+                records.push(inst);
+                continue;
+            } else if !is_kept(data.op) && is_removable(module, data) {
+                marks[inst.index()] = Mark::Passed;
+                passed.push(inst);
+                continue;
+            }
         }
-        marks[inst.index()] = Mark::Live;
         loop {
             for operand in &data.operands {
-                let mark = marks.get_mut(operand.inst_index());
-                if mark.is_some_and(|mark| std::mem::replace(mark, Mark::Live) == Mark::Passed) {
+                if std::mem::replace(&mut marks[operand.inst_index().min(others)], Mark::Live) == Mark::Passed {
                     revived.push(Inst::new(operand.inst_index()));
                 }
             }

@@ -152,5 +152,5 @@ pub(crate) fn can_be_rewired(module: &Module, body: &Body) -> bool {
         Op::Alloca { inalloca, swifterror, .. } => inalloca || swifterror,
         _ => false,
     };
-    body.cached(|| Rewirable(body.has_plain_control_flow() && !body.all_insts().any(|inst| is_bound(&body[inst])))).0
+    body.cached(|| Rewirable(body.has_plain_control_flow() && !body.has_any(is_bound))).0
 }

@@ -1,45 +1,70 @@
 //! What makes two instructions compute the same thing.
 
-use rustc_hash::FxBuildHasher;
-use std::hash::{BuildHasher, Hash, Hasher};
+use rustc_hash::FxHasher;
+use std::hash::{Hash, Hasher};
+use std::mem::{Discriminant, discriminant};
 use warpglass_ir::*;
+
+/// Few instructions have more operands.
+const FEW: usize = 3;
 
 #[derive(PartialEq, Eq)]
 pub(crate) struct Expression {
-    op: Op,
+    head: Head,
+    other_operands: Option<Box<[Value]>>,
+}
+
+#[derive(PartialEq, Eq)]
+struct Head {
+    /// Where there are fewer, the rest are [`Value::NOTHING`].
+    operands: [Value; FEW],
     ty: Type,
-    operands: Operands,
+    details: u64,
+    kind: Discriminant<Op>,
     /// Tells apart what the operands do not: states of memory, or the blocks of phis.
     context: u32,
 }
 
-impl Hash for Expression {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.op, self.ty, self.context).hash(state);
-        self.operands.iter().for_each(|operand| operand.hash(state));
-    }
-}
-
 impl Expression {
+    #[inline]
+    fn new(op: Op, ty: Type, operands: &[Value], context: u32) -> Expression {
+        let first = std::array::from_fn(|index| operands.get(index).copied().unwrap_or(Value::NOTHING));
+        Expression {
+            head: Head { operands: first, ty, details: op.details(), kind: discriminant(&op), context },
+            other_operands: (operands.len() > FEW).then(|| operands[FEW..].into()),
+        }
+    }
+
     pub fn load(ty: Type, pointer: Value, context: u32) -> Expression {
-        Expression { op: Op::Load(Access::default()), ty, operands: operands_from(&[pointer]), context }
+        Expression::new(Op::Load(Access::default()), ty, &[pointer], context)
     }
 
     #[inline]
     pub fn of(data: &InstData, context: u32) -> Expression {
-        let (mut op, mut operands) = (data.op, operands_from(&data.operands));
-        match op {
-            Op::Load(_) => return Expression::load(data.ty, operands[0], context),
-            Op::Binary(op) if op.is_commutative() && operands[0] > operands[1] => operands.swap(0, 1),
-            Op::ICmp(predicate) if operands[0] > operands[1] => {
-                op = Op::ICmp(predicate.swapped());
-                operands.swap(0, 1);
+        match (data.op, &data.operands[..]) {
+            (Op::Load(_), &[pointer]) => Expression::load(data.ty, pointer, context),
+            (op @ Op::Binary(kind), &[left, right]) if kind.is_commutative() => {
+                Expression::new(op, data.ty, &[left.min(right), left.max(right)], context)
             }
-            Op::Phi => operands.as_chunks_mut::<2>().0.sort_unstable_by_key(|entry| entry[1]),
-            _ => {}
+            (Op::ICmp(predicate), &[left, right]) if left > right => {
+                Expression::new(Op::ICmp(predicate.swapped()), data.ty, &[right, left], context)
+            }
+            (Op::Phi, _) => {
+                let mut operands = data.operands.clone();
+                operands.as_chunks_mut::<2>().0.sort_unstable_by_key(|entry| entry[1]);
+                Expression::new(Op::Phi, data.ty, &operands, context)
+            }
+            (op, operands) => Expression::new(op, data.ty, operands, context),
         }
-        Expression { op, ty: data.ty, operands, context }
+    }
+
+    #[inline]
+    fn hash(&self) -> usize {
+        let Head { operands: [a, b, c], ty, details, kind, context } = self.head;
+        let mut hasher = FxHasher::default();
+        (a, b, c, ty, details, kind, context).hash(&mut hasher);
+        self.other_operands.iter().flatten().for_each(|operand| operand.hash(&mut hasher));
+        hasher.finish() as usize
     }
 }
 
@@ -68,7 +93,7 @@ impl<'a> Available<'a> {
 
     #[inline]
     fn entry(&mut self, expression: Expression, block: Block, inst: Inst) -> &mut Entry {
-        let bucket = FxBuildHasher.hash_one(&expression) as usize & (self.buckets.len() - 1);
+        let bucket = expression.hash() & (self.buckets.len() - 1);
         let mut next = self.buckets[bucket] as usize;
         while let Some(entry) = self.entries.get(next) {
             if entry.expression == expression {
@@ -86,6 +111,7 @@ impl<'a> Available<'a> {
     }
 
     /// The instruction that has computed this already; without one, `inst` does from now on.
+    #[inline]
     pub fn find_or_insert(&mut self, expression: Expression, block: Block, inst: Inst) -> Option<Inst> {
         let (flow, entry) = (self.flow, self.entry(expression, block, inst));
         if entry.inst != inst && !flow.dominates(entry.block, block) {

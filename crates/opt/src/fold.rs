@@ -4,11 +4,13 @@ use warpglass_analysis::evaluate;
 use warpglass_ir::*;
 
 /// A division by zero stays, so that running the program reports it.
-#[inline]
+#[inline(always)]
 pub(crate) fn fold(module: &mut Module, body: &Body, data: &InstData) -> Option<Value> {
+    data.operands.first()?.as_const()?;
     data.operands.iter().all(|operand| operand.as_const().is_some()).then(|| fold_constants(module, body, data))?
 }
 
+#[inline(never)]
 fn fold_constants(module: &mut Module, body: &Body, data: &InstData) -> Option<Value> {
     let inputs = if let Op::Call(_) = data.op { module.arguments(data) } else { &data.operands[..] };
     let first = *inputs.first()?;

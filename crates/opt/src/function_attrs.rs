@@ -30,6 +30,9 @@ fn summarise(module: &Module, id: GlobalId, body: &Body) -> (Behaviour, Option<I
         if !may.touches_memory() {
             continue;
         }
+        if total.reads && total.writes && total.reaches_further {
+            continue;
+        }
         let pointers = data.op.memory_access().map_or(module.arguments(data), |it| &data.operands[it.0..=it.0]);
         let is_pointer =
             |&&it: &&Value| module.types.address_space(module.types.scalar(module.type_of(body, it))).is_some();
@@ -48,6 +51,7 @@ fn summarise(module: &Module, id: GlobalId, body: &Body) -> (Behaviour, Option<I
     let headers = flow.loops().headers();
     total.never_returns |= flow.loops().irreducible_edge.is_some()
         || !headers.is_empty() && (total.synchronises || !headers.iter().all(ends));
+    body.forget::<Aliasing>();
     (total, convergent)
 }
 
@@ -56,7 +60,8 @@ fn parameter_uses(module: &Module, body: &Body) -> Vec<[bool; 2]> {
     let derives = |op: Op| matches!(op, Op::Gep { .. } | Op::Phi | Op::Select | Op::Cast(CastOp::AddrSpaceCast));
     let (mut of_params, mut of_insts) = (vec![[false; 2]; body.params.len()], SecondaryMap::<Inst, [bool; 2]>::new());
     let mut work = Vec::new();
-    for data in body.all_insts().map(|inst| &body[inst]).filter(|data| !derives(data.op) && !data.op.is_debug()) {
+    let is_arithmetic = |op: Op| matches!(op, Op::Binary(_) | Op::Br | Op::CondBr);
+    for (_, data) in body.unordered().filter(|(_, it)| !derives(it.op) && !it.op.is_debug() && !is_arithmetic(it.op)) {
         for (index, &operand) in data
             .operands
             .iter()

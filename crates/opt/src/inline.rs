@@ -267,8 +267,9 @@ impl Splice<'_> {
             }
         }
         for copy in copies {
-            self.builder.body[copy].operands =
-                self.builder.body[copy].operands.iter().map(|&it| self.map(it)).collect();
+            let mut operands = std::mem::take(&mut self.builder.body[copy].operands);
+            operands.iter_mut().for_each(|operand| *operand = self.map(*operand));
+            self.builder.body[copy].operands = operands;
         }
         let (ty, span) = (self.builder.body[call].ty, self.builder.body[call].span);
         self.builder.span = span;

@@ -1,6 +1,7 @@
 //! What a pass is, and the one place that runs them.
 
 use crate::{RemarkKind, Remarks};
+use warpglass_analysis::forget_large_analyses;
 use warpglass_ir::text::describe_global;
 use warpglass_ir::*;
 
@@ -84,6 +85,7 @@ pub fn apply_all(passes: &[&Pass], module: &mut Module, remarks: &mut Remarks) -
             let batch;
             (batch, rest) = rest.split_at(rest.iter().position(is_full).map_or(rest.len(), |last| last + 1));
             group.iter().try_for_each(|pass| pass.apply_within(batch, module, remarks).map(drop))?;
+            batch.iter().filter_map(|&id| module[id].body()).for_each(forget_large_analyses);
         }
     }
     Ok(())

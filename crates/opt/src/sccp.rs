@@ -87,7 +87,8 @@ impl Solver<'_> {
             }
             while let Some(inst) = lowered.pop() {
                 for &user in uses.users(inst) {
-                    lowered.extend((self.runs[body.block_of(user)] && self.update(user)).then_some(user));
+                    let may_change = self.states[user] != State::Varies && self.runs[body.block_of(user)];
+                    lowered.extend((may_change && self.update(user)).then_some(user));
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! Tidies the branches that are left once the copies on their edges have gone.
 
-use crate::code::{Instruction, Label, Operand};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::code::{Code, Instruction, Label, Operand};
+use warpglass_ir::SecondaryMap;
 
 /// How far a chain of jumps is followed. It may be a cycle.
 const HOPS: usize = 8;
@@ -9,7 +9,7 @@ const HOPS: usize = 8;
 /// Up to this many instructions take a predicate in place of a branch around them.
 const PREDICATED: usize = 3;
 
-pub fn tidy(code: &mut Vec<Instruction>) {
+pub fn tidy(code: &mut Code<'_>) {
     thread_jumps(code);
     drop_unreached(code);
     fall_through(code);
@@ -18,29 +18,27 @@ pub fn tidy(code: &mut Vec<Instruction>) {
     drop_unreached(code);
 }
 
-fn thread_jumps(code: &mut [Instruction]) {
-    let (mut onwards, mut next) = (FxHashMap::<Label, Label>::default(), None);
+fn thread_jumps(code: &mut Code<'_>) {
+    let (mut onwards, mut next) = (SecondaryMap::<Label, Option<Label>>::new(), None);
     for instruction in code.iter().rev() {
         match instruction.label().filter(|_| instruction.is_label()) {
-            Some(label) => next = Some(*onwards.entry(label).or_insert(next.unwrap_or(label))),
+            Some(label) => next = Some(*onwards[label].get_or_insert(next.unwrap_or(label))),
             None => next = instruction.target().filter(|_| instruction.guard.is_none()),
         }
     }
     for instruction in code.iter_mut().filter(|instruction| instruction.target().is_some()) {
-        let last = std::iter::successors(instruction.target(), |label| onwards.get(label).copied()).take(HOPS).last();
+        let last = std::iter::successors(instruction.target(), |&label| onwards[label]).take(HOPS).last();
         last.into_iter().for_each(|label| instruction.operands[0] = Operand::Label(label));
     }
 }
 
 /// Drops the labels that nothing names, and then what follows a jump without one.
-fn drop_unreached(code: &mut Vec<Instruction>) {
-    let (targets, mut is_reached): (FxHashSet<_>, _) = (code.iter().filter_map(Instruction::target).collect(), true);
+fn drop_unreached(code: &mut Code<'_>) {
+    let (mut is_target, mut is_reached) = (SecondaryMap::new(), true);
+    code.iter().filter_map(|it| it.target()).for_each(|label| is_target[label] = true);
     code.retain(|instruction| {
-        let is_kept = if instruction.is_label() {
-            instruction.label().is_some_and(|it| targets.contains(&it))
-        } else {
-            is_reached
-        };
+        let is_kept =
+            if instruction.is_label() { instruction.label().is_some_and(|it| is_target[it]) } else { is_reached };
         if is_kept {
             is_reached = !instruction.is_jump() || instruction.guard.is_some();
         }
@@ -49,7 +47,7 @@ fn drop_unreached(code: &mut Vec<Instruction>) {
 }
 
 /// `bra next; next:` needs no jump, and `@p bra next; bra far; next:` only one.
-fn fall_through(code: &mut Vec<Instruction>) {
+fn fall_through(code: &mut Code<'_>) {
     let mut kept = 0;
     for index in 0..code.len() {
         if let Some(label) = code[index].label().filter(|_| code[index].is_label()) {
@@ -72,11 +70,11 @@ fn fall_through(code: &mut Vec<Instruction>) {
     code.truncate(kept);
 }
 
-fn predicate(code: &mut Vec<Instruction>) {
+fn predicate(code: &mut Code<'_>) {
     let mut is_dropped = vec![false; code.len()];
     for index in 0..code.len() {
         let (Some(label), Some((predicate, when))) = (code[index].target(), code[index].guard) else { continue };
-        let is_simple = |it: &&Instruction| {
+        let is_simple = |it: &Instruction| {
             let is_collective = |opcode: &str| {
                 ["bar", "shfl", "vote", "match", "redux", "active"].iter().any(|it| opcode.starts_with(it))
             };
@@ -85,7 +83,7 @@ fn predicate(code: &mut Vec<Instruction>) {
                 && !it.is_jump()
                 && !it.operands.contains(&predicate)
         };
-        let count = code[index + 1..].iter().take(PREDICATED).take_while(is_simple).count();
+        let count = code[index + 1..].iter().take(PREDICATED).take_while(|it| is_simple(it)).count();
         if code.get(index + 1 + count).is_some_and(|next| next.is_label() && next.label() == Some(label)) {
             code[index + 1..][..count].iter_mut().for_each(|skipped| skipped.guard = Some((predicate, !when)));
             is_dropped[index] = true;

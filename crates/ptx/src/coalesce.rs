@@ -1,8 +1,9 @@
 //! Gives the two ends of a phi's copy one register, unless both hold different values at some point (Chaitin, 1981).
 
-use crate::code::{Instruction, Label, Operand};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::code::{Code, Instruction, Label, Operand};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
+use warpglass_ir::SecondaryMap;
 
 /// How many steps each instruction may cost. Beyond that the copies stay, and the time stays linear.
 const BUDGET: usize = 64;
@@ -34,6 +35,25 @@ fn copy(instruction: &Instruction) -> Option<(usize, usize)> {
     register(to).zip(register(from))
 }
 
+/// The registers that phis' copies name. All else here knows them by their positions in this.
+struct Copied {
+    registers: Vec<usize>,
+    positions: Vec<Option<u32>>,
+}
+
+impl Copied {
+    fn add(&mut self, register: usize) -> usize {
+        *self.positions[register].get_or_insert_with(|| {
+            self.registers.push(register);
+            self.registers.len() as u32 - 1
+        }) as usize
+    }
+
+    fn find(&self, operand: &Operand) -> Option<usize> {
+        self.positions[register(operand)?].map(|position| position as usize)
+    }
+}
+
 /// The registers that an instruction writes and reads, as far as they are in a web.
 #[derive(Default)]
 struct Touch {
@@ -44,12 +64,12 @@ struct Touch {
 }
 
 impl Touch {
-    fn of(instruction: &Instruction, web_of: &[Option<usize>]) -> Option<Touch> {
-        let in_web = |operand: &Operand| register(operand).filter(|&it| web_of[it].is_some());
+    fn of(instruction: &Instruction, copied: &Copied) -> Option<Touch> {
+        let in_web = |operand: &Operand| copied.find(operand);
         let (operands, guard) = (&instruction.operands[..], instruction.guard.as_ref().and_then(|it| in_web(&it.0)));
         guard.or_else(|| operands.iter().find_map(in_web))?;
         let results = instruction.result_count();
-        let mut touch = Touch { source: copy(instruction).map(|pair| pair.1), ..Touch::default() };
+        let mut touch = Touch { source: copy(instruction).and_then(|_| in_web(&operands[1])), ..Touch::default() };
         for (index, register) in operands.iter().enumerate().filter_map(|it| Some((it.0, in_web(it.1)?))) {
             if index < results || !instruction.verbatim.is_empty() {
                 touch.written.push(register);
@@ -63,19 +83,18 @@ impl Touch {
     }
 }
 
-pub fn coalesce(code: &mut Vec<Instruction>, registers: usize) {
-    let copies: Vec<_> = code.iter().filter_map(copy).collect();
+pub fn coalesce(code: &mut Code<'_>, registers: usize) {
+    let mut copied = Copied { registers: Vec::new(), positions: vec![None; registers] };
+    let copies: Vec<_> =
+        code.iter().filter_map(|it| copy(it)).map(|(to, from)| (copied.add(to), copied.add(from))).collect();
     if copies.is_empty() {
         return;
     }
-    let (mut webs, mut is_copied) = (Sets((0..registers).collect()), vec![false; registers]);
-    for &(to, from) in &copies {
-        webs.join(to, from);
-        (is_copied[to], is_copied[from]) = (true, true);
-    }
-    let web_of: Vec<_> = (0..registers).map(|it| is_copied[it].then(|| webs.find(it))).collect();
-    let Some(mut rivals) = interference(code, &web_of) else { return };
-    let mut merged = Sets((0..registers).collect());
+    let count = copied.registers.len();
+    let [mut webs, mut merged] = [(); 2].map(|()| Sets((0..count).collect()));
+    copies.iter().for_each(|&(to, from)| webs.join(to, from));
+    let web_of: Vec<_> = (0..count).map(|it| webs.find(it)).collect();
+    let Some(mut rivals) = interference(code, &copied, &web_of) else { return };
     // Back edges come late, and their copies run most often.
     for &(to, from) in copies.iter().rev() {
         let mut pair = [to, from].map(|it| merged.find(it));
@@ -89,8 +108,8 @@ pub fn coalesce(code: &mut Vec<Instruction>, registers: usize) {
     }
     for instruction in code.iter_mut() {
         let mut rename = |operand: &mut Operand| {
-            if let Operand::Register(index, _) = operand {
-                *index = merged.find(*index);
+            if let (Some(position), Operand::Register(index, _)) = (copied.find(operand), operand) {
+                *index = copied.registers[merged.find(position)];
             }
         };
         instruction.operands.iter_mut().for_each(&mut rename);
@@ -100,29 +119,27 @@ pub fn coalesce(code: &mut Vec<Instruction>, registers: usize) {
 }
 
 /// Stretches of code that are entered only at the top and left only at the bottom, each with its predecessors.
-fn stretches(code: &[Instruction]) -> Vec<(&[Instruction], SmallVec<[usize; 2]>)> {
+fn stretches<'a, 'b>(code: &'a Code<'b>) -> Vec<(&'a [&'b mut Instruction], SmallVec<[usize; 2]>)> {
     let all: Vec<_> = code.chunk_by(|first, second| !first.is_jump() && !second.is_label()).collect();
-    let starts: FxHashMap<Label, usize> = all
-        .iter()
-        .enumerate()
-        .filter(|it| it.1[0].is_label())
-        .filter_map(|it| Some((it.1[0].label()?, it.0)))
-        .collect();
+    let mut starts = SecondaryMap::<Label, usize>::new();
+    for (index, stretch) in all.iter().enumerate().filter(|it| it.1[0].is_label()) {
+        stretch[0].label().into_iter().for_each(|label| starts[label] = index);
+    }
     let mut predecessors = vec![SmallVec::new(); all.len() + 1];
     for (index, last) in all.iter().enumerate().filter_map(|(index, stretch)| Some((index, stretch.last()?))) {
-        last.target().into_iter().for_each(|label| predecessors[starts[&label]].push(index));
+        last.target().into_iter().for_each(|label| predecessors[starts[label]].push(index));
         predecessors[index + 1].extend((!last.is_jump() || last.guard.is_some()).then_some(index));
     }
     all.into_iter().zip(predecessors).collect()
 }
 
 /// For each copied register, those of its web that are live where it is written, and the other way round.
-fn interference(code: &[Instruction], web_of: &[Option<usize>]) -> Option<Vec<Vec<usize>>> {
+fn interference(code: &Code<'_>, copied: &Copied, web_of: &[usize]) -> Option<Vec<Vec<usize>>> {
     let (stretches, mut budget) = (stretches(code), BUDGET * code.len());
     let (mut touches, mut work) = (Vec::new(), Vec::new());
     let mut writes = FxHashSet::with_capacity_and_hasher(code.len() / 2, Default::default());
     for (index, (stretch, _)) in stretches.iter().enumerate() {
-        for touch in stretch.iter().filter_map(|instruction| Touch::of(instruction, web_of)) {
+        for touch in stretch.iter().filter_map(|instruction| Touch::of(instruction, copied)) {
             work.extend(touch.read.iter().map(|&it| (index, it)).filter(|key| !writes.contains(key)));
             touch.written.iter().for_each(|&it| _ = writes.insert((index, it)));
             touches.push((index, touch));
@@ -140,7 +157,7 @@ fn interference(code: &[Instruction], web_of: &[Option<usize>]) -> Option<Vec<Ve
     // By web, its live registers, and the stretch that they are live in.
     let (mut rivals, mut live) = (vec![Vec::new(); web_of.len()], vec![(usize::MAX, Vec::new()); web_of.len()]);
     for touches in touches.chunk_by(|first, second| first.0 == second.0) {
-        let (stretch, web) = (touches[0].0, |register: usize| web_of[register].unwrap_or(register));
+        let (stretch, web) = (touches[0].0, |register: usize| web_of[register]);
         live_out[stretch].iter().for_each(|&it| live_in(&mut live[web(it)], stretch).push(it));
         for (_, touch) in touches.iter().rev() {
             for &result in &touch.written {

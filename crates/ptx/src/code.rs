@@ -55,6 +55,19 @@ pub enum Label {
     Edge(Block),
 }
 
+impl EntityRef for Label {
+    fn new(index: usize) -> Label {
+        [Label::Block, Label::Edge][index % 2](Block::new(index / 2))
+    }
+
+    fn index(self) -> usize {
+        match self {
+            Label::Block(block) => 2 * block.index(),
+            Label::Edge(block) => 2 * block.index() + 1,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {
     /// Instructions have the first indices, then parameters, then temporaries.
@@ -122,8 +135,11 @@ impl Instruction {
     }
 }
 
-pub struct Function {
-    pub instructions: Vec<Instruction>,
+/// Instructions are large, so they stay where they were made, and this has their order.
+pub type Code<'a> = Vec<&'a mut Instruction>;
+
+pub struct Function<'a> {
+    pub instructions: Code<'a>,
     pub register_count: usize,
     pub depot: warpglass_gpu::Frame,
 }

@@ -68,10 +68,10 @@ fn fits_constant_bank(module: &Module) -> bool {
     let mut bytes = 0u64;
     for (id, global) in module.globals().iter().map(|&id| (id, &module[id])) {
         if let Some(body) = global.body() {
-            let is_made = |inst: Inst| matches!(body[inst].op, Op::Cast(_)) && is_constant(body[inst].ty);
+            let is_made = |data: &InstData| matches!(data.op, Op::Cast(_)) && is_constant(data.ty);
             let is_given =
                 |index: usize| is_constant(body.params[index].ty) && module.passed_by_value(id, index).is_none();
-            if module.is_kernel(id) && (0..body.params.len()).any(is_given) || body.all_insts().any(is_made) {
+            if module.is_kernel(id) && (0..body.params.len()).any(is_given) || body.has_any(is_made) {
                 return false;
             }
         } else if global.space == AddressSpace::CONSTANT {
@@ -90,12 +90,11 @@ pub fn emit(module: &Module, arch: Arch) -> Result<Listing> {
     print::header(&program, arch, &mut out)?;
     for id in module.definitions() {
         let Some(body) = module[id].body() else { continue };
-        let mut function = select::function(&program, id, body, buffer)?;
+        let mut function = select::function(&program, id, body, &mut buffer)?;
         body.forget_analyses();
         coalesce::coalesce(&mut function.instructions, function.register_count);
         branches::tidy(&mut function.instructions);
         print::function(&program, id, body, &function, &mut out);
-        buffer = function.instructions;
     }
     Ok(out)
 }

@@ -38,7 +38,7 @@ fn has_assembly(module: &Module) -> bool {
     let is_assembly = |data: &InstData| data.op.call().is_some() && module.callee(data).is_none();
     let mut bodies = module.globals().iter().filter_map(|&id| module[id].body());
     let was_ever_made = module.constants.keys().any(|it| matches!(module.constants[it].kind, ConstKind::InlineAsm(_)));
-    was_ever_made && bodies.any(|body| body.all_insts().any(|inst| is_assembly(&body[inst])))
+    was_ever_made && bodies.any(|body| body.has_any(is_assembly))
 }
 
 /// All but the closing bracket.
@@ -107,7 +107,7 @@ struct Printer<'a> {
     out: Listing,
 }
 
-pub fn function(program: &Program<'_>, id: GlobalId, body: &Body, code: &Function, out: &mut Listing) {
+pub fn function(program: &Program<'_>, id: GlobalId, body: &Body, code: &Function<'_>, out: &mut Listing) {
     let (module, name, span) = (program.module, &program.names[id], program.module[id].span);
     let (registers, blocks) = (vec![0; code.register_count], SecondaryMap::new());
     let mut printer =
@@ -154,7 +154,8 @@ impl Printer<'_> {
             return self.verbatim(instruction);
         } else if instruction.is_label() {
             self.operand(instruction.operands[0]);
-            return self.out.line(instruction.span, ":");
+            self.out.push(":");
+            return self.out.end_line(instruction.span);
         }
         self.out.push("\t");
         if let Some((predicate, wanted)) = instruction.guard {
@@ -180,7 +181,11 @@ impl Printer<'_> {
             }
             match offset {
                 Some(0) => self.out.push("]"),
-                Some(offset) => write!(self.out, "+{offset}]"),
+                Some(offset) => {
+                    self.out.push("+");
+                    self.operand(Operand::Integer(offset.into()));
+                    self.out.push("]");
+                }
                 None => {}
             }
         }
@@ -228,8 +233,11 @@ impl Printer<'_> {
             Operand::Variable(id) => self.out.push(&self.program.names[id]),
             Operand::Parameter(index) => write!(self.out, "{}$param{index}", self.name),
             Operand::Depot => write!(self.out, "{}$depot", self.name),
-            Operand::Label(Label::Block(block)) => write!(self.out, "$L_{}", self.blocks[block]),
-            Operand::Label(Label::Edge(block)) => write!(self.out, "$L_{}_else", self.blocks[block]),
+            Operand::Label(label @ (Label::Block(block) | Label::Edge(block))) => {
+                self.out.push("$L_");
+                self.out.push_number(self.blocks[block].into());
+                self.out.push(if label == Label::Edge(block) { "_else" } else { "" });
+            }
         }
     }
 }

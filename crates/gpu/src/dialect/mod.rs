@@ -94,9 +94,10 @@ fn require_known_flavour(module: &Module) -> Result<()> {
 
 fn lower_body(module: &mut Module, body: &mut Body, place: Place, remarks: &mut Remarks) -> Result<bool> {
     let mut changed = remove_unreachable_blocks(module, body);
-    changed |= ptx::has_assembly(module, body) && ptx::read_assembly(module, body, place, remarks)?;
+    let has_assembly = ptx::has_assembly(module, body);
+    changed |= has_assembly && ptx::read_assembly(module, body, place, remarks)?;
     // Assembly that is left may start copies, and then the intrinsics that wait for them must not be dropped.
-    let keeps_copies = ptx::has_assembly(module, body);
+    let keeps_copies = has_assembly && ptx::has_assembly(module, body);
     let wanted = |_: &Module, _: &Body, data: &InstData| {
         data.op.memory_access().is_some() || matches!(data.op, Op::Call(_) | Op::Debug { .. } | Op::Alloca { .. })
     };
@@ -140,7 +141,8 @@ fn lower_body(module: &mut Module, body: &mut Body, place: Place, remarks: &mut 
     })?;
     remove_unreachable_blocks(module, body);
     amdgpu::remove_unused_resources(module, body);
-    for fence in body.snapshot(body.blocks()) {
+    let fences: Vec<_> = body.unordered().filter(|it| matches!(it.1.op, Op::Fence(_))).map(|it| it.0).collect();
+    for fence in fences {
         if is_implied_by_barrier(module, body, fence) {
             body.remove(fence);
         }

@@ -180,6 +180,12 @@ fn atomic<'a>(operation: &str, scope: &str, call: &Call<'a>) -> Option<Term<'a>>
 fn barrier<'a>(parts: &[&str], call: &Call<'a>) -> Option<Term<'a>> {
     let opcode = match *parts {
         ["barrier0"] => return call.take::<0>("v=").map(|_| call.code.barrier()),
+        // This is `__syncthreads()`, which is too common to go by way of PTX's text.
+        ["barrier", "cta", "sync", "aligned", "all"]
+            if call.take::<1>("v=w").is_some_and(|[number]| number.as_constant() == Some(0)) =>
+        {
+            return Some(call.code.barrier());
+        }
         ["barrier0", reduction] => {
             return Some(call.code.vote_at_barrier(reduction, call.take::<1>("w=w")?[0].ne(0))?.resize(Type::I32));
         }

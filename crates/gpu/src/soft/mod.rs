@@ -8,6 +8,7 @@ mod short;
 
 use crate::formula::{Format, write};
 use crate::{Abilities, keep_only, kernels, rewrite_each};
+use warpglass_analysis::has_type;
 use warpglass_ir::*;
 use warpglass_opt::{Kept, Remarks, inline_everything};
 
@@ -46,8 +47,7 @@ pub(crate) fn lower(module: &mut Module, remarks: &mut Remarks, target: &Abiliti
 
 fn lower_body(module: &mut Module, body: &mut Body, remarks: &mut Remarks, target: &Abilities) -> Result<bool> {
     let is_unusual = |ty: Type| ty == Type::F16 || ty == Type::F64 && !target.double || is_lacking(module, ty, target);
-    let types_of = |inst: Inst| body[inst].operands.iter().map(|&it| module.type_of(body, it)).chain([body[inst].ty]);
-    if !body.all_insts().flat_map(types_of).any(is_unusual) {
+    if !has_type(module, body, is_unusual) {
         return Ok(false);
     }
     let mut note = |format: Format, span: Span| {

@@ -10,14 +10,16 @@ fn end_of_line(text: &str, from: usize) -> usize {
     text[from..].find(['\n', '\r']).map_or(text.len(), |length| from + length)
 }
 
+fn places_of<'a>(wanted: &'a str, text: &'a str) -> impl Iterator<Item = usize> + 'a {
+    memchr::memmem::find_iter(text.as_bytes(), wanted)
+}
+
 /// What stands in the first Markdown code fence, or else all of `text`.
 pub fn inside_fence(text: &str) -> Range<usize> {
     let starts_line = |&at: &usize| {
         matches!(text[..at].trim_end_matches([' ', '\t', '\u{feff}']).chars().next_back(), None | Some('\n' | '\r'))
     };
-    // Looking for one character is many times as fast as looking for three.
-    let ticks = text.match_indices('`').map(|found| found.0);
-    let mut fences = ticks.filter(|&at| text[at..].starts_with("```")).filter(starts_line);
+    let mut fences = places_of("```", text).filter(starts_line);
     let Some(start) = fences.next().map(|fence| end_of_line(text, fence)) else { return 0..text.len() };
     start..fences.next().unwrap_or(text.len())
 }
@@ -26,8 +28,7 @@ pub fn inside_fence(text: &str) -> Range<usize> {
 pub(super) fn find_module(text: &str) -> (Range<usize>, Option<Diagnostic>) {
     let fenced = inside_fence(text);
     let text = &text[..fenced.end];
-    let parts =
-        text[fenced.start..].match_indices(BUNDLE_START).map(|found| fenced.start + found.0 + BUNDLE_START.len());
+    let parts = places_of(BUNDLE_START, &text[fenced.start..]).map(|at| fenced.start + at + BUNDLE_START.len());
     let Some(name) = parts.into_iter().find(|&at| !text[at..].starts_with("host")).map(|at| at..end_of_line(text, at))
     else {
         return (fenced, None);

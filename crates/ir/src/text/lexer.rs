@@ -88,13 +88,23 @@ impl<'a> Lexer<'a> {
         Lexer { text, at: offset }
     }
 
-    /// The commonest tokens take a short way.
+    /// Where the last token ends.
     #[inline]
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
+    /// The commonest tokens take a short way.
+    #[inline(always)]
     pub fn next(&mut self) -> (Token, Range<usize>) {
-        let start = self.run_of(SPACE, self.at);
+        let start = self.at + usize::from(self.byte(self.at) == b' ');
+        let start = if self.is(SPACE, start) { self.run_of(SPACE, start + 1) } else { start };
         let (token, end) = match self.byte(start) {
             b',' => (Token::Comma, start + 1),
             b'=' => (Token::Equals, start + 1),
+            b'(' => (Token::OpenParen, start + 1),
+            b')' => (Token::CloseParen, start + 1),
+            b'!' if self.is(DIGIT, start + 1) => (Token::MetadataNumber, self.run_of(DIGIT, start + 2)),
             b'%' if self.is(LETTER, start + 1) => (Token::Local, self.run_of(NAME, start + 2)),
             b'%' if self.is(DIGIT, start + 1) => (Token::Local, self.run_of(DIGIT, start + 2)),
             b'0'..=b'9' => (Token::Number, self.run_of(NAME | PLUS, start + 1)),
@@ -111,7 +121,10 @@ impl<'a> Lexer<'a> {
     #[inline(never)]
     fn any_token(&mut self, mut start: usize) -> (Token, Range<usize>) {
         loop {
-            let Some(&first) = self.text.as_bytes().get(start) else { return (Token::End, start..start) };
+            let Some(&first) = self.text.as_bytes().get(start) else {
+                self.at = start;
+                return (Token::End, start..start);
+            };
             let (token, end) = self.token(first, start);
             self.at = end;
             if let Some(token) = token {
@@ -150,7 +163,10 @@ impl<'a> Lexer<'a> {
             b'!' if self.is(NAME | BACKSLASH, second) => (Token::MetadataName, self.run_of(NAME | BACKSLASH, second)),
             b'!' => (Token::Bang, second),
             b'#' if self.is(DIGIT, second) => (Token::AttributeGroup, self.run_of(DIGIT, second)),
-            b';' => return (None, self.until(second, |byte| matches!(byte, b'\n' | b'\r'))),
+            b';' => {
+                let length = memchr::memchr2(b'\n', b'\r', &self.text.as_bytes()[second..]);
+                return (None, length.map_or(self.text.len(), |length| second + length));
+            }
             _ => return self.rare_token(start),
         };
         (Some(token), end)

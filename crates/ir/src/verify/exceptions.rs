@@ -23,11 +23,14 @@ pub(super) fn check(within: &Within<'_>, cfg: &Cfg) -> Result<()> {
     let is_involved = |&inst: &Inst| {
         is_pad(body[inst].op) || matches!(body[inst].op, Op::Invoke(_) | Op::Resume | Op::CatchRet | Op::CleanupRet)
     };
+    if !body.unordered().any(|(inst, _)| is_involved(&inst)) {
+        return Ok(());
+    }
     let involved: Vec<_> = body.all_insts().filter(is_involved).collect();
     let mut checker = Checker { within, body, cfg, landing_type: None, exits: FxHashMap::default() };
     involved.iter().try_for_each(|&inst| checker.instruction(inst))?;
     involved.iter().try_for_each(|&inst| checker.unwind_edge(inst))?;
-    if involved.is_empty() { Ok(()) } else { checker.token_uses().and_then(|()| checker.sibling_cycles(&involved)) }
+    checker.token_uses().and_then(|()| checker.sibling_cycles(&involved))
 }
 
 impl Checker<'_> {

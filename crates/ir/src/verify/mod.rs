@@ -145,8 +145,8 @@ fn verify_body(within: &Within<'_>, memory: &mut Memory<'_>, errors: &mut Faults
     if !has_sound_edges {
         return;
     }
-    let cfg = &Cfg::new(body);
-    let dominators = &Dominators::new(cfg);
+    let flow = Flow::of(body);
+    let (cfg, dominators) = (&flow.cfg, flow.dominators());
     let is_ssa = errors.stays_clean(|errors| ssa::check(module, body, cfg, dominators, errors));
     if !is_typed {
         return;

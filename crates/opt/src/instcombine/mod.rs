@@ -72,8 +72,9 @@ fn run(module: &mut Module, body: &mut Body, may_use_any_form: bool) -> bool {
         let swept = insts.iter().filter(|&&inst| combiner.simplify(inst)).count() > 0;
         changed |= swept;
         // Only a phi can come before what it uses, and so have missed a change.
-        let mut phis = insts.into_iter().filter(|&inst| combiner.body[inst].op == Op::Phi).collect::<Vec<_>>();
-        phis.retain(|&phi| swept && combiner.body.parent(phi).is_some() && combiner.simplify(phi));
+        let blocks = flow.cfg.order().iter().filter(|_| swept);
+        let mut phis: Vec<_> = blocks.flat_map(|&block| combiner.body.phis(block)).collect();
+        phis.retain(|&phi| combiner.body.parent(phi).is_some() && combiner.simplify(phi));
         if phis.is_empty() {
             break;
         }
@@ -82,11 +83,19 @@ fn run(module: &mut Module, body: &mut Body, may_use_any_form: bool) -> bool {
 }
 
 impl Combiner<'_> {
+    #[inline]
     fn simplify(&mut self, inst: Inst) -> bool {
         self.body.resolve_operands(inst);
-        if matches!(self.body[inst].op, Op::Store(_) | Op::Br | Op::CondBr | Op::Ret) {
-            return false;
-        }
+        let data = &self.body[inst];
+        let has_rules = match data.op {
+            Op::Store(_) | Op::Br | Op::CondBr | Op::Ret => false,
+            Op::Load(_) => data.operands[0].as_const().is_some(),
+            _ => true,
+        };
+        has_rules && self.apply_rules(inst)
+    }
+
+    fn apply_rules(&mut self, inst: Inst) -> bool {
         let mut changed = self.put_constant_last(inst);
         for _ in 0..ROUNDS {
             let value = match self.rewrite(inst) {
@@ -135,6 +144,7 @@ impl Combiner<'_> {
         is_backwards
     }
 
+    #[inline(always)]
     fn rewrite(&mut self, inst: Inst) -> Option<Rewrite> {
         if let Some(constant) = fold(self.module, self.body, &self.body[inst]) {
             return Some(Rewrite::Same(constant));

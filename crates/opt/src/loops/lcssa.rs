@@ -41,6 +41,12 @@ pub(crate) fn close_loops(
     let mut closer = Closer { module, body, flow, exits, phis, slots };
     loop {
         for user in closer.body.snapshot(closer.body.blocks()) {
+            // What stays within a block leaves no loop, but a phi's operands are used elsewhere.
+            let (data, block) = (&closer.body[user], closer.body.parent(user));
+            let is_near = |operand: &Value| operand.as_inst().is_none_or(|it| closer.body.parent(it) == block);
+            if data.op != Op::Phi && data.operands.iter().all(is_near) {
+                continue;
+            }
             for index in 0..if closer.body[user].op.is_debug() { 0 } else { closer.body[user].operands.len() } {
                 while let Some(value) = closer.body[user].operands[index].as_inst() {
                     let (home, place) = (closer.body.block_of(value), || closer.body.place_of_use(user, index));

@@ -4,6 +4,7 @@
 use super::{move_hints, span_of, with_loops};
 use crate::edges::split_predecessors;
 use crate::{Pass, Run};
+use smallvec::SmallVec;
 use std::collections::BTreeMap;
 use warpglass_ir::*;
 
@@ -36,13 +37,13 @@ pub(super) fn simplify_loops(module: &mut Module, body: &mut Body) -> bool {
     dedicate_exits(module, body);
     let flow = body.flow();
     for &header in flow.loops().headers() {
-        let (inside, outside): (Vec<_>, Vec<_>) =
-            flow.cfg.predecessors(header).iter().partition(|&&from| flow.loops().contains(header, from));
+        let (inside, outside): (SmallVec<[Block; 2]>, SmallVec<[Block; 2]>) =
+            flow.cfg.predecessors(header).iter().copied().partition(|&from| flow.loops().contains(header, from));
         if outside.len() > 1 || body[body.terminator(outside[0])].op != Op::Br {
-            split_predecessors(module, body, header, &[outside], "preheader");
+            split_predecessors(module, body, header, &[outside.into_vec()], "preheader");
         }
         if let [_, .., last] = inside[..] {
-            let latch = split_predecessors(module, body, header, std::slice::from_ref(&inside), "latch")[0];
+            let latch = split_predecessors(module, body, header, &[inside.to_vec()], "latch")[0];
             body.place_block(latch, body.next_block(last));
             inside.into_iter().for_each(|old| move_hints(module, body, old, latch));
         }

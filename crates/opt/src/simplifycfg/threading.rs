@@ -19,7 +19,7 @@ pub(super) fn thread_known_edges(module: &mut Module, body: &mut Body, remarks: 
         return false;
     }
     // Threads that met in the block must still meet before a convergent call, so then only an edge of its own may go.
-    if body.all_insts().any(|inst| Behaviour::of(module, &body[inst]).is_convergent) {
+    if body.has_any(|data| Behaviour::of(module, data).is_convergent) {
         for (block, edges) in &mut plans {
             let (all, is_complete) = (edges.clone(), edges.len() == flow.cfg.predecessors(*block).len());
             edges.retain(|edge| is_complete && all.iter().filter(|other| other.1 == edge.1).count() == 1);

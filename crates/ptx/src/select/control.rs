@@ -20,7 +20,7 @@ impl Selector<'_> {
 
     pub(super) fn terminator(&mut self, inst: Inst, next: Option<Block>) -> Option<()> {
         let (data, block) = (&self.body[inst], self.body.block_of(inst));
-        match (data.op, &data.successors().collect::<Vec<_>>()[..]) {
+        match (data.op, &data.successors().collect::<smallvec::SmallVec<[_; 2]>>()[..]) {
             (Op::Ret, _) => {
                 data.operands.iter().for_each(|&value| self.give_result(value));
                 self.emit(&["ret"], &[]);

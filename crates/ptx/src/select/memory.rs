@@ -2,6 +2,7 @@
 
 use super::Selector;
 use crate::code::{Class, Operand};
+use smallvec::{SmallVec, smallvec};
 use warpglass_analysis::{Aliasing, Uses};
 use warpglass_gpu::{Scope, split_offset};
 use warpglass_ir::*;
@@ -37,6 +38,8 @@ pub fn atomic_name(op: RmwOp, ty: Type) -> Option<&'static str> {
     };
     [Type::I32, Type::I64].into_iter().position(|integer| integer == ty).map(|width| names[width])
 }
+
+type Operands = SmallVec<[Operand; 4]>;
 
 /// The instructions that point into a by-value parameter.
 pub(super) fn into_parameters(module: &Module, id: GlobalId, body: &Body) -> SecondaryMap<Inst, bool> {
@@ -113,13 +116,17 @@ impl Selector<'_> {
     }
 
     /// The lanes of a vector that the vectoriser built, or the one scalar.
-    fn lanes(&mut self, mut value: Value) -> Vec<Operand> {
-        let mut lanes = Vec::new();
+    fn lanes(&mut self, mut value: Value) -> Operands {
+        let mut lanes = SmallVec::<[Value; 4]>::new();
         while let Some(&[rest, lane, _]) = self.operands_of(value, Op::InsertElement) {
             lanes.insert(0, lane);
             value = rest;
         }
-        if lanes.is_empty() { vec![value] } else { lanes }.into_iter().map(|lane| self.register(lane)).collect()
+        if lanes.is_empty() {
+            smallvec![self.register(value)]
+        } else {
+            lanes.iter().map(|&it| self.register(it)).collect()
+        }
     }
 
     pub(super) fn memory(&mut self, inst: Inst, result: Operand) -> Option<()> {
@@ -173,8 +180,10 @@ impl Selector<'_> {
         let (class, mut suffix) = (Class::of(self.module, ty), memory_type(self.module, self.module.types.scalar(ty)));
         let count = self.module.types.shape(ty).map_or(1, |shape| shape.0 as usize);
         let (opcode, mut before, after) = match (data.op, &data.operands[..]) {
-            (Op::Load(_), _) => ("ld", if count > 1 { self.members(inst) } else { vec![result] }, Vec::new()),
-            (Op::Store(_), &[value, _]) => ("st", Vec::new(), self.lanes(value)),
+            (Op::Load(_), _) => {
+                ("ld", if count > 1 { self.members(inst).into() } else { smallvec![result] }, Operands::new())
+            }
+            (Op::Store(_), &[value, _]) => ("st", Operands::new(), self.lanes(value)),
             (Op::AtomicRmw(op, _), &[_, value]) => {
                 let mut operand = self.operand(value);
                 if op == RmwOp::Sub {
@@ -182,14 +191,18 @@ impl Selector<'_> {
                 }
                 suffix = atomic_name(op, ty)?;
                 let is_blind = !self.needed[inst.index()] && !acquires && op != RmwOp::Xchg;
-                if is_blind { ("red", Vec::new(), vec![operand]) } else { ("atom", vec![result], vec![operand]) }
+                if is_blind {
+                    ("red", Operands::new(), smallvec![operand])
+                } else {
+                    ("atom", smallvec![result], smallvec![operand])
+                }
             }
             (_, &[_, expected, new]) => {
                 (result, suffix) = (
                     Operand::Register(inst.index(), class),
                     if class == Class::Long { ".cas.b64" } else { ".cas.b32" },
                 );
-                ("atom", vec![result], vec![self.operand(expected), self.operand(new)])
+                ("atom", smallvec![result], smallvec![self.operand(expected), self.operand(new)])
             }
             _ => return None,
         };
@@ -199,7 +212,8 @@ impl Selector<'_> {
             && (space == AddressSpace::CONSTANT || self.is_read_only(data));
         let (cache, vector) = (if is_cached { ".nc" } else { "" }, ["", ".v2", ".v4"][count / 2]);
         let place = before.len();
-        before.extend([base].into_iter().chain(after));
+        before.push(base);
+        before.extend_from_slice(&after);
         let instruction = self.emit(&[opcode, semantics, scope, state_space, cache, vector, suffix], &before);
         instruction.address = Some((place, offset));
         instruction.braces = (count > 1).then_some((index, index + count - 1));

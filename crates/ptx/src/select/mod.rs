@@ -35,14 +35,19 @@ struct Selector<'a> {
     needed: Vec<bool>,
     /// The shuffles that write straight to the register of their only user, a `bitcast`.
     forwarded: SecondaryMap<Inst, Option<Operand>>,
-    /// Backwards, but for that of the IR instruction at hand.
-    code: Vec<Instruction>,
+    /// In runs, one for each IR instruction, of which the last comes first.
+    code: &'a mut Vec<Instruction>,
     /// What each phi with many entries gets from each block.
     crowded: FxHashMap<(Inst, Block), Value>,
     span: Span,
 }
 
-pub fn function(program: &Program<'_>, id: GlobalId, body: &Body, mut code: Vec<Instruction>) -> Result<Function> {
+pub fn function<'a>(
+    program: &Program<'_>,
+    id: GlobalId,
+    body: &Body,
+    code: &'a mut Vec<Instruction>,
+) -> Result<Function<'a>> {
     code.clear();
     let module = program.module;
     Frame::shared(module, body, SHARED_BYTES)?;
@@ -62,27 +67,30 @@ pub fn function(program: &Program<'_>, id: GlobalId, body: &Body, mut code: Vec<
         crowded: control::crowded_phis(body),
         span: Span::NONE,
     };
-    let cfg = &body.flow().cfg;
+    let (cfg, mut runs) = (&body.flow().cfg, Vec::with_capacity(body.inst_count() + body.block_capacity()));
     for (position, &block) in cfg.order().iter().enumerate().rev() {
         let next = cfg.order().get(position + 1).copied();
         for inst in std::iter::successors(body.last_inst(block), |&inst| body.previous_inst(inst)) {
             if selector.needed[inst.index()] || !is_removable(module, &body[inst]) {
                 selector.span = body[inst].span;
-                let start = selector.code.len();
+                runs.push(selector.code.len());
                 selector.instruction(inst, next)?;
-                selector.code[start..].reverse();
             }
         }
         if position > 0 {
             selector.span = body[block].span;
+            runs.push(selector.code.len());
             selector.label(Label::Block(block));
         }
     }
-    let start = selector.code.len();
+    runs.push(selector.code.len());
     selector.parameters();
-    selector.code[start..].reverse();
-    selector.code.reverse();
-    Ok(Function { instructions: selector.code, register_count: selector.needed.len(), depot: selector.depot })
+    let (register_count, depot) = (selector.needed.len(), selector.depot);
+    let (mut instructions, mut rest) = (Vec::with_capacity(code.len()), &mut code[..]);
+    for &start in runs.iter().rev() {
+        instructions.extend(rest.split_off_mut(start..).unwrap_or_default());
+    }
+    Ok(Function { instructions, register_count, depot })
 }
 
 impl Selector<'_> {
@@ -112,9 +120,10 @@ impl Selector<'_> {
     }
 
     fn emit(&mut self, parts: &[&'static str], operands: &[Operand]) -> &mut Instruction {
-        let instruction =
-            Instruction { parts: parts.into(), operands: operands.into(), span: self.span, ..Instruction::default() };
-        self.code.push_mut(instruction)
+        let instruction = self.code.push_mut(Instruction { span: self.span, ..Instruction::default() });
+        parts.iter().filter(|part| !part.is_empty()).for_each(|part| instruction.parts.push(part));
+        operands.iter().for_each(|&operand| instruction.operands.push(operand));
+        instruction
     }
 
     /// Emits an instruction into a new register.
@@ -126,8 +135,9 @@ impl Selector<'_> {
 
     /// `result = parts(inputs)`
     fn apply(&mut self, parts: &[&'static str], result: Operand, inputs: &[Value]) -> Option<()> {
-        let inputs = inputs.iter().map(|&input| self.operand(input));
-        let operands: SmallVec<[Operand; 4]> = std::iter::once(result).chain(inputs).collect();
+        let mut operands = SmallVec::<[Operand; 4]>::new();
+        operands.push(result);
+        inputs.iter().for_each(|&input| operands.push(self.operand(input)));
         self.emit(parts, &operands);
         Some(())
     }

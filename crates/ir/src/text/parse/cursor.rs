@@ -1,7 +1,7 @@
 //! Moving through the tokens.
 
 use super::{Name, Parser};
-use crate::text::lexer::{Token, unescape};
+use crate::text::lexer::{Lexer, Token, unescape};
 use crate::*;
 use std::ops::Range;
 use std::str::FromStr;
@@ -13,10 +13,19 @@ impl<'a> Parser<'a> {
     /// Moves on, and gives the span of the token that it leaves.
     #[inline(never)]
     pub(super) fn advance(&mut self) -> Span {
+        // Copying the span whole would wait for the two stores that have just made it.
+        let left = Span { start: self.span.start, end: self.lexer.offset() as u32 };
         let (token, range) = self.lexer.next();
-        self.previous = self.span;
-        (self.token, self.span) = (token, Span::new(range));
-        self.previous
+        (self.previous, self.token, self.span) = (left, token, Span::new(range));
+        left
+    }
+
+    /// Goes on at another place.
+    pub(super) fn restart(&mut self, lexer: Lexer<'a>) {
+        let left = self.span;
+        self.lexer = lexer;
+        self.advance();
+        self.previous = left;
     }
 
     pub(super) fn peek(&self) -> (Token, &'a str) {
@@ -27,6 +36,17 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn slice(&self) -> &'a str {
         self.text.get(self.span.range()).unwrap_or_default()
+    }
+
+    /// Quicker than [`Parser::slice`], for comparing.
+    #[inline]
+    pub(super) fn spelling(&self) -> &'a [u8] {
+        self.text.as_bytes().get(self.span.range()).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(super) fn is_word(&self, word: &str) -> bool {
+        self.token == Token::Word && self.spelling() == word.as_bytes()
     }
 
     /// The current keyword; empty for any other token.
@@ -66,18 +86,22 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
-        (self.token == Token::Word && self.text.as_bytes().get(self.span.range()) == Some(word.as_bytes()))
-            .then(|| self.advance())
-            .is_some()
+        self.is_word(word).then(|| self.advance()).is_some()
     }
 
     /// Takes the current word if it is one of `words`.
     pub(super) fn eat_any(&mut self, words: &[&str]) -> Option<Symbol> {
-        words.contains(&self.word()).then(|| self.take_symbol())
+        words.iter().any(|word| self.is_word(word)).then(|| self.take_symbol())
+    }
+
+    /// The token's text from this offset on.
+    #[inline]
+    pub(super) fn intern_from(&mut self, start: usize) -> Symbol {
+        self.recent.intern(self.text, start..self.span.end as usize, &mut self.module.symbols)
     }
 
     pub(super) fn take_symbol(&mut self) -> Symbol {
-        let symbol = self.module.symbols.intern(self.slice());
+        let symbol = self.intern_from(self.span.start as usize);
         self.advance();
         symbol
     }
@@ -152,7 +176,20 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes a token that has a sigil before it, or a label's colon after.
+    #[inline]
     pub(super) fn name(&mut self) -> Result<Name> {
+        let name = match (self.token, self.spelling()) {
+            (Token::Local, [_, b'a'..=b'z', ..]) => Name::Text(self.intern_from(self.span.start as usize + 1)),
+            (Token::Local, [_, digits @ ..]) if matches!(digits, [b'0'..=b'9', ..]) && digits.len() < 10 => {
+                Name::Number(digits.iter().fold(0, |sum, digit| 10 * sum + u32::from(digit - b'0')))
+            }
+            _ => return self.any_name(),
+        };
+        self.advance();
+        Ok(name)
+    }
+
+    fn any_name(&mut self) -> Result<Name> {
         let Range { start, end } = self.span.range();
         let text = &self.text[if self.token == Token::Label { start..end - 1 } else { start + 1..end }];
         let name = if text.starts_with('"') {

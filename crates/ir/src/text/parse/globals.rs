@@ -311,7 +311,7 @@ impl Parser<'_> {
         if is_definition {
             global.metadata = self.attachments(has_attachment)?;
             function.body = Some(self.body(id)?);
-            let labels = self.locals.by_name.iter().filter_map(|(&name, value)| Some(((id, name), value.as_block()?)));
+            let labels = self.locals.by_name.iter().filter_map(|(name, value)| Some(((id, name), value.as_block()?)));
             self.globals.labels.extend(labels);
         } else {
             global.metadata = leading_metadata;

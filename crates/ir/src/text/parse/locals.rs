@@ -1,15 +1,15 @@
 //! Function bodies, and the names in them.
 
 use super::recovery::Level;
+use super::scope::Scope;
 use super::{Name, Parser, Pending, in_order};
 use crate::text::lexer::Token;
 use crate::*;
-use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub(super) struct Locals {
     pub body: Body,
-    pub by_name: FxHashMap<Name, Value>,
+    pub by_name: Scope,
     pending: Pending<Value>,
     next_number: u32,
 }
@@ -47,7 +47,7 @@ impl Parser<'_> {
     /// The local of this name. If it is new, it is taken to have type `expected`.
     pub(super) fn local(&mut self, expected: Type) -> Result<Value> {
         let (name, span) = (self.name()?, self.previous);
-        if let Some(&value) = self.locals.by_name.get(&name) {
+        if let Some(value) = self.locals.by_name.get(name) {
             return Ok(value);
         }
         let Locals { body, by_name, pending, .. } = &mut self.locals;
@@ -92,7 +92,7 @@ impl Parser<'_> {
             }
             self.locals.next_number = number.saturating_add(1);
         }
-        let Some(&earlier) = self.locals.by_name.get(&name) else { return Ok((name, None)) };
+        let Some(earlier) = self.locals.by_name.get(name) else { return Ok((name, None)) };
         let used_at =
             self.locals.pending.swap_remove(&earlier).ok_or_else(|| self.redefined(span, self.span_of(earlier)))?;
         match self.type_of(earlier) {
@@ -105,8 +105,6 @@ impl Parser<'_> {
     pub(super) fn name_parameters(&mut self, params: Vec<(Param, Option<Name>)>) -> Result<()> {
         let mut by_name = std::mem::take(&mut self.locals.by_name);
         by_name.clear();
-        // Clearing takes as long as the table is large, so one huge function must not slow all that follow.
-        by_name.shrink_to(1024);
         self.locals = Locals { by_name, ..Locals::default() };
         for (index, (param, written)) in params.into_iter().enumerate() {
             let (name, _) = self.claim(written, param.ty, param.span)?;
@@ -142,7 +140,7 @@ impl Parser<'_> {
                 };
                 parser.suggest_name(
                     error,
-                    parser.locals.by_name.iter().filter(|entry| is_alike(entry.1)).filter_map(|entry| entry.0.text()),
+                    parser.locals.by_name.iter().filter(|entry| is_alike(&entry.1)).filter_map(|entry| entry.0.text()),
                 )
             });
         }
@@ -183,7 +181,7 @@ impl Parser<'_> {
                     if start == span && !self.text[start.range()].starts_with('%') {
                         self.recovery.excused_locals.insert(format!("%{number_before}"));
                         self.locals.next_number = number_before;
-                        self.locals.by_name.remove(&Name::Number(number_before));
+                        self.locals.by_name.remove(Name::Number(number_before));
                     }
                     follows_error = true;
                 }

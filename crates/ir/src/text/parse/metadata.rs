@@ -36,7 +36,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn metadata_name(&mut self) -> Symbol {
-        let name = self.module.symbols.intern(&self.slice()[1..]);
+        let name = self.intern_from(self.span.start as usize + 1);
         self.advance();
         name
     }

@@ -15,8 +15,10 @@ mod globals;
 mod instructions;
 mod locals;
 mod metadata;
+mod recent;
 mod recovery;
 mod salvage;
+mod scope;
 mod types;
 mod undeclared;
 mod use_order;
@@ -54,6 +56,7 @@ struct Parser<'a> {
     is_lenient: bool,
     recovery: recovery::Recovery,
     module: Module,
+    recent: recent::Recent,
     locals: locals::Locals,
     globals: globals::Globals,
     groups: attributes::Groups,
@@ -91,7 +94,7 @@ pub fn parse(text: &str, strictness: Strictness) -> std::result::Result<Parsed, 
     let text = &text[..range.end];
     let mut parser = Parser {
         text,
-        lexer: Lexer::at(text, range.start),
+        lexer: Lexer::at(text, 0),
         is_lenient: strictness == Strictness::Lenient,
         recovery: recovery::Recovery { warnings: note.into_iter().collect(), ..Default::default() },
         token: Token::End,
@@ -99,6 +102,7 @@ pub fn parse(text: &str, strictness: Strictness) -> std::result::Result<Parsed, 
         previous: Span::NONE,
         depth: 0,
         module: Module::default(),
+        recent: Default::default(),
         locals: Default::default(),
         globals: Default::default(),
         groups: Default::default(),
@@ -111,7 +115,7 @@ pub fn parse(text: &str, strictness: Strictness) -> std::result::Result<Parsed, 
         use_orders: Vec::new(),
         whole_items: Default::default(),
     };
-    parser.advance();
+    parser.restart(Lexer::at(text, range.start));
     while parser.token != Token::End {
         let (start, faults, globals) = (parser.span, parser.recovery.faults, parser.module.order.len());
         if let Err(error) = parser.top_level_item() {

@@ -145,8 +145,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn jump_to(&mut self, offset: usize) {
-        self.lexer = Lexer::at(self.text, offset);
-        self.advance();
+        self.restart(Lexer::at(self.text, offset));
     }
 
     /// Whether the current token starts something that stands outside functions.

@@ -22,8 +22,7 @@ impl Parser<'_> {
     /// Whether the types, attribute groups and globals that this text needs to know about were all read.
     fn stands_alone(&mut self, item: Span) -> bool {
         let has_lost_type = self.recovery.has_lost_type || !self.pending_types.is_empty();
-        self.lexer = Lexer::at(&self.text[..item.end as usize], item.start as usize);
-        self.advance();
+        self.restart(Lexer::at(&self.text[..item.end as usize], item.start as usize));
         while self.token != Token::End {
             let (token, span, text) = (self.token, self.span, self.slice());
             let is_lost = match token {

@@ -81,13 +81,39 @@ impl Parser<'_> {
     }
 
     /// Takes `void` and function types too.
+    #[inline]
     pub(super) fn any_type(&mut self) -> Result<Type> {
-        let is_simple = self.token == Token::Word && self.depth < limits::NESTING && self.slice() != "target";
-        let mut ty = if is_simple { self.keyword_type()? } else { self.nested(Self::base_type)? };
+        let ty = match self.spelling() {
+            _ if self.depth == limits::NESTING => return self.rarer_type(),
+            b"ptr" => Type::PTR,
+            b"i32" => Type::I32,
+            b"i64" => Type::I64,
+            b"float" => Type::F32,
+            b"label" => Type::LABEL,
+            _ => return self.rarer_type(),
+        };
+        self.advance();
+        match self.token {
+            Token::Local | Token::Comma | Token::Number => Ok(ty),
+            _ if ty == Type::PTR => self.pointer_type().and_then(|ty| self.with_suffixes(ty)),
+            _ => self.with_suffixes(ty),
+        }
+    }
+
+    fn rarer_type(&mut self) -> Result<Type> {
+        self.nested(Self::base_type).and_then(|ty| self.with_suffixes(ty))
+    }
+
+    /// What follows `ptr`.
+    fn pointer_type(&mut self) -> Result<Type> {
+        Ok(self.address_space()?.map_or(Type::PTR, |space| self.module.types.ptr(space)))
+    }
+
+    fn with_suffixes(&mut self, mut ty: Type) -> Result<Type> {
         loop {
             ty = match self.token {
                 Token::Star => self.star(ty, AddressSpace::GENERIC)?,
-                Token::Word if self.slice() == "addrspace" => {
+                Token::Word if self.is_word("addrspace") => {
                     let space = self.address_space()?.unwrap_or_default();
                     self.star(ty, space)?
                 }
@@ -210,9 +236,6 @@ impl Parser<'_> {
 
     fn keyword_type(&mut self) -> Result<Type> {
         let ty = match self.slice() {
-            "i32" => Type::I32,
-            "i64" => Type::I64,
-            "float" => Type::F32,
             "void" => Type::VOID,
             "label" => Type::LABEL,
             "metadata" => Type::METADATA,
@@ -221,7 +244,7 @@ impl Parser<'_> {
             "target" => return self.target_type(),
             "ptr" => {
                 self.advance();
-                return Ok(self.address_space()?.map_or(Type::PTR, |space| self.module.types.ptr(space)));
+                return self.pointer_type();
             }
             word => match (word.strip_prefix('i').and_then(|bits| bits.parse().ok()), word.parse()) {
                 (Some(bits @ 1..=limits::INTEGER_BITS), _) => self.module.types.int(bits),
