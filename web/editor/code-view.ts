@@ -1,14 +1,20 @@
 // CodeMirror, as the page's Rust code sees it: one class for the source editor and the read-only listings.
 
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
+import {
+  Annotation,
+  Compartment,
+  EditorState,
+  type Extension,
+  type Text,
+  type TransactionSpec,
+} from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, tooltips, type ViewUpdate } from "@codemirror/view";
-import { classHighlighter } from "@lezer/highlight";
 import { assist, type Editing } from "./assist";
-import { highlighting } from "./languages";
+import { differences } from "./differences";
+import { highlighting } from "./highlighting";
 import { type Mark, margin, setMarks } from "./margin";
 import { markedLines, markLines } from "./marks";
 import { type Location, offsetOf } from "./places";
@@ -46,6 +52,7 @@ export class CodeView {
   #languageName = "";
   /** Whether there are any. Clearing none would still cost an update, on every key. */
   readonly #has = { underlines: false, marks: false, markedLines: false };
+  #pending: Array<(state: EditorState) => TransactionSpec | undefined> = [];
   #toggleBreakpoint?: (line: number) => void;
 
   /** Without `editing` the view is read-only. */
@@ -77,7 +84,6 @@ export class CodeView {
       assist(() => this.#languageName, help, editing),
       tooltips({ position: "fixed" }),
       this.#language.of([]),
-      syntaxHighlighting(classHighlighter),
       keymap.of([...editingKeys, ...historyKeymap, ...searchKeymap]),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of(listen),
@@ -85,23 +91,30 @@ export class CodeView {
     this.#view = new EditorView({ parent, extensions });
   }
 
-  /** Replaces only the part that differs, which keeps the scroll position and the highlighting of the rest. */
-  show(text: string, language: string): void {
-    const [old, next] = [this.#view.state.doc.toString(), text.replace(/\r\n?/g, "\n")];
-    const isSameLanguage = language === this.#languageName;
-    if (old === next && isSameLanguage) return;
-    const most = Math.min(old.length, next.length);
-    let from = 0;
-    while (from < most && old[from] === next[from]) from++;
-    let kept = 0;
-    while (kept < most - from && old[old.length - 1 - kept] === next[next.length - 1 - kept]) kept++;
-    this.#languageName = language;
-    this.#view.dispatch({
-      changes: { from, to: old.length - kept, insert: next.slice(from, next.length - kept) },
-      effects: isSameLanguage ? [] : this.#language.reconfigure(highlighting(language)),
-      annotations: fromPage.of(true),
+  /** The page changes a view in several steps, and the view is drawn once for all of them. */
+  #update(step: (state: EditorState) => TransactionSpec | undefined): void {
+    if (this.#pending.push(step) > 1) return;
+    queueMicrotask(() => {
+      let { state } = this.#view;
+      const transactions = this.#pending.splice(0).flatMap((next) => {
+        const spec = next(state);
+        const transaction = spec && state.update(spec, { annotations: fromPage.of(true) });
+        state = transaction?.state ?? state;
+        return transaction ?? [];
+      });
+      if (transactions.length > 0) this.#view.dispatch(transactions);
     });
-    if (!isSameLanguage) this.#view.scrollDOM.scrollTo(0, 0);
+  }
+
+  show(text: string, language: string): void {
+    const isSameLanguage = language === this.#languageName;
+    this.#languageName = language;
+    this.#update(({ doc }) => {
+      const [old, next] = [doc.toString(), text.replace(/\r\n?/g, "\n")];
+      if (isSameLanguage) return old === next ? undefined : { changes: differences(old, next) };
+      this.#view.scrollDOM.scrollTo(0, 0);
+      return { changes: differences(old, next), effects: this.#language.reconfigure(highlighting(language)) };
+    });
   }
 
   #changes(kind: "underlines" | "marks" | "markedLines", count: number): boolean {
@@ -112,19 +125,19 @@ export class CodeView {
 
   underline(problems: readonly Problem[], findings: readonly Finding[]): void {
     if (!this.#changes("underlines", problems.length + findings.length)) return;
-    const { state } = this.#view;
-    const diagnostics = problems.map(({ severity, message, help, location }) => ({
-      severity,
-      message: help ? `${message} (${help})` : message,
-      from: offsetOf(state.doc, location.line, location.column),
-      to: offsetOf(state.doc, location.end_line, location.end_column),
-    }));
-    const marks = findings.flatMap((finding) => marksOf(state.doc, finding));
-    this.#view.dispatch(setDiagnostics(state, [...diagnostics, ...marks]));
+    this.#update((state) => {
+      const diagnostics = problems.map(({ severity, message, help, location }) => ({
+        severity,
+        message: help ? `${message} (${help})` : message,
+        from: offsetOf(state.doc, location.line, location.column),
+        to: offsetOf(state.doc, location.end_line, location.end_column),
+      }));
+      return setDiagnostics(state, [...diagnostics, ...findings.flatMap((finding) => marksOf(state.doc, finding))]);
+    });
   }
 
   annotate(marks: readonly Mark[]): void {
-    if (this.#changes("marks", marks.length)) this.#view.dispatch({ effects: setMarks.of(marks) });
+    if (this.#changes("marks", marks.length)) this.#update(() => ({ effects: setMarks.of(marks) }));
   }
 
   onBreakpoint(toggle: (line: number) => void): void {
@@ -132,14 +145,16 @@ export class CodeView {
   }
 
   destroy(): void {
+    this.#pending = [];
     this.#view.destroy();
   }
 
   /** Marks lines, given in order, and brings the first into view if `reveal` says so. */
   mark(lines: Uint32Array, reveal: boolean): void {
-    const [{ state, scrollDOM }, first] = [this.#view, lines[0]];
-    if (this.#changes("markedLines", lines.length)) this.#view.dispatch({ effects: markLines.of([...lines]) });
-    if (!reveal || !first || first > state.doc.lines) return;
+    // The array is a view of the wasm's memory, which lasts only for this call.
+    const [{ scrollDOM }, marked, first] = [this.#view, [...lines], lines[0]];
+    if (this.#changes("markedLines", marked.length)) this.#update(() => ({ effects: markLines.of(marked) }));
+    if (!reveal || !first) return;
     // CodeMirror's own scrolling would move the whole page too, where the panes lie under each other.
     this.#view.requestMeasure({
       read: (view) => view.lineBlockAt(view.state.doc.line(Math.min(first, view.state.doc.lines)).from),

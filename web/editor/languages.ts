@@ -1,11 +1,8 @@
-// Highlighting. Each language is a list of patterns, of which the first that matches names the token.
-
-import { StreamLanguage } from "@codemirror/language";
-import type { Extension } from "@codemirror/state";
+// The tokens of each language: a list of patterns, of which the first that matches names the token.
 
 type Rules = ReadonlyArray<readonly [RegExp, string | null]>;
 
-interface Language {
+export interface Language {
   /** For the first word of a line alone. */
   first: Rules;
   rest: Rules;
@@ -50,7 +47,7 @@ const C = {
   hasBlockComments: true,
 } satisfies Language;
 
-const LANGUAGES: Record<string, Language> = {
+export const LANGUAGES: Record<string, Language> = {
   c: C,
   cu: C,
   ll: {
@@ -126,25 +123,3 @@ const LANGUAGES: Record<string, Language> = {
     ],
   },
 };
-
-export function highlighting(name: string): Extension {
-  const language = LANGUAGES[name];
-  if (!language) return [];
-  return StreamLanguage.define({
-    startState: () => ({ isInComment: false }),
-    token(stream, state) {
-      if (stream.eatSpace()) return null;
-      if (state.isInComment || (language.hasBlockComments && stream.match("/*"))) {
-        state.isInComment = !stream.match(/^.*?\*\//);
-        if (state.isInComment) stream.skipToEnd();
-        return "comment";
-      }
-      const isFirst = stream.pos === stream.string.search(/\S/);
-      for (const [pattern, style] of isFirst ? [...language.first, ...language.rest] : language.rest) {
-        if (stream.match(pattern)) return style;
-      }
-      stream.next();
-      return null;
-    },
-  });
-}

@@ -22,6 +22,10 @@ class Marker extends GutterMarker {
     this.#mark = mark;
   }
 
+  override eq(other: Marker): boolean {
+    return (["text", "kind", "title", "share"] as const).every((key) => this.#mark[key] === other.#mark[key]);
+  }
+
   override toDOM(): HTMLElement {
     const { text, kind, title, share } = this.#mark;
     const element = Object.assign(document.createElement("span"), {

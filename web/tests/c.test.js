@@ -26,6 +26,18 @@ test("a student pastes a CUDA kernel, follows it down, runs it, and goes on in I
   await shows(page.getByRole("status"), "put aside");
 });
 
+test("a block comment is coloured to its end, even where its start is out of view", async () => {
+  const page = await open();
+  const filler = "   still the comment\n".repeat(400);
+  await paste(page, `const char *s = "/*";\nint first; /* opens\n${filler}last line */ int main(void) { return 0; }`);
+  const tokens = (kind) => editor(page, "Source").locator(`.tok-${kind}`);
+  await shows(tokens("comment"), "last line */");
+  await shows(tokens("keyword"), "return");
+  await page.keyboard.press("ControlOrMeta+Home");
+  await shows(tokens("comment"), "/* opens");
+  assert.deepEqual(await tokens("typeName").allTextContents(), ["char", "int"]);
+});
+
 test("an error in C is underlined, and its fix is one click", async () => {
   const page = await open();
   await paste(page, "/* é */ __global__ void k(int *x) { x[threadIDx.x] = 1; }");
