@@ -1,10 +1,12 @@
 // The last step of a build. It moves what Trunk has made into a folder that is named for its contents, so that no
 // cache can mix two versions, and writes the service worker for those files.
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, buildSync, transformSync } from "esbuild";
+import { trapOnPanics } from "./panics";
 import { splitWorker } from "./split";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
@@ -34,6 +36,9 @@ function integrity(name: string): string {
 }
 
 function publish(): void {
+  const pageWasm = join(site, "page_bg.wasm");
+  trapOnPanics(pageWasm);
+  execFileSync("wasm-opt", ["-Oz", pageWasm, "-o", pageWasm]);
   bundle("web/editor/index.ts", "editor.js", { globalName: "WarpglassEditor" });
   for (const glue of [join(site, "page.js"), join(site, "worker.js")]) {
     writeFileSync(glue, transformSync(readFileSync(glue), { minify: true }).code);
