@@ -19,6 +19,8 @@ pub enum Call {
     Inspect(Request, u32, u32),
     Suggest(Request),
     Compile(Request, Target),
+    /// For `window.warpglass`.
+    CompileForScript(Request, Target),
     Run(Request, Engine),
     InitialBuffers(Request),
     CheckPasses(Request, Engine),
@@ -53,6 +55,16 @@ pub struct QrCode {
     pub size: i32,
     /// The dark ones, for SVG.
     pub path: String,
+}
+
+/// Two strings, which the page hands on without copying them into its own memory.
+#[derive(Serialize, Deserialize)]
+pub struct ScriptOutput {
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    pub text: JsValue,
+    /// The JSON of all other fields.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    pub rest: JsValue,
 }
 
 /// Each call has its own type of answer.

@@ -8,8 +8,8 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use warpglass::playground::{self, Debugger, GpuJob, Probe, Run, Scene};
-use warpglass::{Engine, Failure, Request, RunResult};
-use warpglass_web::{Call, Explored, GpuStep, Prepared, QrCode, Ran, Report, to_message};
+use warpglass::{Engine, Failure, Output, Request, RunResult};
+use warpglass_web::{Call, Explored, GpuStep, Prepared, QrCode, Ran, Report, ScriptOutput, to_message};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
@@ -111,6 +111,15 @@ fn qr_code(text: &str) -> Option<QrCode> {
     Some(QrCode { size: code.size(), path })
 }
 
+/// A large module has thousands of remarks, which travel far quicker as one text than as objects.
+fn for_script(Output { listing, diagnostics, remarks, layout, .. }: Output) -> ScriptOutput {
+    let [diagnostics, remarks] =
+        [serde_json::to_string(&diagnostics), serde_json::to_string(&remarks)].map(Result::unwrap_or_default);
+    let layout = layout.as_deref().unwrap_or("null");
+    let rest = format!(r#"{{"diagnostics":{diagnostics},"remarks":{remarks},"layout":{layout}}}"#);
+    ScriptOutput { text: listing.text.into(), rest: rest.into() }
+}
+
 /// Times the stages if the page is to show that.
 fn explore(request: &Request, question: &playground::Question, page: &DedicatedWorkerGlobalScope) -> Explored {
     let clock = page.performance().filter(|_| question.counts);
@@ -142,6 +151,7 @@ fn main() {
         Call::Inspect(request, line, column) => to_message(&playground::symbol_at(&request, line, column)),
         Call::Suggest(request) => to_message(&playground::suggest_launch(&request)),
         Call::Compile(request, target) => to_message(&warpglass::compile(&request, target)),
+        Call::CompileForScript(request, target) => to_message(&warpglass::compile(&request, target).map(for_script)),
         Call::Run(request, engine) => to_message(&run(&request, engine, page)),
         Call::InitialBuffers(request) => to_message(&playground::initial_buffers(&request)),
         Call::CheckPasses(request, engine) => to_message(&playground::check_passes(&request, engine)),

@@ -5,8 +5,15 @@ use crate::runner::{Machine, execute, flatten};
 use js_sys::{Array, JSON, Object, Promise, Reflect};
 use serde::Serialize;
 use warpglass::{Element, ElementType, Request, RunResult};
-use warpglass_web::{Call, Compiled};
+use warpglass_web::{Call, ScriptOutput};
 use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    /// `js_sys` has this only for a text in our own memory.
+    #[wasm_bindgen(js_namespace = JSON, js_name = parse)]
+    fn parse_json(text: &JsValue) -> Object;
+}
 
 pub fn install() {
     let (api, client) = (Object::new(), Client::default());
@@ -90,11 +97,9 @@ fn plain(value: &impl Serialize) -> JsValue {
 async fn compile(client: Client, options: JsValue) -> Result<JsValue, String> {
     let (mut request, target) = (request(&options)?, choice(&options, "target", "ptx", |name| name.parse().ok())?);
     request.remarks = true;
-    let (output, answer) = (flatten(client.call::<Compiled>(Call::Compile(request, target)).await)?, Object::new());
-    set(&answer, "text", output.listing.text);
-    set(&answer, "diagnostics", plain(&output.diagnostics));
-    set(&answer, "remarks", plain(&output.remarks));
-    set(&answer, "layout", output.layout.and_then(|json| JSON::parse(&json).ok()).unwrap_or(JsValue::NULL));
+    let ScriptOutput { text, rest } = flatten(client.call(Call::CompileForScript(request, target)).await)?;
+    let answer = parse_json(&rest);
+    set(&answer, "text", text);
     Ok(answer.into())
 }
 

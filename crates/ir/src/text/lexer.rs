@@ -97,8 +97,7 @@ impl<'a> Lexer<'a> {
     /// The commonest tokens take a short way.
     #[inline(always)]
     pub fn next(&mut self) -> (Token, Range<usize>) {
-        let start = self.at + usize::from(self.byte(self.at) == b' ');
-        let start = if self.is(SPACE, start) { self.run_of(SPACE, start + 1) } else { start };
+        let start = self.run_of(SPACE, self.at);
         let (token, end) = match self.byte(start) {
             b',' => (Token::Comma, start + 1),
             b'=' => (Token::Equals, start + 1),
