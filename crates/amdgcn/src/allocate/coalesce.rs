@@ -5,6 +5,7 @@
 use super::ranges::{ANY_VALUE, Ranges, Segment};
 use crate::arch::Arch;
 use crate::mir::{Code, Operand, Reg, Slice};
+use smallvec::{SmallVec, smallvec};
 use std::borrow::Cow;
 use warpglass_ir::EntityRef;
 
@@ -13,8 +14,12 @@ struct Classes<'a> {
     /// For each register, the one that it is part of and its offset there.
     parents: Vec<(Reg, u8)>,
     /// For each unit of a register that is no part of another, the segments of all that share it.
-    segments: Vec<Cow<'a, [Segment]>>,
+    segments: Vec<Runs<'a>>,
 }
+
+/// Sorted lists, each under half as long as the one before. With a single list, joining the many inputs of one phi
+/// would take quadratic time.
+type Runs<'a> = SmallVec<[Cow<'a, [Segment]>; 1]>;
 
 pub fn coalesce(code: &mut Code, ranges: &Ranges, arch: Arch) {
     let mut copies = Vec::new();
@@ -33,7 +38,7 @@ pub fn coalesce(code: &mut Code, ranges: &Ranges, arch: Arch) {
     }
     copies.sort_by_key(|copy| std::cmp::Reverse(copy.0));
     let parents = code.registers.keys().map(|reg| (reg, 0)).collect();
-    let segments = (0..ranges.units.count()).map(|unit| ranges.of_unit(unit).into()).collect();
+    let segments = (0..ranges.units.count()).map(|unit| smallvec![ranges.of_unit(unit).into()]).collect();
     let mut classes = Classes { ranges, parents, segments };
     copies.into_iter().for_each(|(_, (to, from))| classes.try_joining(to, from, arch));
     for block in &mut code.blocks {
@@ -60,6 +65,30 @@ fn interfere(first: &[Segment], second: &[Segment]) -> bool {
     few.iter().any(|&segment| many[overlapping(many, segment)].iter().any(|&other| differ(segment, other)))
 }
 
+/// Segments that overlap hold the same value, and become one.
+fn merged(mut first: &[Segment], second: &[Segment]) -> Vec<Segment> {
+    let mut all: Vec<Segment> = Vec::with_capacity(first.len() + second.len());
+    let mut add = |segment: &Segment| match all.last_mut() {
+        Some(last) if last.end > segment.start => last.end = last.end.max(segment.end),
+        _ => all.push(*segment),
+    };
+    for segment in second {
+        let earlier;
+        (earlier, first) = first.split_at(first.iter().take_while(|it| it.start < segment.start).count());
+        earlier.iter().chain([segment]).for_each(&mut add);
+    }
+    first.iter().for_each(add);
+    all
+}
+
+fn add_run<'a>(runs: &mut Runs<'a>, mut run: Cow<'a, [Segment]>) {
+    const SHORT: usize = 16;
+    while runs.last().is_some_and(|last| last.len() <= SHORT.max(2 * run.len())) {
+        run = merged(&runs.pop().unwrap_or_default(), &run).into();
+    }
+    runs.push(run);
+}
+
 impl Classes<'_> {
     fn find(&mut self, mut slice: Slice) -> Slice {
         loop {
@@ -82,25 +111,21 @@ impl Classes<'_> {
         let is_aligned = u32::from(offset).is_multiple_of(arch.alignment(part.bank, part_units.len() as u32));
         let fits = usize::from(offset) + part_units.len() <= whole_units.len();
         let pairs = part_units.zip(whole_units.skip(offset.into()));
-        if !is_aligned || !fits || pairs.clone().any(|(a, b)| interfere(&self.segments[a], &self.segments[b])) {
+        let clash = |(a, b): (usize, usize)| {
+            self.segments[a].iter().any(|first| self.segments[b].iter().any(|second| interfere(first, second)))
+        };
+        if !is_aligned || !fits || pairs.clone().any(clash) {
             return;
         }
         self.parents[part.reg.index()] = (whole.reg, offset);
         for (absorbed, kept) in pairs {
-            if self.segments[absorbed].len() > self.segments[kept].len() {
+            let length = |unit: usize| self.segments[unit].first().map_or(0, |run| run.len());
+            if length(absorbed) > length(kept) {
                 self.segments.swap(absorbed, kept);
             }
-            for &segment in std::mem::take(&mut self.segments[absorbed]).iter() {
-                let all = self.segments[kept].to_mut();
-                let same = overlapping(all, segment);
-                let cover = |so_far: Segment, other: &Segment| Segment {
-                    start: so_far.start.min(other.start),
-                    end: so_far.end.max(other.end),
-                    ..so_far
-                };
-                let covering = all[same.clone()].iter().fold(segment, cover);
-                all.splice(same, [covering]);
-            }
+            std::mem::take(&mut self.segments[absorbed])
+                .into_iter()
+                .for_each(|run| add_run(&mut self.segments[kept], run));
         }
     }
 }
