@@ -150,12 +150,15 @@ fn division_is_exact_at_the_edges_and_at_random() {
     each_way(&widths, |division, error| division.check(error, &dividends, &divisors));
 }
 
+/// Each seed takes every dividend and 16 more divisors, so 4,096 seeds take all pairs.
 #[test]
-#[ignore = "divides 2³² pairs in six ways"]
 fn division_is_exact_for_all_halves() {
+    const SHARES: usize = 4096;
     let all: Vec<u32> = (0..1 << 16).collect();
+    let shares = (0..SHARES).take(crate::support::seeds(2).count());
+    let divisors: Vec<u32> = shares.flat_map(|share| all.iter().copied().skip(share).step_by(SHARES)).collect();
     each_way(&[(32, 16)], |division, error| {
-        all.chunks(2048).for_each(|divisors| division.check(error, &all, divisors))
+        divisors.chunks(2048).for_each(|divisors| division.check(error, &all, divisors))
     });
 }
 
