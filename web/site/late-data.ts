@@ -37,7 +37,7 @@ function symbolsOf(linked: Section[], kept: Datum[]): Array<Datum | undefined> {
   });
 }
 
-/** Each reference to data from a section, with its offset there, in order. */
+/** Each reference to data from a section, with its offset there. */
 function references(linked: Section[], from: "CODE" | "DATA", symbols: Array<Datum | undefined>): [number, Datum][] {
   const reader = open(linked, `reloc.${from}`);
   reader.number();
@@ -47,7 +47,7 @@ function references(linked: Section[], from: "CODE" | "DATA", symbols: Array<Dat
     reader.number();
     return symbols[index] ? [[offset, symbols[index]]] : [];
   });
-  return all.flat().sort(([a], [b]) => a - b);
+  return all.flat();
 }
 
 /** For each byte of the code, whether it is in one of the named functions. A name that two share names neither. */
