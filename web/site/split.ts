@@ -38,7 +38,8 @@ async function profileOf(glue: string, wasm: string): Promise<Uint8Array> {
   const start: (from: object) => Promise<Instrumented> = runInThisContext(`${glue};wasm_bindgen`);
   const { memory, __write_profile } = await start({ module_or_path: readFileSync(wasm) });
   scope.dispatchEvent(new MessageEvent("message", { data: firstCall() }));
-  if (!("Ok" in Object(answers[1]))) throw new Error("the worker did not compile the first example");
+  const hasKernel = answers[1] instanceof Uint8Array && Buffer.from(answers[1]).includes(".entry");
+  if (!hasKernel) throw new Error("the worker did not compile the first example");
   const address = memory.grow(PROFILE_PAGES) * PAGE_BYTES;
   const size = __write_profile(address, PROFILE_PAGES * PAGE_BYTES);
   return new Uint8Array(memory.buffer, address, size);

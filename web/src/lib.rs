@@ -1,6 +1,7 @@
 //! The messages between the page and its workers.
 
-use serde::{Deserialize, Serialize};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use warpglass::playground::{Exploration, GpuJob, Probe, Progress, Question, Suggestion};
 use warpglass::{Engine, Failure, Output, Request, RunResult, Target};
 use wasm_bindgen::JsValue;
@@ -67,8 +68,26 @@ pub struct ScriptOutput {
     pub rest: JsValue,
 }
 
+/// Travels as one array of bytes. Each key's answer has thousands of small parts, which are slow to make objects of.
+/// `T` may not skip, flatten or untag anything, since the bytes do not say what they are.
+pub struct Packed<T>(pub T);
+
+impl<T: Serialize> Serialize for Packed<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&postcard::to_allocvec(&self.0).map_err(serde::ser::Error::custom)?)
+    }
+}
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for Packed<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        postcard::from_bytes(&serde_bytes::ByteBuf::deserialize(deserializer)?)
+            .map(Packed)
+            .map_err(serde::de::Error::custom)
+    }
+}
+
 /// Each call has its own type of answer.
-pub type Explored = Result<Exploration, Failure>;
+pub type Explored = Packed<Result<Exploration, Failure>>;
 pub type Suggested = Result<Suggestion, Failure>;
 pub type Compiled = Result<Output, Failure>;
 pub type Ran = Result<RunResult, Failure>;

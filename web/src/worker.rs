@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use warpglass::playground::{self, Debugger, GpuJob, Probe, Run, Scene};
 use warpglass::{Engine, Failure, Output, Request, RunResult};
-use warpglass_web::{Call, Explored, GpuStep, Prepared, QrCode, Ran, Report, ScriptOutput, to_message};
+use warpglass_web::{Call, Explored, GpuStep, Packed, Prepared, QrCode, Ran, Report, ScriptOutput, to_message};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
@@ -124,13 +124,15 @@ fn for_script(Output { listing, diagnostics, remarks, layout, .. }: Output) -> S
 fn explore(request: &Request, question: &playground::Question, page: &DedicatedWorkerGlobalScope) -> Explored {
     let clock = page.performance().filter(|_| question.counts);
     let (mut last, mut times) = (0.0, Vec::new());
-    let mut exploration = playground::answer(request, question, &mut |_, stage| {
+    let mut answer = playground::answer(request, question, &mut |_, stage| {
         let Some(now) = clock.as_ref().map(web_sys::Performance::now) else { return };
         times.extend(stage.map(|stage| (stage, now - last)));
         last = now;
-    })?;
-    times.into_iter().for_each(|(stage, taken)| exploration.stages[stage].milliseconds = Some(taken));
-    Ok(exploration)
+    });
+    if let Ok(exploration) = &mut answer {
+        times.into_iter().for_each(|(stage, taken)| exploration.stages[stage].milliseconds = Some(taken));
+    }
+    Packed(answer)
 }
 
 fn serve(mut answer: impl FnMut(Call, &DedicatedWorkerGlobalScope) -> JsValue + 'static) {

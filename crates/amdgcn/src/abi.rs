@@ -74,7 +74,9 @@ pub struct Convention {
 }
 
 fn makes_calls(module: &Module, body: &Body) -> bool {
-    body.has_any(|data| module.callee(data).is_some_and(|callee| module[callee].body().is_some()))
+    warpglass_analysis::has_call(module, body, |data| {
+        module.callee(data).is_some_and(|callee| module[callee].body().is_some())
+    })
 }
 
 /// Whether a pointer into a narrow space may be compared with null.

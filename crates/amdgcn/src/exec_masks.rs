@@ -4,11 +4,12 @@ use crate::isa::*;
 use crate::mir::{Code, EXEC, Instruction, Operand};
 
 pub fn lower(code: &mut Code) -> bool {
-    let is_pseudo = |it: &Instruction| matches!(it.op.kind, Kind::If { .. } | Kind::Loop { .. });
+    let is_pseudo =
+        |it: &Instruction| matches!(it.op.kind, Kind::If { .. } | Kind::Else | Kind::Loop { .. } | Kind::Rejoin);
     if !code.instructions().any(is_pseudo) {
         return false;
     }
-    code.expand(|instruction, out| {
+    code.expand(is_pseudo, |instruction, out| {
         let mut emit = |op, results: &[Operand], inputs: &[Operand]| {
             out.push(Instruction::new(op, results, inputs, instruction.span))
         };

@@ -109,7 +109,11 @@ pub fn lower(
         saved_vectors,
         lane_registers,
     };
-    code.expand(|instruction, out| lowering.expand(instruction, &mut Out(out, instruction.span)));
+    let changes = |it: &Instruction| {
+        use Kind::*;
+        matches!(it.op.kind, Copy | Address | FrameAddress | Call | Return) || it.operands().contains(&STACK_POINTER)
+    };
+    code.expand(changes, |instruction, out| lowering.expand(instruction, &mut Out(out, instruction.span)));
     let mut prologue = Vec::new();
     match abi.is_kernel {
         true if has_stack => lowering.set_up_scratch(&mut Out(&mut prologue, span)),

@@ -28,8 +28,15 @@ pub fn insert(code: &mut Code, arch: Arch) -> bool {
 }
 
 /// Registers, each with how many more steps it is delicate for.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Recent(SmallVec<[(Slice, u8); 6]>);
+
+/// The derived one goes entry by entry, and is slow even for none.
+impl Clone for Recent {
+    fn clone(&self) -> Self {
+        Recent(if self.0.is_empty() { SmallVec::new() } else { SmallVec::from_slice(&self.0) })
+    }
+}
 
 impl Recent {
     fn remaining(&self, operands: &[Operand]) -> u8 {
@@ -37,7 +44,11 @@ impl Recent {
         touched.map(|entry| entry.1).max().unwrap_or(0)
     }
 
+    #[inline]
     fn pass(&mut self, steps: u8) {
+        if self.0.is_empty() {
+            return;
+        }
         self.0.retain(|entry| {
             entry.1 = entry.1.saturating_sub(steps);
             entry.1 > 0
@@ -45,6 +56,9 @@ impl Recent {
     }
 
     fn merge(&mut self, other: &Recent) -> bool {
+        if other.0.is_empty() {
+            return false;
+        }
         let is_news = |entry: &&(Slice, u8)| !self.0.iter().any(|own| own.0 == entry.0 && own.1 >= entry.1);
         let news: SmallVec<[_; 6]> = other.0.iter().filter(is_news).copied().collect();
         self.0.extend_from_slice(&news);
@@ -156,7 +170,7 @@ impl Tracker for Cdna {
         }
         if kind == Kind::Vector {
             let written = slices(instruction.results()).filter(|slice| slice.bank == Bank::Scalar);
-            self.scalars_written.0.extend(written.map(|slice| (slice, SCALAR_TO_MEMORY)));
+            written.for_each(|slice| self.scalars_written.0.push((slice, SCALAR_TO_MEMORY)));
         } else if is_memory {
             self.being_stored
                 .0

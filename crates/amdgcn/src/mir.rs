@@ -213,6 +213,7 @@ pub struct Instruction {
 }
 
 impl Instruction {
+    #[inline]
     pub fn new(op: Op, results: &[Operand], inputs: &[Operand], span: Span) -> Instruction {
         use Kind::*;
         let mut operands = [ZERO; MOST_OPERANDS];
@@ -305,12 +306,16 @@ impl Code {
         edges.into_iter().flatten()
     }
 
-    /// Replaces each instruction by what `expand` appends.
-    pub fn expand(&mut self, mut expand: impl FnMut(Instruction, &mut Vec<Instruction>)) {
+    /// Replaces each instruction by what `expand` appends, in the blocks that have one which `changes`.
+    pub fn expand(
+        &mut self,
+        changes: impl Fn(&Instruction) -> bool,
+        mut expand: impl FnMut(Instruction, &mut Vec<Instruction>),
+    ) {
         let mut spare = Vec::new();
-        for block in &mut self.blocks {
+        for block in self.blocks.iter_mut().filter(|block| block.instructions.iter().any(&changes)) {
             std::mem::swap(&mut spare, &mut block.instructions);
-            block.instructions.reserve(spare.len());
+            block.instructions.reserve(spare.len() + 2);
             spare.drain(..).for_each(|instruction| expand(instruction, &mut block.instructions));
         }
     }

@@ -13,6 +13,8 @@ const DEPTH: u32 = 6;
 const TERMS: usize = 8;
 /// How many pointers the search for a phi's or a select's object may visit.
 const CHOICES: usize = 32;
+/// Few kernels have more.
+const USUAL_FAMILIES: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Family(u32);
@@ -89,7 +91,7 @@ pub(crate) struct Addresses {
 /// The instruction or constant expression that makes a pointer from another by an offset or a cast.
 fn derivation(module: &Module, body: &Body, pointer: Value) -> Option<(Op, Operands)> {
     let (op, operands) = match (body.definition(pointer), module.const_kind(pointer)) {
-        (Some(data), _) if matches!(data.op, Op::Gep { .. } | Op::Cast(_)) => (data.op, operands_from(&data.operands)),
+        (Some(data), _) if matches!(data.op, Op::Gep { .. } | Op::Cast(_)) => (data.op, data.operands.clone()),
         (_, Some(ConstKind::Expr(expr))) => (expr.op, expr.operands.iter().map(|&it| it.into()).collect()),
         _ => return None,
     };
@@ -116,7 +118,7 @@ fn common_root(module: &Module, body: &Body, pointer: Value) -> Value {
         if seen.len() + sources.len() > CHOICES {
             return pointer;
         }
-        sources.into_iter().for_each(|source| seen.extend((!seen.contains(&source)).then_some(source)));
+        sources.iter().copied().for_each(|source| seen.extend((!seen.contains(&source)).then_some(source)));
     }
     // A root that is computed may have been computed anew since the choice was made.
     root.filter(|&root| body.definition(root).is_none_or(|it| matches!(it.op, Op::Alloca { .. }))).unwrap_or(pointer)
@@ -168,22 +170,13 @@ impl Sum<'_> {
 }
 
 impl Addresses {
-    pub fn new(body: &Body) -> Addresses {
-        let mut addresses =
-            Addresses { of_insts: SecondaryMap::with_capacity(body.inst_capacity()), ..Self::default() };
-        // Growing these step by step would cost more than most bodies' questions do.
-        addresses.families.reserve(24);
-        addresses.numbers.reserve(24);
-        addresses
-    }
-
     pub fn family(&self, family: Family) -> &FamilyData {
         &self.families[family.0 as usize]
     }
 
     fn intern(&mut self, base: Value, terms: Terms, object: Object) -> Family {
         *self.numbers.entry((base, terms)).or_insert_with_key(|(_, terms)| {
-            self.families.push(FamilyData { base, terms: terms.clone(), object });
+            self.families.push(FamilyData { base, terms: Terms::from_slice(terms), object });
             Family(self.families.len() as u32 - 1)
         })
     }
@@ -208,6 +201,13 @@ impl Addresses {
     }
 
     fn work_out(&mut self, module: &Module, function: GlobalId, body: &Body, mut pointer: Value) -> Address {
+        if self.families.is_empty() {
+            // Growing these step by step would cost more than most bodies' questions do.
+            self.of_insts = SecondaryMap::with_capacity(body.inst_capacity());
+            self.families.reserve(USUAL_FAMILIES);
+            self.numbers.reserve(USUAL_FAMILIES);
+            self.of_others.reserve(body.params.len());
+        }
         let mut chain = SmallVec::<[(Value, Op, Operands); 4]>::new();
         let mut address = loop {
             if let Some(address) = self.known(pointer) {
@@ -220,7 +220,7 @@ impl Addresses {
             };
             chain.push((std::mem::replace(&mut pointer, operands[0]), op, operands));
         };
-        for (pointer, op, operands) in chain.into_iter().rev() {
+        for &(pointer, op, ref operands) in chain.iter().rev() {
             let moved = match op {
                 Op::Gep { source } if !module.types.is_scalable(source) => {
                     self.moved(module, body, address, pointer, module.gep_terms(source, &operands[1..]))
@@ -246,8 +246,8 @@ impl Addresses {
             return Some(Address { offset: arith::sign_extend(offset, pointer_bits), ..from });
         }
         let FamilyData { base, ref terms, object } = *self.family(from.family);
-        let mut sum = Sum { module, body, pointer_bits, terms: terms.clone(), offset };
-        by.scaled.into_iter().for_each(|(index, scale)| sum.add(index, Extension::Signed, scale, DEPTH));
+        let mut sum = Sum { module, body, pointer_bits, terms: Terms::from_slice(terms), offset };
+        by.scaled.iter().for_each(|&(index, scale)| sum.add(index, Extension::Signed, scale, DEPTH));
         sum.terms.retain(|term| term.scale != 0);
         sum.terms.sort_unstable();
         let offset = arith::sign_extend(sum.offset, pointer_bits);

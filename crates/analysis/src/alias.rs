@@ -65,7 +65,7 @@ fn find_escapes(module: &Module, body: &Body) -> SecondaryMap<Inst, bool> {
 
 impl Aliasing {
     pub fn of(function: GlobalId, body: &Body) -> Rc<Aliasing> {
-        body.cached(|| Aliasing { function, addresses: Addresses::new(body).into(), escapes: OnceCell::new() })
+        body.cached(|| Aliasing { function, addresses: RefCell::default(), escapes: OnceCell::new() })
     }
 
     pub fn address(&self, module: &Module, body: &Body, pointer: Value) -> Address {
@@ -79,7 +79,7 @@ impl Aliasing {
     /// A family's base, and what is added to it.
     pub fn parts(&self, family: Family) -> (Value, Terms) {
         let addresses = self.addresses.borrow();
-        (addresses.family(family).base, addresses.family(family).terms.clone())
+        (addresses.family(family).base, Terms::from_slice(&addresses.family(family).terms))
     }
 
     /// What a load, a store or an atomic operation accesses.

@@ -20,28 +20,35 @@ pub(crate) enum BuiltIn {
 const INSTRUCTIONS: [&str; 7] = ["rcp.", "rsq.", "sqrt.", "fdiv.fast", "fract.", "frexp.", "addrspacecast.nonnull"];
 
 pub(crate) fn built_in(module: &Module, data: &InstData) -> Option<BuiltIn> {
-    let callee = module.callee(data).filter(|_| matches!(data.op, Op::Call(_)))?;
-    let function = module[callee].function().filter(|function| function.body.is_none())?;
+    let Op::Call(call) = data.op else { return None };
+    let (callee, function) = module.called_function(call, data)?;
+    built_in_function(module, callee, function)
+}
+
+pub(crate) fn built_in_function(module: &Module, callee: GlobalId, function: &Function) -> Option<BuiltIn> {
+    if function.body.is_some() {
+        return None;
+    }
     match function.intrinsic {
         Some(Intrinsic::Grid(query, _)) => Some(BuiltIn::Grid(query)),
         Some(Intrinsic::LaneId) => Some(BuiltIn::OfThread),
         Some(intrinsic) => intrinsic.is_pure().then_some(BuiltIn::OfArguments),
         None => {
-            let signature = module.types.signature(module[callee].value_type)?;
             let is_number = |&ty: &Type| module.types.address_space(ty).is_none() && ty != Type::VOID;
-            by_name(module.name(callee), signature.params.iter().chain([&signature.result]).all(is_number))
+            let is_numeric = |it: &Signature| it.params.iter().chain([&it.result]).all(is_number);
+            by_name(module.name(callee), || module.types.signature(module[callee].value_type).is_some_and(is_numeric))
         }
     }
 }
 
-fn by_name(name: &str, is_numeric: bool) -> Option<BuiltIn> {
+fn by_name(name: &str, is_numeric: impl Fn() -> bool) -> Option<BuiltIn> {
     use {BuiltIn::*, GridQuery::*};
     let query = ["llvm.nvvm.read.ptx.sreg.", "llvm.amdgcn.", "__ockl_get_"].iter().find_map(|it| name.strip_prefix(it));
     let opencl =
         || name.strip_prefix("_Z")?.trim_start_matches(char::is_numeric).strip_prefix("get_")?.strip_suffix('j');
     let Some(query) = query.or_else(opencl) else {
         // Both vendors' maths libraries give extra results through pointers, and are otherwise pure.
-        return (is_numeric && (name.starts_with("__nv_") || name.starts_with("__ocml_"))).then_some(OfArguments);
+        return ((name.starts_with("__nv_") || name.starts_with("__ocml_")) && is_numeric()).then_some(OfArguments);
     };
     Some(match [".x", ".y", ".z"].iter().find_map(|axis| query.strip_suffix(axis)).unwrap_or(query) {
         "tid" | "workitem.id" | "local_id" => Grid(ThreadId),

@@ -1,6 +1,6 @@
 //! What an instruction may do beside giving its value.
 
-use crate::built_ins::built_in;
+use crate::built_ins::{built_in, built_in_function};
 use warpglass_ir::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,10 +55,10 @@ impl Behaviour {
     }
 
     fn of_call(module: &Module, data: &InstData, call: CallId) -> Behaviour {
-        match module.intrinsic(data) {
-            Some(intrinsic) => Behaviour::of_intrinsic(module, data, intrinsic),
-            None if built_in(module, data).is_some() => Behaviour::default(),
-            None => Behaviour::by_attributes(module, data, &module.calls[call]),
+        match module.called_function(call, data) {
+            Some((_, &Function { intrinsic: Some(intrinsic), .. })) => Behaviour::of_intrinsic(module, data, intrinsic),
+            Some((callee, function)) if built_in_function(module, callee, function).is_some() => Behaviour::default(),
+            callee => Behaviour::by_attributes(module, data, &module.calls[call], callee.map(|callee| callee.1)),
         }
     }
 
@@ -74,8 +74,7 @@ impl Behaviour {
         }
     }
 
-    fn by_attributes(module: &Module, data: &InstData, call: &CallInfo) -> Behaviour {
-        let callee = module.callee(data).and_then(|callee| module[callee].function());
+    fn by_attributes(module: &Module, data: &InstData, call: &CallInfo, callee: Option<&Function>) -> Behaviour {
         let is_asm = matches!(module.const_kind(data.operands[0]), Some(ConstKind::InlineAsm(_)));
         if is_asm || !call.bundles.is_empty() || call.tail == Some(TailKind::MustTail) || data.ty == Type::TOKEN {
             return Behaviour::ANYTHING;
@@ -84,7 +83,8 @@ impl Behaviour {
         let declared = callee.map_or(&[][..], |callee| &module.attributes[callee.attributes.function]);
         // Clang marks every call `convergent`; where the callee's body is known, the callee decides.
         let callee_decides = callee.is_some_and(|callee| callee.body.is_some());
-        for (position, attribute) in declared.iter().chain(&module.attributes[call.attributes.function]).enumerate() {
+        let all = declared.iter().chain(&module.attributes[call.attributes.function]).enumerate();
+        for (position, attribute) in all.filter(|(_, it)| !matches!(it.value, AttrValue::String(_))) {
             match (&module.symbols[attribute.key], attribute.value) {
                 ("memory", AttrValue::Arguments(text)) => may.limit_memory(&module.symbols[text]),
                 ("readnone", AttrValue::Flag) => may.limit_memory("none"),
@@ -139,6 +139,7 @@ pub fn effect(module: &Module, data: &InstData) -> Effect {
     }
 }
 
+#[inline(never)]
 fn effect_of_call(module: &Module, data: &InstData, call: CallId) -> Effect {
     if let Some(intrinsic) = module.intrinsic(data) {
         return if intrinsic.is_pure() { Effect::None } else { Effect::Any };

@@ -11,52 +11,80 @@ const DEPTH: u32 = 8;
 /// A phi with more entries than this is not looked into.
 const ENTRIES: usize = 4;
 
-#[derive(Default)]
-pub struct Facts(RefCell<SecondaryMap<Inst, Option<Known>>>);
+pub struct Facts(RefCell<Answers>);
+
+/// Few instructions are asked about, so only those take the room of an answer.
+struct Answers {
+    positions: SecondaryMap<Inst, Option<u32>>,
+    known: Vec<Known>,
+}
 
 struct Query<'a> {
     module: &'a Module,
     body: &'a Body,
-    answers: &'a mut SecondaryMap<Inst, Option<Known>>,
+    answers: &'a mut Answers,
 }
 
 impl Facts {
     pub fn of(body: &Body) -> Rc<Facts> {
-        body.cached(|| Facts(RefCell::new(SecondaryMap::with_capacity(body.inst_capacity()))))
+        body.cached(|| {
+            let positions = SecondaryMap::with_capacity(body.inst_capacity());
+            Facts(Answers { positions, known: Vec::with_capacity(body.inst_count()) }.into())
+        })
     }
 
     /// `None` unless the value is an integer of at most 64 bits.
+    #[inline]
     pub fn get(&self, module: &Module, body: &Body, value: Value) -> Option<Known> {
         Query { module, body, answers: &mut self.0.borrow_mut() }.value(value, DEPTH)
     }
 
     /// For an instruction that has been rewritten.
     pub fn forget(&self, inst: Inst) {
-        self.0.borrow_mut()[inst] = None;
+        self.0.borrow_mut().positions[inst] = None;
     }
 }
 
 impl Query<'_> {
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, value: Value, depth: u32) -> Option<Known> {
-        value.as_inst().and_then(|inst| self.answers[inst]).or_else(|| self.work_out(value, depth))
+        let Some(inst) = value.as_inst() else { return self.given(value) };
+        match self.answers.positions[inst] {
+            Some(position) => Some(self.answers.known[position as usize]),
+            None => self.work_out(inst, depth),
+        }
     }
 
-    fn work_out(&mut self, value: Value, depth: u32) -> Option<Known> {
-        let width = self.module.types.int_bits(self.module.type_of(self.body, value)).filter(|&bits| bits <= 64)?;
-        let any = Known::anything(width);
-        let Some(inst) = value.as_inst() else {
-            return Some(self.module.as_int(value).map_or(any, |bits| Known::exactly(width, bits)));
-        };
+    #[inline]
+    fn width(&self, ty: Type) -> Option<u32> {
+        self.module.types.int_bits(ty).filter(|&bits| bits <= 64)
+    }
+
+    /// A constant or a parameter.
+    #[inline(never)]
+    fn given(&self, value: Value) -> Option<Known> {
+        match value.as_const().map(|constant| &self.module.constants[constant]) {
+            Some(&ConstData { ty, kind: ConstKind::Int(bits) }) => Some(Known::exactly(self.width(ty)?, bits)),
+            _ => self.width(self.module.type_of(self.body, value)).map(Known::anything),
+        }
+    }
+
+    #[inline(never)]
+    fn work_out(&mut self, inst: Inst, depth: u32) -> Option<Known> {
+        let any = Known::anything(self.width(self.body[inst].ty)?);
         if depth == 0 {
             return Some(any);
         }
         // A cycle ends at this first answer.
-        self.answers[inst] = Some(any);
+        let position = self.answers.known.len();
+        self.answers.positions[inst] = Some(position as u32);
+        self.answers.known.push(any);
         let known = self.definition(inst, any, depth - 1).unwrap_or(any);
-        Some(*self.answers[inst].insert(known))
+        self.answers.known[position] = known;
+        Some(known)
     }
 
+    #[inline(always)]
     fn definition(&mut self, inst: Inst, any: Known, depth: u32) -> Option<Known> {
         let (module, data) = (self.module, &self.body[inst]);
         let mut operand = |index: usize| self.value(data.operands[index], depth);
@@ -94,6 +122,7 @@ impl Query<'_> {
         })
     }
 
+    #[inline(never)]
     fn phi(&mut self, phi: Inst, any: Known, depth: u32) -> Option<Known> {
         let (body, mut steps, mut start) = (self.body, smallvec::SmallVec::<[&InstData; 2]>::new(), None);
         for (value, _) in body[phi].incoming() {

@@ -82,7 +82,7 @@ impl Known {
     /// Adds the knowledge that the signed value lies in the interval.
     pub fn within(self, (min, max): Interval) -> Known {
         let (min, max) = (min.max(self.min.into()), max.min(self.max.into()));
-        if min > max {
+        if min > max || (min, max) == signed_limits(self.width) {
             return self;
         }
         let common = !low_bits(64 - ((min ^ max) as u64).leading_zeros());
@@ -135,13 +135,16 @@ impl Known {
 
     /// Which of `nsw` and `nuw` cannot be broken.
     pub fn safe_flags(op: BinaryOp, left: Known, right: Known) -> Flags {
-        let is_safe = |signed: bool| {
-            let limits = Known::anything(left.width).interval(signed);
-            let exact = exact_interval(op, left.interval(signed), right.interval(signed));
-            exact.is_some_and(|exact| exact.0 >= limits.0 && exact.1 <= limits.1)
-        };
-        let flag = |signed: bool, flag: Flags| if is_safe(signed) { flag } else { Flags::empty() };
+        let flag =
+            |signed: bool, flag: Flags| if Known::cannot_wrap(op, signed, left, right) { flag } else { Flags::empty() };
         flag(true, Flags::NSW) | flag(false, Flags::NUW)
+    }
+
+    #[inline]
+    pub fn cannot_wrap(op: BinaryOp, signed: bool, left: Known, right: Known) -> bool {
+        let limits = if signed { signed_limits(left.width) } else { (0, low_bits(left.width).into()) };
+        let exact = exact_interval(op, left.interval(signed), right.interval(signed));
+        exact.is_some_and(|exact| exact.0 >= limits.0 && exact.1 <= limits.1)
     }
 
     pub fn compare(predicate: IntPredicate, left: Known, right: Known) -> Option<bool> {
@@ -160,12 +163,13 @@ impl Known {
     pub fn binary(op: BinaryOp, flags: Flags, left: Known, right: Known) -> Known {
         use BinaryOp::*;
         let (width, any) = (left.width, Known::anything(left.width));
-        let (unsigned, divisor) = (left.interval(false), right.interval(false));
-        let amount = right.constant().filter(|&amount| amount < width.into()).map(|amount| amount as u32);
+        let (unsigned, divisor) = (|| left.interval(false), || right.interval(false));
+        let amount =
+            op.is_shift().then(|| right.constant().filter(|&by| by < width.into()).map(|by| by as u32)).flatten();
         let signed_bits = |bits: u64, by: u32| (sign_extend(bits, width) >> by) as u64;
         let known = match (op, amount) {
             (And, _) => {
-                any.with_bits(left.zeros | right.zeros, left.ones & right.ones).at_most(unsigned.1.min(divisor.1))
+                any.with_bits(left.zeros | right.zeros, left.ones & right.ones).at_most(unsigned().1.min(divisor().1))
             }
             (Or, _) => any.with_bits(left.zeros & right.zeros, left.ones | right.ones),
             (Xor, _) => any.with_bits(
@@ -175,20 +179,24 @@ impl Known {
             (Add | Sub | Mul, _) => {
                 // Where the low bits of both are known, so are those of the result.
                 let both = low_bits(((left.zeros | left.ones) & (right.zeros | right.ones)).trailing_ones());
-                let low = arith::binary(op, arith::Scalar::Int(width), left.ones, right.ones).unwrap_or(0);
+                let low = match op {
+                    Add => left.ones.wrapping_add(right.ones),
+                    Sub => left.ones.wrapping_sub(right.ones),
+                    _ => left.ones.wrapping_mul(right.ones),
+                };
                 let factors = if op == Mul { left.trailing_zeros() + right.trailing_zeros() } else { 0 };
                 any.with_bits(both & !low | low_bits(factors), both & low)
             }
             (Shl, Some(by)) => any.with_bits(left.zeros << by | low_bits(by), left.ones << by),
             (Shl, None) => any.with_bits(low_bits(left.trailing_zeros()), 0),
-            (LShr, Some(by)) => any.with_bits(!(left.possible() >> by), left.ones >> by).at_most(unsigned.1 >> by),
+            (LShr, Some(by)) => any.with_bits(!(left.possible() >> by), left.ones >> by).at_most(unsigned().1 >> by),
             (AShr, Some(by)) => any
                 .with_bits(signed_bits(left.zeros, by), signed_bits(left.ones, by))
                 .within(((left.min >> by).into(), (left.max >> by).into())),
             (AShr, None) => any.within((left.min.min(0).into(), left.max.max(-1).into())),
-            (LShr, None) => any.at_most(unsigned.1),
-            (UDiv, _) => any.at_most(unsigned.1 / divisor.0.max(1)),
-            (URem, _) => any.at_most(unsigned.1.min(divisor.1 - 1)),
+            (LShr, None) => any.at_most(unsigned().1),
+            (UDiv, _) => any.at_most(unsigned().1 / divisor().0.max(1)),
+            (URem, _) => any.at_most(unsigned().1.min(divisor().1 - 1)),
             (SDiv, _) if right.min > 0 => {
                 any.within(((left.min.min(0) / right.min).into(), (left.max.max(0) / right.min).into()))
             }

@@ -20,22 +20,25 @@ mod uses;
 
 pub use address::{Address, Extension, Family, Term};
 pub use alias::{Aliasing, Location, Overlap};
-pub use census::has_type;
+pub use census::{Census, has_call, has_type};
 pub use evaluate::evaluate;
 pub use facts::Facts;
 pub use induction::{ExitTest, Induction, Loop};
 pub use known::Known;
 pub use liveness::Liveness;
 pub use object::{Memory, Object, ObjectKind};
-pub use reach::{Mentions, callees_first, reached_globals};
+pub use reach::{callees_first, reached_globals};
 pub use structure::{Node, Structure};
 pub use trip_count::TripCount;
 pub use uniformity::Uniformity;
-pub use uses::Uses;
+pub use uses::{SoleUsers, Uses};
 
-/// Frees the analyses that are as large as the body, for when other bodies have their turn first.
-pub fn forget_large_analyses(body: &warpglass_ir::Body) {
+/// For when other bodies have their turn first. It frees the analyses that are as large as the body, and takes the census
+/// that the passes over a whole module will want while the body is still in the processor's cache.
+pub fn set_aside(module: &warpglass_ir::Module, body: &warpglass_ir::Body) {
     body.forget::<Aliasing>();
     body.forget::<Facts>();
+    body.forget::<SoleUsers>();
     body.forget::<Uses>();
+    Census::of(module, body);
 }

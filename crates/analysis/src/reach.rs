@@ -1,34 +1,7 @@
 //! Which globals lead to which.
 
-use std::rc::Rc;
+use crate::Census;
 use warpglass_ir::*;
-
-/// What a body names outside itself. The passes over a whole module ask this in turn, and few bodies change between.
-pub struct Mentions {
-    /// The operands that are or may hold a global's address, in order. Those of debug records do not count.
-    pub constants: Vec<Const>,
-    /// Every kind of call, in order.
-    pub calls: Vec<Inst>,
-}
-
-impl Mentions {
-    pub fn of(module: &Module, body: &Body) -> Rc<Mentions> {
-        body.cached(|| {
-            let (mut constants, mut calls) = (Vec::new(), Vec::new());
-            for inst in body.all_insts().filter(|&inst| !body[inst].op.is_debug()) {
-                for constant in body[inst].operands.iter().filter_map(|operand| operand.as_const()) {
-                    if !matches!(module.constants[constant].kind, ConstKind::Int(_) | ConstKind::Float(_)) {
-                        constants.push(constant);
-                    }
-                }
-                if body[inst].op.call().is_some() {
-                    calls.push(inst);
-                }
-            }
-            Mentions { constants, calls }
-        })
-    }
-}
 
 /// `roots` and every global that their bodies and initialisers refer to, however indirectly, in order of discovery.
 pub fn reached_globals(module: &Module, roots: impl IntoIterator<Item = GlobalId>) -> Vec<GlobalId> {
@@ -39,7 +12,7 @@ pub fn reached_globals(module: &Module, roots: impl IntoIterator<Item = GlobalId
         next += 1;
         module[id].operands().into_iter().for_each(|constant| search.constant(module, constant));
         let Some(body) = module[id].body() else { continue };
-        Mentions::of(module, body).constants.iter().for_each(|&constant| search.constant(module, constant));
+        Census::of(module, body).constants.iter().for_each(|&constant| search.constant(module, constant));
     }
     search.found
 }
@@ -54,7 +27,7 @@ pub fn callees_first(module: &Module) -> Vec<GlobalId> {
         } else if let (false, Some(body)) = (std::mem::replace(&mut entered[id], true), module[id].body()) {
             stack.push((id, true));
             stack.extend(
-                Mentions::of(module, body).calls.iter().filter_map(|&inst| Some((module.callee(&body[inst])?, false))),
+                Census::of(module, body).calls.iter().filter_map(|&inst| Some((module.callee(&body[inst])?, false))),
             );
         }
     }

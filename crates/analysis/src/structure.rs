@@ -74,8 +74,8 @@ impl Reader<'_> {
     }
 
     fn selection(&self, head: Block, condition: Value, targets: &[Block], nodes: &mut Vec<Node>) -> Result<Block> {
-        let is_merge = |&&child: &&Block| self.cfg.predecessors(child).len() == 2 && self.latch_of(child).is_none();
-        let merge = *self.dominators.children(head).iter().find(is_merge).ok_or_else(|| self.unstructured(head))?;
+        let is_merge = |&child: &Block| self.cfg.predecessors(child).len() == 2 && self.latch_of(child).is_none();
+        let merge = self.dominators.children(head).find(is_merge).ok_or_else(|| self.unstructured(head))?;
         let then = self.sequence(targets[0], End::Merge(merge))?;
         let otherwise = self.sequence(targets[1], End::Merge(merge))?;
         nodes.push(Node::If { head, condition, then, otherwise, merge });

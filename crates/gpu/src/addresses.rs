@@ -13,7 +13,7 @@ pub static LOWER_ADDRESSES: Pass = Pass {
             module,
             body,
             |_, _, data| matches!(data.op, Op::Gep { .. }),
-            |builder, _, data| Ok(lower(builder, data)),
+            |builder, inst, data| Ok(lower(builder, inst, data)),
         )
     }),
 };
@@ -30,20 +30,28 @@ pub fn split_offset(module: &Module, body: &Body, pointer: Value) -> (Value, i64
     step.and_then(|data| Some((data.operands[0], module.as_signed(data.operands[1])?))).unwrap_or((pointer, 0))
 }
 
-fn lower(builder: &mut Builder<'_>, data: &InstData) -> Option<Value> {
+/// The last step takes the instruction's own place.
+fn lower(builder: &mut Builder<'_>, inst: Inst, data: &InstData) -> Option<Value> {
     let Op::Gep { source } = data.op else { return None };
     let ty = if is_narrow(builder.module, data.ty) { Type::I32 } else { Type::I64 };
     let terms = builder.module.gep_terms(source, &data.operands[1..]);
     let (mut pointer, mut constant) = split_offset(builder.module, builder.body, data.operands[0]);
+    let mut step = None;
     constant = constant.wrapping_add(terms.constant);
-    for (index, scale) in terms.scaled {
+    for &(index, scale) in &terms.scaled {
+        pointer = step.map_or(pointer, |bytes| builder.offset(pointer, bytes));
         let (index, addend) = peel_constant(builder, index, ty);
         constant = constant.wrapping_add(addend.wrapping_mul(scale as i64));
-        let bytes = builder.binary_imm(BinaryOp::Mul, index, scale);
-        pointer = builder.offset(pointer, bytes);
+        step = Some(if scale == 1 { index } else { builder.binary_imm(BinaryOp::Mul, index, scale) });
     }
     let constant = builder.module.number(ty, constant as u64);
-    Some(if builder.module.as_int(constant) == Some(0) { pointer } else { builder.offset(pointer, constant) })
+    if builder.module.as_int(constant) != Some(0) {
+        pointer = step.replace(constant).map_or(pointer, |bytes| builder.offset(pointer, bytes));
+    }
+    let Some(bytes) = step else { return Some(pointer) };
+    let lowered = InstData::new(Op::Gep { source: Type::I8 }, data.ty, &[pointer, bytes], data.span);
+    builder.body[inst] = InstData { name: data.name, ..lowered };
+    None
 }
 
 /// An index as a value of type `ty` plus a constant, so that `a[i]` and `a[i + 1]` share their arithmetic.

@@ -4,7 +4,7 @@
 
 use crate::formula::{Format, Term, write};
 use crate::wide::{halves, join_halves, mul_high_by_halves};
-use crate::{Abilities, rewrite_each};
+use crate::{Abilities, rewrite_calls};
 use warpglass_ir::BinaryOp::{AShr, Add, And, LShr, Mul, Shl, Sub, URem};
 use warpglass_ir::IntPredicate::{Eq, Ne, Sgt, Slt, Ugt, Ult};
 use warpglass_ir::Intrinsic::*;
@@ -19,7 +19,7 @@ pub(crate) fn expand(module: &mut Module, body: &mut Body, remarks: &mut Remarks
             && module.intrinsic(data) == Some(Fma)
             && !data.flags.contains(Flags::AFN)
     };
-    let has_fused = rewrite_each(module, body, must_fuse, |builder, _, data| {
+    let has_fused = rewrite_calls(module, body, must_fuse, |builder, _, data| {
         remarks.applied("emulated", data.span, || {
             format!(
                 "{} may round an `fma` twice, so this is computed in `double`; `a * b + c` is far quicker",
@@ -33,7 +33,7 @@ pub(crate) fn expand(module: &mut Module, body: &mut Body, remarks: &mut Remarks
         Some(it) => !is_native(it, data.ty) && !it.is_convergent() && !target.keeps(module, body, it, data),
         None => false,
     };
-    rewrite_each(module, body, wanted, |builder, inst, data| {
+    rewrite_calls(module, body, wanted, |builder, inst, data| {
         match builder.module.intrinsic(data) {
             Some(HappensBefore | HappensAfter) => {}
             found => return Ok(found.map(|it| build(builder, it, data.ty, builder.module.arguments(data)))),

@@ -1,9 +1,9 @@
 //! Brings memory operations down to aligned loads and stores of 1, 2, 4 or 8 bytes, and addresses down to variables.
 
 use crate::control::{branch_around, repeat};
-use crate::rewrite_each;
+use crate::rewrite_calls;
 use rustc_hash::FxHashMap;
-use warpglass_analysis::Mentions;
+use warpglass_analysis::Census;
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Run};
 
@@ -14,7 +14,7 @@ pub(crate) static EXPAND_MEMORY: Pass = Pass {
         let is_bulk = |module: &Module, _: &Body, data: &InstData| {
             matches!(module.intrinsic(data), Some(Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet))
         };
-        Ok(rewrite_each(module, body, is_bulk, expand_bulk)? | expand_expressions(module, body))
+        Ok(rewrite_calls(module, body, is_bulk, expand_bulk)? | expand_expressions(module, body))
     }),
 };
 
@@ -35,7 +35,7 @@ fn expand_expressions(module: &mut Module, body: &mut Body) -> bool {
         inst
     }
     let is_expression = |&operand: &Value| matches!(module.const_kind(operand), Some(ConstKind::Expr(_)));
-    if !Mentions::of(module, body).constants.iter().any(|&constant| is_expression(&constant.into())) {
+    if !Census::of(module, body).constants.iter().any(|&constant| is_expression(&constant.into())) {
         return false;
     }
     let users: Vec<_> = body.all_insts().filter(|&inst| body[inst].operands.iter().any(is_expression)).collect();

@@ -1,7 +1,7 @@
 //! The last touches before instructions are selected for PTX or AMDGCN.
 
 use crate::rewrite_each;
-use warpglass_analysis::Uses;
+use warpglass_analysis::SoleUsers;
 use warpglass_ir::BinaryOp::{FAdd, FMul, FSub};
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Run, remove_dead_code};
@@ -11,7 +11,7 @@ pub static FUSE: Pass = Pass {
     summary: "Contracts multiplies and adds where the flags allow, and turns selects of conditions into logic",
     run: Run::Function(|module, _, body, _| {
         let may_contract = |data: &InstData| data.op == Op::Binary(FMul) && data.flags.contains(Flags::CONTRACT);
-        let uses = body.has_any(may_contract).then(|| Uses::of(body));
+        let uses = body.has_any(may_contract).then(|| SoleUsers::of(body));
         let wanted = |_: &Module, _: &Body, data: &InstData| match data.op {
             Op::Binary(FAdd | FSub) => data.flags.contains(Flags::CONTRACT),
             op => op == Op::Select && data.ty == Type::I1,
@@ -30,9 +30,9 @@ pub static FUSE: Pass = Pass {
     }),
 };
 
-fn contract(builder: &mut Builder<'_>, uses: &Uses, sum: &InstData) -> Option<Value> {
+fn contract(builder: &mut Builder<'_>, uses: &SoleUsers, sum: &InstData) -> Option<Value> {
     let (side, product) = (0..2).find_map(|side| {
-        let product = sum.operands[side].as_inst().filter(|&inst| uses.users(inst).len() == 1)?;
+        let product = sum.operands[side].as_inst().filter(|&inst| uses.user(inst).is_some())?;
         let data = &builder.body[product];
         (data.op == Op::Binary(FMul) && data.flags.contains(Flags::CONTRACT)).then_some((side, data))
     })?;

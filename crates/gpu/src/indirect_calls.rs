@@ -4,12 +4,12 @@
 //! those gets a number for an address, and an indirect call becomes a `switch` over the ones that have its type.
 
 use rustc_hash::FxHashMap;
-use warpglass_analysis::Mentions;
+use warpglass_analysis::{Census, has_call};
 use warpglass_ir::text::describe_global;
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Remarks, Run};
 
-pub(crate) static INDIRECT_CALLS: Pass = Pass {
+pub static INDIRECT_CALLS: Pass = Pass {
     name: "lower-indirect-calls",
     summary: "Turns each call through a pointer into a choice among direct calls",
     run: Run::Module(run),
@@ -28,8 +28,7 @@ fn run(module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
     let mut numbering = Numbering { constants, addresses, by_type };
     module.globals().to_vec().into_iter().for_each(|id| numbering.global(module, id));
     let mut budget = MOST_CALLS;
-    let has_indirect_call =
-        |body: &Body| Mentions::of(module, body).calls.iter().any(|&call| !names_its_callee(module, &body[call]));
+    let has_indirect_call = |body: &Body| has_call(module, body, |data| !names_its_callee(module, data));
     let mut callers = module.definitions();
     callers.retain(|&id| module[id].body().is_some_and(has_indirect_call));
     for id in callers {
@@ -46,7 +45,7 @@ fn has_call_in_assembly(module: &Module) -> bool {
         text::unescape(&module.symbols[asm.text]).split(|it| !it.is_ascii_alphanumeric()).any(|word| word == b"call")
     };
     let mut bodies = module.globals().iter().filter_map(|&id| module[id].body());
-    bodies.any(|body| Mentions::of(module, body).calls.iter().any(|&inst| calls(&body[inst])))
+    bodies.any(|body| has_call(module, body, calls))
 }
 
 fn names_its_callee(module: &Module, data: &InstData) -> bool {
@@ -62,9 +61,9 @@ fn may_take_addresses(module: &Module, body: &Body) -> bool {
             other => other.operands().iter().any(|&operand| names_function(module, operand)),
         }
     }
-    let mentions = Mentions::of(module, body);
-    let callees = mentions.calls.iter().filter_map(|&call| module.as_global(body[call].operands[0]));
-    mentions.constants.iter().filter(|&&it| names_function(module, it)).count()
+    let census = Census::of(module, body);
+    let callees = census.calls.iter().filter_map(|&call| module.as_global(body[call].operands[0]));
+    census.constants.iter().filter(|&&it| names_function(module, it)).count()
         > callees.filter(|&id| module[id].function().is_some()).count()
 }
 

@@ -5,7 +5,7 @@ use warpglass_analysis::reached_globals;
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Run};
 
-pub static GPU_KERNELS: Pass = Pass {
+pub(crate) static GPU_KERNELS: Pass = Pass {
     name: "gpu-kernels",
     summary: "Marks the kernels, and drops all that none of them reaches",
     run: Run::Module(|module, _| {
@@ -127,18 +127,21 @@ pub fn block_bounds(module: &Module, kernel: GlobalId) -> BlockBounds {
         let entry = annotations(module).find(|entry| entry.0 == kernel && entry.1 == key);
         entry.and_then(|entry| u32::try_from(entry.2).ok())
     };
+    // An annotation has the attribute's name without its prefix.
+    let is_annotated = annotations(module).next().is_some();
     let sizes = |key: &str| {
-        listed(&format!("nvvm.{key}")).or_else(|| {
-            let sizes = Axis::ALL.map(|axis| annotated(&format!("{key}{}", axis.letter())));
+        listed(key).or_else(|| {
+            let size = |axis: Axis| annotated(&format!("{}{}", &key["nvvm.".len()..], axis.letter()));
+            let sizes = is_annotated.then(|| Axis::ALL.map(size))?;
             sizes.iter().any(Option::is_some).then(|| sizes.map(|size| size.unwrap_or(1)).to_vec())
         })
     };
     let count =
-        |key: &str| listed(&format!("nvvm.{key}")).map(|it| it[0]).or_else(|| annotated(key)).filter(|&it| it > 0);
+        |key: &str| listed(key).map(|it| it[0]).or_else(|| annotated(&key["nvvm.".len()..])).filter(|&it| it > 0);
     BlockBounds {
-        required: sizes("reqntid").or(attached).and_then(shape),
-        most_threads: sizes("maxntid").or(flat).and_then(shape).map(|shape| shape.iter().product()),
-        least_blocks: count("minctasm"),
-        most_registers: count("maxnreg"),
+        required: sizes("nvvm.reqntid").or(attached).and_then(shape),
+        most_threads: sizes("nvvm.maxntid").or(flat).and_then(shape).map(|shape| shape.iter().product()),
+        least_blocks: count("nvvm.minctasm"),
+        most_registers: count("nvvm.maxnreg"),
     }
 }

@@ -42,7 +42,8 @@ fn needs_widening(module: &Module, body: &Body, data: &InstData) -> bool {
     let has_odd_operand = || data.operands.iter().any(|&operand| is_odd(module.type_of(body, operand)));
     match data.op {
         Op::Binary(And | Or | Xor) | Op::Select | Op::Freeze => is_odd(data.ty) && data.ty != Type::I1,
-        Op::Binary(_) | Op::ICmp(_) | Op::Gep { .. } => has_odd_operand(),
+        Op::Binary(_) => is_odd(data.ty),
+        Op::ICmp(_) | Op::Gep { .. } => has_odd_operand(),
         Op::Cast(CastOp::Bitcast) if data.ty != module.type_of(body, data.operands[0]) => false,
         Op::Cast(_) => is_odd(data.ty) || has_odd_operand(),
         _ => false,

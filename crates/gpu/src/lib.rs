@@ -55,12 +55,14 @@ pub use atomics::expand_atomics;
 pub use control::branch_around;
 pub use dialect::{GPU_DIALECT, has_old_code_object, lower_library_calls};
 pub use fuse::FUSE;
-pub use kernels::{BlockBounds, GPU_KERNELS, block_bounds, is_spir, keep_only, kernels, module_warp_width, warp_width};
+pub use indirect_calls::INDIRECT_CALLS;
+pub use kernels::{BlockBounds, block_bounds, is_spir, keep_only, kernels, module_warp_width, warp_width};
 pub use legalize_integers::LEGALIZE_INTEGERS;
 pub use local_parameters::size_local_parameter;
 pub use long_integers::wide_bits;
 pub use mangling::source_name;
 pub use names::AssemblyNames;
+use rewrite::rewrite_calls;
 pub use rewrite::rewrite_each;
 pub use runtime::is_cuda_service;
 pub use scope::Scope;
@@ -75,4 +77,4 @@ use warpglass_opt::{Pass, SROA};
 
 /// Leaves each kernel as one function in the neutral form.
 pub const TO_NEUTRAL: &[&Pass] =
-    &[&GPU_KERNELS, &indirect_calls::INDIRECT_CALLS, &kernels::GPU_INLINE, &SROA, &GPU_DIALECT];
+    &[&kernels::GPU_KERNELS, &indirect_calls::INDIRECT_CALLS, &kernels::GPU_INLINE, &SROA, &GPU_DIALECT];

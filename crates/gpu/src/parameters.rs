@@ -4,7 +4,7 @@
 //! all else through its caller's stack.
 
 use crate::long_integers::is_long;
-use crate::{Abilities, rewrite_each};
+use crate::{Abilities, rewrite_calls};
 use rustc_hash::{FxHashMap, FxHashSet};
 use warpglass_analysis::Uses;
 use warpglass_ir::*;
@@ -26,7 +26,7 @@ pub(crate) fn lower(module: &mut Module, target: &Abilities) -> Result<bool> {
     for id in definitions.into_iter().filter(|_| !functions.is_empty()) {
         module.edit_body(id, |module, body| {
             let wanted = |module: &Module, _: &Body, data: &InstData| callee(module, data).is_some();
-            rewrite_each(module, body, wanted, |builder, inst, data| {
+            rewrite_calls(module, body, wanted, |builder, inst, data| {
                 Ok(callee(builder.module, data).and_then(|callee| lower_call(builder, inst, data, callee)))
             })
         })?;
@@ -223,9 +223,8 @@ fn lower_function(module: &mut Module, id: GlobalId, body: &mut Body) {
         *attributes = AttrList { function: attributes.function, ..AttrList::default() };
     }
     // What it said of memory did not count on the new copies.
-    let old = module[id].function().map_or(AttrSet::EMPTY, |function| function.attributes.function);
-    let new = module.edit_attributes(old, &["memory", "readnone", "readonly", "argmemonly", "speculatable"], &[]);
-    module[id].function_mut().into_iter().for_each(|function| function.attributes.function = new);
+    let promises = ["memory", "readnone", "readonly", "argmemonly", "speculatable"];
+    module.edit_function_attributes(id, |module, old| module.edit_attributes(old, &promises, &[]));
     set_signature(module, id, body, result);
 }
 

@@ -21,7 +21,7 @@ fn string_fields(format: &[u8]) -> Vec<bool> {
     fields
 }
 
-/// The bytes from a pointer into a constant on.
+/// The bytes of the constant whose address this is, through any casts.
 fn constant_text(module: &Module, body: &Body, pointer: Value) -> Option<Vec<u8>> {
     let source = |&value: &Value| match (module.const_kind(value), body.definition(value)) {
         (Some(ConstKind::Expr(expr)), _) if matches!(expr.op, Op::Cast(_)) => Some(expr.operands[0].into()),

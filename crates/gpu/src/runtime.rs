@@ -1,6 +1,6 @@
 //! Output and failed assertions, which need the host's help.
 
-use crate::{Abilities, rewrite_each};
+use crate::{Abilities, rewrite_calls};
 use warpglass_ir::*;
 use warpglass_opt::Remarks;
 
@@ -39,7 +39,7 @@ pub(crate) fn lower(module: &mut Module, body: &mut Body, remarks: &mut Remarks,
         }
     };
     let wanted = |module: &Module, _: &Body, data: &InstData| service(module, data).is_some();
-    rewrite_each(module, body, wanted, |builder, inst, data| {
+    rewrite_calls(module, body, wanted, |builder, inst, data| {
         if let Some(Service::Print) = service(builder.module, data) {
             return if target.cuda { print(builder, data) } else { crate::print_buffer::print(builder, data) };
         }

@@ -71,7 +71,7 @@ pub trait Target {
 
     /// From any vendor's IR to the legal form.
     const LOWERING: &[&Pass] = &[
-        &GPU_KERNELS,
+        &kernels::GPU_KERNELS,
         &indirect_calls::INDIRECT_CALLS,
         &Pass {
             name: "gpu-inline",

@@ -9,8 +9,8 @@ pub const RESIDENT: &str = "resident";
 /// The variables that a lowered kernel names, in order of first use.
 pub fn variables_of(module: &Module, body: &Body) -> Vec<GlobalId> {
     let mut seen = rustc_hash::FxHashSet::default();
-    let mentions = warpglass_analysis::Mentions::of(module, body);
-    let named = mentions.constants.iter().filter_map(|&constant| module.as_global(constant.into()));
+    let census = warpglass_analysis::Census::of(module, body);
+    let named = census.constants.iter().filter_map(|&constant| module.as_global(constant.into()));
     named.filter(|&id| module[id].variable().is_some() && seen.insert(id)).collect()
 }
 

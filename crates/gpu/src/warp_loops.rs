@@ -5,7 +5,7 @@
 use crate::atomics::combine;
 use crate::formula::{Term, write};
 use crate::warps::guard_meetings;
-use crate::{halves, join_halves, module_warp_width, rewrite_each};
+use crate::{halves, join_halves, module_warp_width, rewrite_calls};
 use warpglass_ir::Intrinsic::{Cttz, LaneId, Warp};
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Run};
@@ -18,11 +18,11 @@ pub static EXPAND_WARP_LOOPS: Pass = Pass {
             matches!(module.intrinsic(data), Some(Warp(WarpOp::Match | WarpOp::Reduce(_))))
         };
         let before = body.inst_count();
-        if body.has_any(|data| matches!(module.intrinsic(data), Some(Warp(_)))) {
+        if warpglass_analysis::has_call(module, body, |data| matches!(module.intrinsic(data), Some(Warp(_)))) {
             guard_meetings(module, body);
         }
         let is_guarded = body.inst_count() != before;
-        rewrite_each(module, body, wanted, |builder, _, data| {
+        rewrite_calls(module, body, wanted, |builder, _, data| {
             let (intrinsic, width) = (builder.module.intrinsic(data), module_warp_width(builder.module));
             Ok(Some(write(builder, |code| {
                 let (members, value) = (code.term(data.operands[1]), code.term(data.operands[2]));

@@ -20,7 +20,7 @@ pub(crate) fn lower(
     target: &Abilities,
 ) -> Result<bool> {
     let is_collective = |it: Intrinsic| it == LaneId || it != Barrier && it.is_convergent();
-    if !body.has_any(|data| module.intrinsic(data).is_some_and(is_collective)) {
+    if !warpglass_analysis::has_call(module, body, |data| module.intrinsic(data).is_some_and(is_collective)) {
         return Ok(false);
     }
     let bounds = block_bounds(module, id);

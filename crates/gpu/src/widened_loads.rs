@@ -13,6 +13,11 @@ pub fn mark_widened(module: &mut Module, attachments: Attachments, narrow: Type)
     module.with_attachment(attachments, KIND, Some(node))
 }
 
+/// False only if no load is marked.
+pub(crate) fn are_any_widened(module: &Module) -> bool {
+    module.symbols.find(KIND).is_some()
+}
+
 /// A marked load at its old width.
 pub(crate) fn narrow_again(builder: &mut Builder<'_>, load: &InstData) -> Option<Value> {
     let module = &*builder.module;

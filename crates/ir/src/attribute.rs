@@ -94,6 +94,7 @@ impl Attributes {
         self.sets[set.index()] = attributes.into();
     }
 
+    #[inline]
     pub fn find(&self, symbols: &Symbols, set: AttrSet, key: &str) -> Option<AttrValue> {
         self[set].iter().find(|attribute| &symbols[attribute.key] == key).map(|attribute| attribute.value)
     }

@@ -56,13 +56,10 @@ impl<'a> Builder<'a> {
         self.module.types.scalar_bits(self.type_of(value)).unwrap_or(0)
     }
 
+    #[inline]
     pub fn insert(&mut self, data: InstData) -> Inst {
-        let inst = self.body.create(data);
-        match self.position {
-            Position::Before(before) => self.body.place_before(inst, before),
-            Position::End(block) => self.body.place(inst, block, None),
-        }
-        inst
+        let before = if let Position::Before(before) = self.position { Some(before) } else { None };
+        self.body.insert(data, self.block(), before)
     }
 
     pub fn inst(&mut self, op: Op, ty: Type, operands: &[Value]) -> Inst {

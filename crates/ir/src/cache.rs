@@ -52,6 +52,11 @@ impl Body {
         self.cache.results.take();
     }
 
+    pub fn has_cached<T: Any>(&self) -> bool {
+        self.cache.drop_stale();
+        self.cache.results.borrow().iter().any(|it| it.0 == TypeId::of::<T>())
+    }
+
     pub fn forget<T: Any>(&self) {
         self.cache.results.borrow_mut().retain(|it| it.0 != TypeId::of::<T>());
     }

@@ -10,19 +10,31 @@ pub struct Lists<K, V> {
     key: PhantomData<K>,
 }
 
+impl<K, V> Default for Lists<K, V> {
+    fn default() -> Self {
+        Lists { starts: Vec::new(), items: Vec::new(), key: PhantomData }
+    }
+}
+
 impl<K: EntityRef, V: Copy> Lists<K, V> {
     /// Groups `pairs` by key, and keeps their order within each group.
     pub fn new(key_count: usize, pairs: &[(K, V)]) -> Self {
+        Lists::by(key_count, pairs, |pair| pair)
+    }
+
+    /// The same for the key and the item that `split` makes of each entry.
+    #[inline]
+    fn by<T: Copy>(key_count: usize, entries: &[T], split: impl Fn(T) -> (K, V)) -> Self {
         let (mut starts, mut total) = (vec![0u32; key_count + 2], 0);
-        pairs.iter().for_each(|(key, _)| starts[key.index() + 2] += 1);
+        entries.iter().for_each(|&entry| starts[split(entry).0.index() + 2] += 1);
         for start in &mut starts {
             total += *start;
             *start = total;
         }
-        let mut items: Vec<V> = pairs.iter().map(|pair| pair.1).collect();
-        for (key, item) in pairs {
+        let mut items: Vec<V> = entries.iter().map(|&entry| split(entry).1).collect();
+        for (key, item) in entries.iter().map(|&entry| split(entry)) {
             let next = &mut starts[key.index() + 1];
-            items[*next as usize] = *item;
+            items[*next as usize] = item;
             *next += 1;
         }
         Lists { starts, items, key: PhantomData }
@@ -54,54 +66,56 @@ pub struct Cfg {
     pub(crate) preorder: Vec<(Block, u32)>,
 }
 
-fn edges_of(body: &Body) -> impl Iterator<Item = (Block, Block)> + '_ {
-    body.blocks().flat_map(|from| body.successors(from).map(move |to| (from, to)))
-}
-
 impl Cfg {
     pub fn new(body: &Body) -> Cfg {
-        let successors = |block: Block| body.successors(block);
         let mut edges = Vec::with_capacity(body.block_capacity() * 3 / 2);
-        edges_of(body).for_each(|edge| edges.push(edge));
-        Cfg::search(body.block_capacity(), body.entry(), edges, successors)
+        for from in body.blocks() {
+            body.successors(from).for_each(|to| edges.push((from, to)));
+        }
+        Cfg::search(body.block_capacity(), body.entry(), edges)
     }
 
     /// The reachable part with every edge turned round. Its entry is an extra block, which leads to each of `ends`.
     pub(crate) fn reversed(&self, ends: &[Block]) -> Cfg {
-        let (exit, count) = (Block::new(self.block_count()), self.block_count() + 1);
-        let turned = self.edges.iter().filter(|edge| self.is_reachable(edge.0)).map(|&(from, to)| (to, from));
-        let edges: Vec<_> = ends.iter().map(|&end| (exit, end)).chain(turned).collect();
-        let successors = Lists::new(count, &edges);
-        Cfg::search(count, exit, edges, |block| successors[block].iter().copied())
+        let (exit, mut edges) = (Block::new(self.block_count()), Vec::with_capacity(self.edges.len() + ends.len()));
+        edges.extend(ends.iter().map(|&end| (exit, end)));
+        for &to in &self.order {
+            edges.extend(self.predecessors(to).iter().filter(|&&from| self.is_reachable(from)).map(|&from| (to, from)));
+        }
+        Cfg::search(self.block_count() + 1, exit, edges)
     }
 
-    fn search<I: DoubleEndedIterator<Item = Block>>(
-        count: usize,
-        entry: Block,
-        edges: Vec<(Block, Block)>,
-        successors: impl Fn(Block) -> I,
-    ) -> Cfg {
+    /// The edges from one block stand together.
+    fn search(count: usize, entry: Block, edges: Vec<(Block, Block)>) -> Cfg {
+        // For each block, the position after the last of its edges that has not been followed.
+        let mut ends = vec![0u32; count];
+        edges.iter().zip(1..).for_each(|(edge, end)| ends[edge.0.index()] = end);
         let mut ranks = vec![UNREACHABLE; count];
         let (mut order, mut preorder) = (Vec::with_capacity(count), Vec::with_capacity(count));
         preorder.push((entry, 0));
-        // Visiting the last successor first makes the order follow the source: `then` before `else`.
-        let mut stack = Vec::with_capacity(count.min(64));
-        stack.push((entry, 0, successors(entry).rev()));
         ranks[entry.index()] = 0;
-        while let Some((block, position, remaining)) = stack.last_mut() {
-            if let Some(next) = remaining.find(|next| ranks[next.index()] == UNREACHABLE) {
-                ranks[next.index()] = 0;
-                preorder.push((next, *position));
-                stack.push((next, preorder.len() as u32 - 1, successors(next).rev()));
-            } else {
-                order.push(*block);
-                stack.pop();
+        // Visiting the last successor first makes the order follow the source: `then` before `else`.
+        let mut position = 0;
+        while order.last() != Some(&entry) {
+            let (block, parent) = preorder[position as usize];
+            let end = &mut ends[block.index()];
+            *end = end.wrapping_sub(1);
+            match edges.get(*end as usize).filter(|edge| edge.0 == block) {
+                Some(&(_, next)) if ranks[next.index()] == UNREACHABLE => {
+                    ranks[next.index()] = 0;
+                    preorder.push((next, position));
+                    position = preorder.len() as u32 - 1;
+                }
+                Some(_) => {}
+                None => {
+                    order.push(block);
+                    position = parent;
+                }
             }
         }
         order.reverse();
         order.iter().zip(0..).for_each(|(block, rank)| ranks[block.index()] = rank);
-        let arrivals: Vec<_> = edges.iter().map(|&(from, to)| (to, from)).collect();
-        Cfg { predecessors: Lists::new(count, &arrivals), edges, order, ranks, preorder }
+        Cfg { predecessors: Lists::by(count, &edges, |(from, to)| (to, from)), edges, order, ranks, preorder }
     }
 
     /// Whether making it anew would give the same.

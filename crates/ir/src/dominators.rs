@@ -4,11 +4,16 @@
 use crate::{Block, Cfg, EntityRef, Lists};
 
 pub struct Dominators {
-    parents: Vec<Option<Block>>,
-    children: Lists<Block, Block>,
-    /// The stretch of `preorder` that each block dominates; empty for an unreachable block.
-    intervals: Vec<(u32, u32)>,
+    places: Vec<Place>,
     preorder: Vec<Block>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Place {
+    parent: Option<Block>,
+    /// The stretch of `preorder` that the block dominates; empty for an unreachable block.
+    start: u32,
+    size: u32,
 }
 
 /// Blocks are known here by their position in the depth-first search.
@@ -54,39 +59,40 @@ fn immediate_dominators(cfg: &Cfg, block_count: usize) -> Vec<Node> {
 
 impl Dominators {
     pub fn new(cfg: &Cfg) -> Dominators {
-        let count = cfg.block_count();
-        let mut parents = vec![None; count];
-        for (node, Node { dominator, .. }) in immediate_dominators(cfg, count).into_iter().enumerate().skip(1) {
-            parents[cfg.preorder[node].0.index()] = Some(cfg.preorder[dominator].0);
+        let mut places = vec![Place::default(); cfg.block_count()];
+        for (&(block, _), node) in cfg.preorder.iter().zip(immediate_dominators(cfg, cfg.block_count())).rev() {
+            let parent = Some(cfg.preorder[node.dominator].0).filter(|&parent| parent != block);
+            let size = places[block.index()].size + 1;
+            places[block.index()] = Place { parent, start: 0, size };
+            parent.into_iter().for_each(|parent| places[parent.index()].size += size);
         }
-        let edge = |&block: &Block| (parents[block.index()].unwrap_or(block), block);
-        let edges: Vec<_> = cfg.order()[1..].iter().map(edge).collect();
-        let children = Lists::new(count, &edges);
-
-        let [mut preorder, mut stack] = [(); 2].map(|()| Vec::with_capacity(cfg.order().len()));
-        stack.push(cfg.order()[0]);
-        let mut intervals = vec![(0, 0); count];
-        while let Some(block) = stack.pop() {
-            intervals[block.index()] = (preorder.len() as u32, preorder.len() as u32 + 1);
-            preorder.push(block);
-            stack.extend(children[block].iter().rev());
+        // While a block's children are being placed, its size is that of the part that has been filled.
+        let mut preorder = cfg.order().to_vec();
+        for &block in cfg.order() {
+            let Place { parent, size, .. } = places[block.index()];
+            let start = parent.map(|parent| &mut places[parent.index()]).map_or(0, |parent| {
+                parent.size += size;
+                parent.start + parent.size - size
+            });
+            (places[block.index()], preorder[start as usize]) = (Place { parent, start, size: 1 }, block);
         }
-        for block in preorder.iter().rev() {
-            if let Some(parent) = parents[block.index()] {
-                intervals[parent.index()].1 = intervals[parent.index()].1.max(intervals[block.index()].1);
-            }
-        }
-        Dominators { parents, children, intervals, preorder }
+        Dominators { places, preorder }
     }
 
     /// The immediate dominator; `None` for the entry and for unreachable blocks.
     pub fn parent(&self, block: Block) -> Option<Block> {
-        self.parents[block.index()]
+        self.places[block.index()].parent
     }
 
     /// In reverse postorder.
-    pub fn children(&self, block: Block) -> &[Block] {
-        &self.children[block]
+    pub fn children(&self, block: Block) -> impl Iterator<Item = Block> + '_ {
+        let Place { start, size, .. } = self.places[block.index()];
+        let mut rest = self.preorder.get(start as usize + 1..(start + size) as usize).unwrap_or_default();
+        std::iter::from_fn(move || {
+            let child = *rest.first()?;
+            rest = &rest[self.places[child.index()].size as usize..];
+            Some(child)
+        })
     }
 
     /// The reachable blocks, each directly followed by all that it dominates.
@@ -96,7 +102,7 @@ impl Dominators {
 
     /// A reachable block's position in [`Dominators::preorder`].
     pub fn position(&self, block: Block) -> u32 {
-        self.intervals[block.index()].0
+        self.places[block.index()].start
     }
 
     /// For each block, the joins where its dominance ends (Cooper, Harvey and Kennedy, 2001).
@@ -120,7 +126,7 @@ impl Dominators {
     /// A reachable block dominates itself. An unreachable one neither dominates nor is dominated.
     #[inline]
     pub fn dominates(&self, above: Block, below: Block) -> bool {
-        let ((start, end), (position, below_end)) = (self.intervals[above.index()], self.intervals[below.index()]);
-        below_end != 0 && (start..end).contains(&position)
+        let (above, below) = (self.places[above.index()], self.places[below.index()]);
+        below.size != 0 && below.start.wrapping_sub(above.start) < above.size
     }
 }

@@ -51,4 +51,8 @@ impl Flow {
     pub fn retreats(&self, from: Block, to: Block) -> bool {
         self.cfg.is_reachable(from) && self.cfg.rank(from) >= self.cfg.rank(to)
     }
+
+    pub fn has_cycle(&self) -> bool {
+        self.cfg.edges().iter().any(|&(from, to)| self.retreats(from, to))
+    }
 }

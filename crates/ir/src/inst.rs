@@ -1,7 +1,6 @@
 //! Instructions: an operation, with everything about it that is not a value, and a list of operands.
 
-use crate::{AddressSpace, Attachments, AttrList, Block, EntityRef, Span, Symbol, Type, Value, id};
-use smallvec::SmallVec;
+use crate::{AddressSpace, Attachments, AttrList, Block, EntityRef, Operands, Span, Symbol, Type, Value, id};
 use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
 use strum::{EnumString, IntoStaticStr};
@@ -504,20 +503,7 @@ impl Op {
     }
 }
 
-pub type Operands = SmallVec<[Value; 4]>;
-
-/// As `Operands::from_slice`, without a call to `memcpy` for the usual few.
-#[inline]
-pub fn operands_from(values: &[Value]) -> Operands {
-    match *values {
-        [a] => Operands::from_buf_and_len([a; 4], 1),
-        [a, b] => Operands::from_buf_and_len([a, b, b, b], 2),
-        [a, b, c] => Operands::from_buf_and_len([a, b, c, c], 3),
-        _ => Operands::from_slice(values),
-    }
-}
-
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct InstData {
     pub op: Op,
     pub ty: Type,
@@ -530,15 +516,10 @@ pub struct InstData {
     pub span: Span,
 }
 
-impl Clone for InstData {
-    fn clone(&self) -> Self {
-        InstData { operands: operands_from(&self.operands), ..*self }
-    }
-}
-
 impl InstData {
+    #[inline]
     pub fn new(op: Op, ty: Type, operands: &[Value], span: Span) -> InstData {
-        let operands = operands_from(operands);
+        let operands = Operands::from_slice(operands);
         InstData { op, ty, flags: Flags::empty(), operands, name: None, metadata: Attachments::NONE, span }
     }
 

@@ -79,10 +79,23 @@ impl<K: EntityRef> Links<K> {
         unpack(self.0.get(member.index())?.owner)
     }
 
-    /// For each key, whether it is in a list.
+    /// Whether a key below `count` is in a list.
     #[inline]
-    pub fn membership(&self) -> impl DoubleEndedIterator<Item = bool> + ExactSizeIterator + '_ {
-        self.0.iter().map(|node| node.owner != NIL)
+    pub fn membership(&self, count: usize) -> impl Fn(usize) -> bool + '_ {
+        let nodes = &self.0[..count];
+        |index| nodes[index].owner != NIL
+    }
+
+    /// Makes so many more keys known, as one list in their order.
+    pub fn add_list(&mut self, owner: crate::Block, count: usize) -> Ends {
+        if count == 0 {
+            return Ends::default();
+        }
+        let (first, owner) = (self.0.len() as u32, owner.index() as u32);
+        let last = first + count as u32 - 1;
+        self.0.extend((first..last + 1).map(|own| Node { previous: own.wrapping_sub(1), next: own + 1, owner }));
+        (self.0[first as usize].previous, self.0[last as usize].next) = (NIL, NIL);
+        Ends { first, last }
     }
 
     /// Inserts ahead of `before`, or at the end.

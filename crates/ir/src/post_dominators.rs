@@ -14,14 +14,14 @@ impl PostDominators {
         let mut goes_on = vec![false; cfg.block_count()];
         cfg.edges().iter().for_each(|edge| goes_on[edge.0.index()] = true);
         // An endless loop counts as ending at its last block.
-        let (mut ends, mut is_found) = (Vec::new(), vec![false; cfg.block_count()]);
+        let (mut ends, mut is_found, mut work) = (Vec::new(), vec![false; cfg.block_count()], Vec::with_capacity(16));
         let true_ends = cfg.order().iter().filter(|block| !goes_on[block.index()]);
         for &end in true_ends.chain(cfg.order().iter().rev()) {
             if is_found[end.index()] {
                 continue;
             }
             ends.push(end);
-            let mut work = vec![end];
+            work.push(end);
             while let Some(block) = work.pop() {
                 if !std::mem::replace(&mut is_found[block.index()], true) {
                     work.extend(cfg.predecessors(block));

@@ -36,7 +36,7 @@ impl<K, V: Clone + Default> SecondaryMap<K, V> {
 impl<K, V: Clone> SecondaryMap<K, V> {
     #[cold]
     fn grow_to(&mut self, index: usize) -> &mut V {
-        self.values.resize((index + 1).max(2 * self.values.len()).max(32), self.default.clone());
+        self.values.resize((index + 1).max(2 * self.values.len()).max(64), self.default.clone());
         &mut self.values[index]
     }
 }

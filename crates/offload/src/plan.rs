@@ -50,7 +50,7 @@ impl<'a> Planner<'a> {
         while let Some(block) = work.pop() {
             let is_nest = loops.is_header(block) && loops.parent(block) == loops.innermost(start) && block != start;
             headers.extend(is_nest.then_some(block));
-            work.extend(flow.dominators().children(block).iter().filter(|&&child| Some(child) != stop));
+            work.extend(flow.dominators().children(block).filter(|&child| Some(child) != stop));
         }
         headers
     }

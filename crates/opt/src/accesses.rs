@@ -1,6 +1,7 @@
 //! The instructions of each block that have to do with memory, for asking what lies between two of them.
 
 use rustc_hash::FxHashSet;
+use std::ops::Range;
 use std::rc::Rc;
 use warpglass_analysis::effects::Behaviour;
 use warpglass_analysis::{Aliasing, Location};
@@ -19,8 +20,10 @@ pub(crate) struct Accesses {
     pub flow: Rc<Flow>,
     pub aliasing: Rc<Aliasing>,
     /// Those that touch memory or may not return, and of these the ones that may change memory.
-    all: Lists<Block, Inst>,
-    writers: Lists<Block, Inst>,
+    all: Vec<Inst>,
+    writers: Vec<Inst>,
+    /// Where each block's stand in the two.
+    stretches: SecondaryMap<Block, [Range<usize>; 2]>,
     /// Grows along each block, and along [`Cfg::order`].
     positions: Vec<u32>,
 }
@@ -31,19 +34,27 @@ pub(crate) type Bound = Option<Inst>;
 impl Accesses {
     pub fn new(module: &Module, function: GlobalId, body: &Body) -> Accesses {
         let (flow, mut positions) = (body.flow(), vec![0; body.inst_capacity()]);
-        let (mut all, mut writers) = (Vec::new(), Vec::new());
+        let [mut all, mut writers] = [(); 2].map(|()| Vec::with_capacity(body.inst_count() / 2));
+        let mut stretches = SecondaryMap::with_capacity(body.block_capacity());
         for &block in flow.cfg.order() {
-            for inst in body.insts(block) {
+            let starts = (all.len(), writers.len());
+            for inst in body.insts(block).filter(|&inst| !body[inst].op.is_pure()) {
                 let may = Behaviour::of(module, &body[inst]);
                 if may.touches_memory() || may.may_stop() {
                     positions[inst.index()] = all.len() as u32;
-                    all.push((block, inst));
-                    writers.extend(may.changes_memory().then_some((block, inst)));
+                    all.push(inst);
+                    if may.changes_memory() {
+                        writers.push(inst);
+                    }
                 }
             }
+            stretches[block] = [starts.0..all.len(), starts.1..writers.len()];
         }
-        let [all, writers] = [all, writers].map(|pairs| Lists::new(body.block_capacity(), &pairs));
-        Accesses { aliasing: Aliasing::of(function, body), flow, all, writers, positions }
+        Accesses { aliasing: Aliasing::of(function, body), flow, all, writers, stretches, positions }
+    }
+
+    pub fn count(&self) -> usize {
+        self.all.len()
     }
 
     pub fn position(&self, inst: Inst) -> u32 {
@@ -58,11 +69,11 @@ impl Accesses {
     }
 
     pub fn within(&self, block: Block, after: Bound, before: Bound) -> &[Inst] {
-        self.part(&self.all[block], after, before)
+        self.part(&self.all[self.stretches[block][0].clone()], after, before)
     }
 
     pub fn writers(&self, block: Block) -> &[Inst] {
-        &self.writers[block]
+        &self.writers[self.stretches[block][1].clone()]
     }
 
     /// What a load or a store that is neither atomic nor volatile accesses, and the type that it moves.
@@ -88,7 +99,7 @@ impl Accesses {
         let (mut work, mut seen, mut steps) =
             (smallvec::SmallVec::<[_; 8]>::from_slice(&[last]), FxHashSet::default(), 0);
         while let Some((block, before)) = work.pop() {
-            let writers = self.part(&self.writers[block], after.filter(|_| block == first), before);
+            let writers = self.part(self.writers(block), after.filter(|_| block == first), before);
             let predecessors = if block == first { &[] } else { self.flow.cfg.predecessors(block) };
             steps += writers.len() + predecessors.len();
             if steps > PATIENCE {

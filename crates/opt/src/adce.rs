@@ -24,22 +24,28 @@ struct Marker<'a> {
     flow: &'a Flow,
     is_live: Vec<bool>,
     has_life: SecondaryMap<Block, bool>,
+    work: Vec<Inst>,
 }
 
 impl Marker<'_> {
-    fn mark(&mut self, mut work: Vec<Inst>) {
-        let body = self.body;
-        while let Some(inst) = work.pop() {
-            if std::mem::replace(&mut self.is_live[inst.index()], true) {
-                continue;
-            }
-            work.extend(body[inst].operands.iter().filter_map(|operand| operand.as_inst()));
+    #[inline]
+    fn mark(&mut self, inst: Inst) {
+        if !std::mem::replace(&mut self.is_live[inst.index()], true) {
+            self.work.push(inst);
+        }
+    }
+
+    /// Marks what the marked instructions need.
+    fn spread(&mut self) {
+        let (body, flow) = (self.body, self.flow);
+        while let Some(inst) = self.work.pop() {
+            body[inst].operands.iter().filter_map(|operand| operand.as_inst()).for_each(|used| self.mark(used));
             if body[inst].op == Op::Phi {
-                work.extend(body[inst].incoming().map(|entry| body.terminator(entry.1)));
+                body[inst].incoming().for_each(|(_, from)| self.mark(body.terminator(from)));
             }
             let block = body.block_of(inst);
             if !std::mem::replace(&mut self.has_life[block], true) {
-                work.extend(self.flow.post_dominators().controllers(block).iter().map(|&it| body.terminator(it)));
+                flow.post_dominators().controllers(block).iter().for_each(|&it| self.mark(body.terminator(it)));
             }
         }
     }
@@ -48,11 +54,21 @@ impl Marker<'_> {
 fn fold_dead_branches(module: &mut Module, function: GlobalId, body: &mut Body, remarks: &mut Remarks) -> bool {
     let flow = &*body.flow();
     let is_branch = |inst: Inst| matches!(body[inst].op, Op::Br | Op::CondBr | Op::Switch);
-    let mut marker = Marker { body, flow, is_live: vec![false; body.inst_capacity()], has_life: SecondaryMap::new() };
-    let all = flow.cfg.order().iter().flat_map(|&block| body.insts(block));
-    marker.mark(
-        all.filter(|&it| !is_branch(it) && !body[it].op.is_debug() && !is_removable(module, &body[it])).collect(),
-    );
+    if flow.cfg.edges().is_empty() {
+        return false;
+    }
+    let (is_live, work) = (vec![false; body.inst_capacity()], Vec::with_capacity(body.inst_count()));
+    let mut marker = Marker { body, flow, is_live, has_life: SecondaryMap::with_capacity(body.block_capacity()), work };
+    for (inst, data) in body.unordered() {
+        if !is_removable(module, data)
+            && !is_branch(inst)
+            && !data.op.is_debug()
+            && flow.cfg.is_reachable(body.block_of(inst))
+        {
+            marker.mark(inst);
+        }
+    }
+    marker.spread();
     for &(latch, header) in flow.cfg.edges().iter().filter(|&&(from, to)| flow.retreats(from, to)) {
         let back = body.terminator(latch);
         let of = Loop::new(flow, header).filter(|_| flow.loops().is_header(header));
@@ -61,7 +77,8 @@ fn fold_dead_branches(module: &mut Module, function: GlobalId, body: &mut Body, 
             if !marker.has_life[header] {
                 remarks.missed("loop-kept", body[back].span, || "this loop has no effect, but may never end".into());
             }
-            marker.mark(vec![back]);
+            marker.mark(back);
+            marker.spread();
         }
     }
     let (is_live, mut bereft, mut changed) = (marker.is_live, Vec::new(), false);

@@ -10,8 +10,14 @@ pub static DCE: Pass = Pass {
     run: Run::Function(|module, _, body, _| Ok(remove_dead_code(module, body))),
 };
 
+/// Kept with a body that has no dead code, until the next edit of it or of what its callees may do.
+pub(crate) struct Swept;
+
 pub fn remove_dead_code(module: &mut Module, body: &mut Body) -> bool {
-    remove_dead_code_except(module, body, |_| false)
+    body.commit_replacements();
+    let changed = !body.has_cached::<Swept>() && remove_dead_code_except(module, body, |_| false);
+    body.cached(|| Swept);
+    changed
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,30 +32,35 @@ enum Mark {
 pub fn remove_dead_code_except(module: &mut Module, body: &mut Body, is_kept: impl Fn(Op) -> bool) -> bool {
     body.commit_replacements();
     // The last mark is for all operands that are not instructions, which saves a branch that cannot be predicted.
-    let (others, marks) = (body.inst_capacity(), &mut vec![Mark::Unseen; body.inst_capacity() + 1][..]);
-    let (mut passed, mut revived, mut records) =
-        (Vec::with_capacity(64), smallvec::SmallVec::<[_; 16]>::new(), Vec::new());
-    for (inst, mut data) in body.unordered().rev() {
-        // Nothing uses a record, so none is marked.
-        if std::mem::replace(&mut marks[inst.index()], Mark::Live) != Mark::Live {
-            if data.op.is_debug() {
+    let marks = &mut vec![Mark::Unseen; body.inst_capacity() + 1][..];
+    let (mut passed, mut revived, mut records) = (Vec::with_capacity(body.inst_count()), Vec::new(), Vec::new());
+    let need = |data: &InstData, marks: &mut [Mark], revived: &mut Vec<Inst>| {
+        let Some(others) = marks.len().checked_sub(1) else { return };
+        data.operands.for_each_padded(|operand| {
+            if std::mem::replace(&mut marks[operand.inst_index().min(others)], Mark::Live) == Mark::Passed {
+                revived.push(Inst::new(operand.inst_index()));
+            }
+        });
+    };
+    for block in body.blocks_backwards() {
+        for inst in body.insts_backwards(block) {
+            let data = &body[inst];
+            // Nothing uses a record, so none is marked.
+            if marks[inst.index()] == Mark::Live
+                || !data.op.is_debug() && (is_kept(data.op) || !is_removable(module, data))
+            {
+                marks[inst.index()] = Mark::Live;
+                need(data, marks, &mut revived);
+            } else if data.op.is_debug() {
                 records.push(inst);
-                continue;
-            } else if !is_kept(data.op) && is_removable(module, data) {
+            } else {
                 marks[inst.index()] = Mark::Passed;
                 passed.push(inst);
-                continue;
             }
         }
-        loop {
-            for operand in &data.operands {
-                if std::mem::replace(&mut marks[operand.inst_index().min(others)], Mark::Live) == Mark::Passed {
-                    revived.push(Inst::new(operand.inst_index()));
-                }
-            }
-            let Some(next) = revived.pop() else { break };
-            data = &body[next];
-        }
+    }
+    while let Some(inst) = revived.pop() {
+        need(&body[inst], marks, &mut revived);
     }
     let is_dead = |inst: &Inst| marks[inst.index()] != Mark::Live;
     for record in records {

@@ -9,10 +9,10 @@ pub(crate) const CROWDED: usize = 64;
 
 pub fn remove_unreachable_blocks(module: &mut Module, body: &mut Body) -> bool {
     let cfg = &body.flow().cfg;
-    let dead: Vec<_> = body.blocks().filter(|&block| !cfg.is_reachable(block)).collect();
-    if dead.is_empty() || body.has_block_addresses {
+    if cfg.order().len() == body.block_count() || body.has_block_addresses {
         return false;
     }
+    let dead: Vec<_> = body.blocks().filter(|&block| !cfg.is_reachable(block)).collect();
     for &block in cfg.order().iter().filter(|&&block| cfg.predecessors(block).iter().any(|&it| !cfg.is_reachable(it))) {
         body.edit_phis(block, |phi| phi.retain_incoming(|from| cfg.is_reachable(from)));
     }
@@ -36,7 +36,7 @@ pub(crate) fn erase(module: &mut Module, body: &mut Body, inst: Inst) {
 pub(crate) fn drop_phi_entries(body: &mut Body, from: Block, to: Block) {
     body.edit_phis(to, |phi| {
         let position = phi.incoming().position(|entry| entry.1 == from);
-        position.map(|position| phi.operands.drain(2 * position..2 * position + 2));
+        position.into_iter().for_each(|position| phi.operands.remove(2 * position..2 * position + 2));
     });
 }
 

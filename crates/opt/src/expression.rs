@@ -5,19 +5,9 @@ use std::hash::{Hash, Hasher};
 use std::mem::{Discriminant, discriminant};
 use warpglass_ir::*;
 
-/// Few instructions have more operands.
-const FEW: usize = 3;
-
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq)]
 pub(crate) struct Expression {
-    head: Head,
-    other_operands: Option<Box<[Value]>>,
-}
-
-#[derive(PartialEq, Eq)]
-struct Head {
-    /// Where there are fewer, the rest are [`Value::NOTHING`].
-    operands: [Value; FEW],
+    operands: Operands,
     ty: Type,
     details: u64,
     kind: Discriminant<Op>,
@@ -26,44 +16,41 @@ struct Head {
 }
 
 impl Expression {
-    #[inline]
-    fn new(op: Op, ty: Type, operands: &[Value], context: u32) -> Expression {
-        let first = std::array::from_fn(|index| operands.get(index).copied().unwrap_or(Value::NOTHING));
-        Expression {
-            head: Head { operands: first, ty, details: op.details(), kind: discriminant(&op), context },
-            other_operands: (operands.len() > FEW).then(|| operands[FEW..].into()),
-        }
+    #[inline(always)]
+    fn new(op: Op, ty: Type, operands: Operands, context: u32) -> Expression {
+        Expression { operands, ty, details: op.details(), kind: discriminant(&op), context }
     }
 
+    #[inline]
     pub fn load(ty: Type, pointer: Value, context: u32) -> Expression {
-        Expression::new(Op::Load(Access::default()), ty, &[pointer], context)
+        Expression::new(Op::Load(Access::default()), ty, Operands::from_slice(&[pointer]), context)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of(data: &InstData, context: u32) -> Expression {
+        let in_order = |op: Op, left: Value, right: Value| {
+            Expression::new(op, data.ty, Operands::from_slice(&[left.min(right), left.max(right)]), context)
+        };
         match (data.op, &data.operands[..]) {
             (Op::Load(_), &[pointer]) => Expression::load(data.ty, pointer, context),
-            (op @ Op::Binary(kind), &[left, right]) if kind.is_commutative() => {
-                Expression::new(op, data.ty, &[left.min(right), left.max(right)], context)
-            }
-            (Op::ICmp(predicate), &[left, right]) if left > right => {
-                Expression::new(Op::ICmp(predicate.swapped()), data.ty, &[right, left], context)
+            (op @ Op::Binary(kind), &[left, right]) if kind.is_commutative() => in_order(op, left, right),
+            (Op::ICmp(predicate), &[left, right]) => {
+                in_order(Op::ICmp(if left > right { predicate.swapped() } else { predicate }), left, right)
             }
             (Op::Phi, _) => {
                 let mut operands = data.operands.clone();
                 operands.as_chunks_mut::<2>().0.sort_unstable_by_key(|entry| entry[1]);
-                Expression::new(Op::Phi, data.ty, &operands, context)
+                Expression::new(Op::Phi, data.ty, operands, context)
             }
-            (op, operands) => Expression::new(op, data.ty, operands, context),
+            (op, _) => Expression::new(op, data.ty, data.operands.clone(), context),
         }
     }
 
     #[inline]
     fn hash(&self) -> usize {
-        let Head { operands: [a, b, c], ty, details, kind, context } = self.head;
         let mut hasher = FxHasher::default();
-        (a, b, c, ty, details, kind, context).hash(&mut hasher);
-        self.other_operands.iter().flatten().for_each(|operand| operand.hash(&mut hasher));
+        (self.ty, self.details, self.kind, self.context).hash(&mut hasher);
+        self.operands.for_each_padded(|operand| operand.hash(&mut hasher));
         hasher.finish() as usize
     }
 }
@@ -91,7 +78,7 @@ impl<'a> Available<'a> {
         Available { flow, buckets, entries: Vec::with_capacity(body.inst_count()) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn entry(&mut self, expression: Expression, block: Block, inst: Inst) -> &mut Entry {
         let bucket = expression.hash() & (self.buckets.len() - 1);
         let mut next = self.buckets[bucket] as usize;
@@ -111,7 +98,7 @@ impl<'a> Available<'a> {
     }
 
     /// The instruction that has computed this already; without one, `inst` does from now on.
-    #[inline]
+    #[inline(always)]
     pub fn find_or_insert(&mut self, expression: Expression, block: Block, inst: Inst) -> Option<Inst> {
         let (flow, entry) = (self.flow, self.entry(expression, block, inst));
         if entry.inst != inst && !flow.dominates(entry.block, block) {

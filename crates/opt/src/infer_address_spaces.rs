@@ -161,7 +161,8 @@ impl Inference<'_> {
         let mut changed = false;
         for &inst in all {
             let is_pointer = |&it: &Value| self.is_retyped(it) || self.module.type_of(self.body, it) == Type::PTR;
-            if !self.body[inst].operands.iter().any(is_pointer) {
+            let data = &self.body[inst];
+            if matches!(data.op, Op::Binary(_) | Op::Br | Op::CondBr) || !data.operands.iter().any(is_pointer) {
                 continue;
             }
             let specialised = self.operands_to_specialise(inst);

@@ -4,7 +4,7 @@ use crate::edges::{CROWDED, split_predecessors};
 use crate::loops::edit_hints;
 use crate::{Pass, Remarks, Run};
 use std::cell::OnceCell;
-use warpglass_analysis::{Mentions, callees_first};
+use warpglass_analysis::{Census, callees_first, set_aside};
 use warpglass_ir::text::describe_global;
 use warpglass_ir::*;
 
@@ -64,7 +64,7 @@ fn calls_in(module: &Module, body: &Body) -> Vec<(Inst, GlobalId)> {
         let callee = module.callee(&body[inst]).filter(|&callee| module[callee].body().is_some())?;
         matches!(body[inst].op, Op::Call(_)).then_some((inst, callee))
     };
-    Mentions::of(module, body).calls.iter().filter_map(call).collect()
+    Census::of(module, body).calls.iter().filter_map(call).collect()
 }
 
 /// Splitting a block means searching the phis after it. Where many blocks with calls meet, each first gets an empty
@@ -99,6 +99,7 @@ impl<'a> Inliner<'a> {
     fn finish(&mut self, caller: GlobalId) -> Result<()> {
         let calls = self.module[caller].body().map(|body| calls_in(self.module, body)).unwrap_or_default();
         let closes_cycle = calls.iter().any(|call| self.finished[call.1].is_none());
+        let added_before = self.added;
         if calls.len() > CROWDED {
             self.module.edit_body(caller, |module, body| shield_crowded_phis(module, body, &calls));
         }
@@ -127,7 +128,10 @@ impl<'a> Inliner<'a> {
                 }
             }
         }
-        self.module.edit_body(caller, |_, body| body.commit_replacements());
+        if self.added > added_before {
+            self.module.edit_body(caller, |_, body| body.commit_replacements());
+            self.module[caller].body().into_iter().for_each(|body| set_aside(self.module, body));
+        }
         let is_refused = closes_cycle && self.everything_but.is_some();
         self.finished[caller] = Some(if is_refused { Err(RECURSIVE).into() } else { OnceCell::new() });
         Ok(())
@@ -191,11 +195,9 @@ fn measure(module: &Module, id: GlobalId) -> Size {
 /// `mustprogress` lets a loop be assumed to end, which the callee may not have allowed.
 fn keep_endless_loops(module: &mut Module, caller: GlobalId, callee: GlobalId) {
     let [caller_has, callee_has] = [caller, callee].map(|id| module.function_attribute(id, "mustprogress").is_some());
-    let has_cycle = |flow: std::rc::Rc<Flow>| flow.cfg.edges().iter().any(|&(from, to)| flow.retreats(from, to));
-    let is_at_risk = caller_has && !callee_has && module[callee].body().map(Body::flow).is_some_and(has_cycle);
-    if let Some(old) = module[caller].function().filter(|_| is_at_risk).map(|function| function.attributes.function) {
-        let new = module.edit_attributes(old, &["mustprogress"], &[]);
-        module[caller].function_mut().into_iter().for_each(|function| function.attributes.function = new);
+    let is_at_risk = caller_has && !callee_has && module[callee].body().is_some_and(|body| body.flow().has_cycle());
+    if is_at_risk {
+        module.edit_function_attributes(caller, |module, old| module.edit_attributes(old, &["mustprogress"], &[]));
     }
 }
 
@@ -205,8 +207,9 @@ fn inline_call(module: &mut Module, caller: GlobalId, call: Inst, callee: Global
     let arguments = builder.module.arguments(&builder.body[call]).to_vec();
     let arguments = arguments.into_iter().enumerate().map(|(index, it)| pass_argument(&mut builder, callee, index, it));
     let arguments = arguments.collect();
-    Splice { builder, call, from: &from, arguments, insts: SecondaryMap::new(), blocks: SecondaryMap::new() }
-        .run(callee);
+    let (insts, blocks) =
+        (SecondaryMap::with_capacity(from.inst_capacity()), SecondaryMap::with_capacity(from.block_capacity()));
+    Splice { builder, call, from: &from, arguments, insts, blocks }.run(callee);
     module.return_body(caller, into);
     module.return_body(callee, from);
 }
@@ -247,7 +250,7 @@ impl Splice<'_> {
             self.builder.body.split_block(call, Some(self.builder.module.symbols.intern(&name)))
         });
         // What comes from no line, as a runtime's code does, is blamed on the call.
-        let (mut copies, mut results, blame) = (Vec::new(), Vec::new(), self.builder.span);
+        let (mut copies, mut results, blame) = (Vec::with_capacity(from.inst_count()), Vec::new(), self.builder.span);
         for block in from.blocks() {
             let copy = if block == from.entry() {
                 head

@@ -40,7 +40,9 @@ const BYTES: u64 = 16;
 
 #[derive(Clone, Copy)]
 struct Member {
+    group: usize,
     inst: Inst,
+    ty: Type,
     place: Location,
     align: Align,
 }
@@ -65,10 +67,9 @@ fn run(
 ) -> bool {
     let mut changed = false;
     let mut joiner = Joiner { module, function, body, accesses, remarks, stores, needed };
-    for &block in accesses.flow.cfg.order().iter().filter(|&&block| accesses.within(block, None, None).len() > 1) {
-        for (ty, mut group) in joiner.groups(block) {
-            let size = joiner.module.types.size_of(ty);
-            group.sort_by_key(|member| member.place.address.offset);
+    for &block in accesses.flow.cfg.order() {
+        for group in joiner.groups(block).chunk_by(|a, b| a.group == b.group) {
+            let (ty, size) = (group[0].ty, joiner.module.types.size_of(group[0].ty));
             let follows =
                 |a: &Member, b: &Member| a.place.address.offset.wrapping_add(size as i64) == b.place.address.offset;
             for mut run in group.chunk_by(follows) {
@@ -85,12 +86,19 @@ fn run(
 }
 
 impl Joiner<'_> {
-    /// The accesses of one type and family that no barrier separates, in the order that they first appear.
-    fn groups(&self, block: Block) -> Vec<(Type, Vec<Member>)> {
-        let (module, body) = (&*self.module, &*self.body);
-        let (mut groups, mut numbers) = (Vec::new(), FxHashMap::<(Family, Type, u32), usize>::default());
+    /// The accesses of one type and family that no barrier separates are a group. Groups come in the order that they first
+    /// appear, each by offset.
+    fn groups(&self, block: Block) -> Vec<Member> {
+        let (module, body, all) = (&*self.module, &*self.body, self.accesses.within(block, None, None));
+        let is_wanted = |op: Op| if self.stores { matches!(op, Op::Store(_)) } else { matches!(op, Op::Load(_)) };
+        let count = all.iter().filter(|&&inst| is_wanted(body[inst].op)).count();
+        if count < 2 {
+            return Vec::new();
+        }
+        let (mut members, mut numbers) =
+            (Vec::with_capacity(count), FxHashMap::<(Family, Type, u32), usize>::default());
         let mut barriers = 0;
-        for &inst in self.accesses.within(block, None, None) {
+        for &inst in all {
             barriers += u32::from(Behaviour::of(module, &body[inst]).synchronises);
             let Some((_, access)) = body[inst].op.memory_access().filter(|it| (it.0 == 1) == self.stores) else {
                 continue;
@@ -98,12 +106,12 @@ impl Joiner<'_> {
             let Some((place, ty)) = self.accesses.plain(module, body, inst) else { continue };
             let bits = module.types.scalar_bits(ty).filter(|_| module.types.address_space(ty).is_none());
             if matches!(bits, Some(8 | 16 | 32 | 64)) && bits == Some(8 * module.types.size_of(ty) as u32) {
-                let number = *numbers.entry((place.address.family, ty, barriers)).or_insert(groups.len());
-                groups.resize(groups.len().max(number + 1), (ty, Vec::new()));
-                groups[number].1.push(Member { inst, place, align: module.align_of_access(access, ty) });
+                let group = *numbers.entry((place.address.family, ty, barriers)).or_insert(members.len());
+                members.push(Member { group, inst, ty, place, align: module.align_of_access(access, ty) });
             }
         }
-        groups
+        members.sort_by_key(|member| (member.group, member.place.address.offset));
+        members
     }
 
     /// What an access says of its own alignment, or what follows from that of its object.
@@ -151,7 +159,8 @@ impl Joiner<'_> {
             }
         }
         self.remarks.missed("not-joined", span, || {
-            let reason = obstacle.unwrap_or(format!("it is only known to be aligned to {} bytes", align.bytes()));
+            let reason =
+                obstacle.unwrap_or_else(|| format!("it is only known to be aligned to {} bytes", align.bytes()));
             format!("not joined with the next in memory: {reason}")
         });
         1

@@ -27,11 +27,29 @@ pub(crate) fn is_lifetime_marker(module: &Module, data: &InstData) -> bool {
 
 fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
     let slots = static_slots(module, body);
-    let mut candidates = SecondaryMap::<Inst, Option<Type>>::new();
-    slots.iter().for_each(|&(slot, ty)| candidates[slot] = Some(ty));
+    let is_whole = accessed_whole(module, body, &slots, |slot, culprit| {
+        let who = remarks.cite(module, culprit);
+        remarks.missed("address-taken", body[slot].span, || {
+            format!("this variable stays in memory: {who} does more than load or store it whole")
+        });
+    });
+    let promotable: Vec<_> = slots.into_iter().map(|slot| slot.0).filter(|&slot| is_whole(slot)).collect();
+    promote(module, body, &promotable);
+    !promotable.is_empty()
+}
+
+/// Which of the slots are only loaded and stored whole. `refuse` hears of the first other user of each of the rest.
+pub(crate) fn accessed_whole(
+    module: &Module,
+    body: &Body,
+    slots: &[(Inst, Type)],
+    mut refuse: impl FnMut(Inst, &InstData),
+) -> Box<dyn Fn(Inst) -> bool> {
+    let mut candidates = vec![None; slots.iter().map(|slot| slot.0.index() + 1).max().unwrap_or(0)];
+    slots.iter().for_each(|&(slot, ty)| candidates[slot.index()] = Some(ty));
     for data in body.all_insts().map(|user| &body[user]) {
-        for (index, slot) in data.operands.iter().enumerate().filter_map(|(index, it)| Some((index, it.as_inst()?))) {
-            let Some(ty) = candidates[slot] else { continue };
+        for (index, slot) in data.operands.iter().map(|operand| operand.inst_index()).enumerate() {
+            let Some(&Some(ty)) = candidates.get(slot) else { continue };
             let is_whole_access = match data.op {
                 Op::Load(access) => !access.volatile && data.ty == ty,
                 Op::Store(access) => !access.volatile && index == 1 && module.type_of(body, data.operands[0]) == ty,
@@ -39,16 +57,11 @@ fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
             };
             if !is_whole_access {
                 candidates[slot] = None;
-                let who = remarks.cite(module, data);
-                remarks.missed("address-taken", body[slot].span, || {
-                    format!("this variable stays in memory: {who} does more than load or store it whole")
-                });
+                refuse(Inst::new(slot), data);
             }
         }
     }
-    let promotable: Vec<_> = slots.into_iter().map(|slot| slot.0).filter(|&slot| candidates[slot].is_some()).collect();
-    promote(module, body, &promotable);
-    !promotable.is_empty()
+    Box::new(move |slot| candidates[slot.index()].is_some())
 }
 
 struct Variable {
@@ -100,31 +113,36 @@ impl Promotion<'_> {
     }
 
     fn survey(&mut self, cfg: &Cfg) {
-        for inst in self.body.snapshot(cfg.order().iter().copied()) {
-            let (data, block) = (&self.body[inst], self.body.block_of(inst));
-            let pointer = match data.op {
-                Op::Load(_) | Op::Debug { record: DebugRecord::Declare, argument_list: None } => data.operands[0],
-                Op::Store(_) => data.operands[1],
-                _ => continue,
-            };
-            let Some(number) = self.variable_at(pointer) else { continue };
-            let variable = &mut self.variables[number];
-            match data.op {
-                Op::Debug { .. } => variable.declarations.push(inst),
-                _ if variable.stored_in.last() == Some(&block) => {}
-                Op::Store(_) => variable.stored_in.push(block),
-                _ if variable.needed_in.last() != Some(&block) => variable.needed_in.push(block),
-                _ => {}
+        for &block in cfg.order() {
+            for (inst, data) in self.body.insts(block).map(|inst| (inst, &self.body[inst])) {
+                let pointer = match data.op {
+                    Op::Load(_) | Op::Debug { record: DebugRecord::Declare, argument_list: None } => data.operands[0],
+                    Op::Store(_) => data.operands[1],
+                    _ => continue,
+                };
+                let Some(number) = self.variable_at(pointer) else { continue };
+                let variable = &mut self.variables[number];
+                match data.op {
+                    Op::Debug { .. } => variable.declarations.push(inst),
+                    _ if variable.stored_in.last() == Some(&block) => {}
+                    Op::Store(_) => variable.stored_in.push(block),
+                    _ if variable.needed_in.last() != Some(&block) => variable.needed_in.push(block),
+                    _ => {}
+                }
             }
         }
     }
 
     fn place_phis(&mut self, flow: &Flow) -> Lists<Block, Inst> {
+        if flow.cfg.edges().is_empty() {
+            return Lists::default();
+        }
         // Each table holds the number of the last variable for which the block had that property.
         let [mut stores, mut live, mut has_phi] = [(); 3].map(|()| vec![usize::MAX; self.body.block_capacity()]);
         let (mut phis, mut work) = (Vec::new(), Vec::new());
         for (number, variable) in self.variables.iter().enumerate().rev() {
-            if variable.stored_in.iter().all(|&block| flow.frontier(block).is_empty()) {
+            if variable.needed_in.is_empty() || variable.stored_in.iter().all(|&block| flow.frontier(block).is_empty())
+            {
                 continue;
             }
             variable.stored_in.iter().for_each(|block| stores[block.index()] = number);
@@ -154,7 +172,7 @@ impl Promotion<'_> {
     fn rename(&mut self, cfg: &Cfg, dominators: &Dominators, phis: &Lists<Block, Inst>) {
         let mut current: Vec<_> = self.variables.iter().map(|variable| self.module.undef(variable.ty)).collect();
         // What each assignment overwrote, and the block in whose dominance it holds.
-        let mut history: Vec<(Block, usize, Value)> = Vec::new();
+        let mut history: Vec<(Block, usize, Value)> = Vec::with_capacity(2 * current.len());
         let unreachable: Vec<_> = self.body.blocks().filter(|&block| !cfg.is_reachable(block)).collect();
         for &block in dominators.preorder().iter().chain(&unreachable) {
             while let Some((_, number, old)) = history.pop_if(|entry| !dominators.dominates(entry.0, block)) {

@@ -1,7 +1,8 @@
 //! What a pass is, and the one place that runs them.
 
+use crate::dce::Swept;
 use crate::{RemarkKind, Remarks};
-use warpglass_analysis::forget_large_analyses;
+use warpglass_analysis::set_aside;
 use warpglass_ir::text::describe_global;
 use warpglass_ir::*;
 
@@ -29,7 +30,13 @@ impl Pass {
 
     fn apply_within(&self, functions: &[GlobalId], module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
         self.apply_as(module, remarks, |module, remarks| match self.run {
-            Run::Module(run) => run(module, remarks),
+            Run::Module(run) => {
+                let changed = run(module, remarks)?;
+                // It may have changed what a callee can do, and so which calls are dead.
+                let bodies = module.globals().iter().filter(|_| changed).filter_map(|&id| module[id].body());
+                bodies.for_each(Body::forget::<Swept>);
+                Ok(changed)
+            }
             Run::Function(run) => {
                 let on_one = |changed, &id| apply_to(module, id, run, remarks).map(|now| changed | now);
                 functions.iter().try_fold(false, on_one)
@@ -85,7 +92,7 @@ pub fn apply_all(passes: &[&Pass], module: &mut Module, remarks: &mut Remarks) -
             let batch;
             (batch, rest) = rest.split_at(rest.iter().position(is_full).map_or(rest.len(), |last| last + 1));
             group.iter().try_for_each(|pass| pass.apply_within(batch, module, remarks).map(drop))?;
-            batch.iter().filter_map(|&id| module[id].body()).for_each(forget_large_analyses);
+            batch.iter().filter_map(|&id| module[id].body()).for_each(|body| set_aside(module, body));
         }
     }
     Ok(())

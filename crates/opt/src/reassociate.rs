@@ -5,7 +5,7 @@
 use crate::edges::erase;
 use crate::fold::fold;
 use crate::{Pass, Remarks, Run};
-use warpglass_analysis::Uses;
+use warpglass_analysis::SoleUsers;
 use warpglass_ir::BinaryOp::*;
 use warpglass_ir::*;
 
@@ -41,14 +41,15 @@ fn may_reorder(data: &InstData) -> bool {
 }
 
 fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
-    let (uses, all) = (Uses::of(body), body.snapshot(body.flow().cfg.order().iter().copied()));
-    let (mut ranks, mut is_inner) =
-        (SecondaryMap::<Inst, usize>::with_capacity(body.inst_capacity()), SecondaryMap::<Inst, bool>::new());
+    let (uses, all) = (SoleUsers::of(body), body.snapshot(body.flow().cfg.order().iter().copied()));
+    let mut ranks = SecondaryMap::<Inst, usize>::with_capacity(body.inst_capacity());
+    let [mut is_inner, mut has_inner] = [(); 2].map(|()| SecondaryMap::<Inst, bool>::new());
     for (rank, &inst) in all.iter().enumerate() {
         ranks[inst] = rank;
-        let (Some(op), &[user]) = (operation(module, &body[inst]), uses.users(inst)) else { continue };
+        let Some((op, user)) = operation(module, &body[inst]).zip(uses.user(inst)) else { continue };
         if operation(module, &body[user]) == Some(op) && body.parent(user) == body.parent(inst) {
             is_inner[inst] = may_reorder(&body[inst]) && may_reorder(&body[user]);
+            has_inner[user] |= is_inner[inst];
             let has_constant = |it: Inst| body[it].operands.iter().any(|&operand| module.as_bits(operand).is_some());
             if !is_inner[inst] && has_constant(inst) && has_constant(user) {
                 remarks.missed("float-order", body[user].span, || {
@@ -58,11 +59,8 @@ fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
         }
     }
     let mut changed = false;
-    for root in all {
-        let Some(op) = operation(module, &body[root]).filter(|_| !is_inner[root]) else { continue };
-        if !body[root].operands.iter().any(|operand| operand.as_inst().is_some_and(|it| is_inner[it])) {
-            continue;
-        }
+    for root in all.into_iter().filter(|&root| has_inner[root] && !is_inner[root]) {
+        let Some(op) = operation(module, &body[root]) else { continue };
         let tree = Tree::at(body, root, op, &is_inner);
         let leaves = tree.ordered_leaves(module, body, &ranks);
         // The first two of a chain may come in either order.

@@ -45,11 +45,12 @@ struct Solver<'a> {
 }
 
 fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
-    let (states, (runs, taken)) = (SecondaryMap::with_capacity(body.inst_capacity()), Default::default());
+    let (states, runs) = (SecondaryMap::with_capacity(body.inst_capacity()), SecondaryMap::new());
+    let taken = FxHashSet::with_capacity_and_hasher(2 * (body.block_count() - 1), Default::default());
     let mut solver = Solver { module, body, states, runs, taken, arrivals: vec![body.entry()] };
     solver.solve();
     let (states, mut bereft, mut changed) = (solver.states, Vec::new(), false);
-    for inst in body.snapshot(body.blocks()) {
+    for inst in body.all_insts().filter(|&inst| matches!(states[inst], State::Constant(_))).collect::<Vec<_>>() {
         let State::Constant(constant) = states[inst] else { continue };
         let span = body[inst].span;
         changed = true;
@@ -83,12 +84,16 @@ impl Solver<'_> {
         while let Some(block) = self.arrivals.pop() {
             let is_first_time = !std::mem::replace(&mut self.runs[block], true);
             for inst in body.insts(block).take_while(|&inst| is_first_time || body[inst].op == Op::Phi) {
-                lowered.extend(self.update(inst).then_some(inst));
+                if self.update(inst) {
+                    lowered.push(inst);
+                }
             }
             while let Some(inst) = lowered.pop() {
                 for &user in uses.users(inst) {
                     let may_change = self.states[user] != State::Varies && self.runs[body.block_of(user)];
-                    lowered.extend((may_change && self.update(user)).then_some(user));
+                    if may_change && self.update(user) {
+                        lowered.push(user);
+                    }
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! Tidies the branches that are left once the copies on their edges have gone.
 
-use crate::code::{Code, Instruction, Label, Operand};
+use crate::code::{Code, Instruction, Label, Operand, Role};
 use warpglass_ir::SecondaryMap;
 
 /// How far a chain of jumps is followed. It may be a cycle.
@@ -9,19 +9,22 @@ const HOPS: usize = 8;
 /// Up to this many instructions take a predicate in place of a branch around them.
 const PREDICATED: usize = 3;
 
-pub fn tidy(code: &mut Code<'_>) {
+pub fn tidy(code: &mut Code<'_>, opcodes: &str) {
+    if !code.iter().any(|instruction| instruction.is_label()) {
+        return;
+    }
     thread_jumps(code);
     drop_unreached(code);
     fall_through(code);
     drop_unreached(code);
-    predicate(code);
+    predicate(code, opcodes);
     drop_unreached(code);
 }
 
 fn thread_jumps(code: &mut Code<'_>) {
     let (mut onwards, mut next) = (SecondaryMap::<Label, Option<Label>>::new(), None);
     for instruction in code.iter().rev() {
-        match instruction.label().filter(|_| instruction.is_label()) {
+        match instruction.is_label().then(|| instruction.label()).flatten() {
             Some(label) => next = Some(*onwards[label].get_or_insert(next.unwrap_or(label))),
             None => next = instruction.target().filter(|_| instruction.guard.is_none()),
         }
@@ -50,7 +53,7 @@ fn drop_unreached(code: &mut Code<'_>) {
 fn fall_through(code: &mut Code<'_>) {
     let mut kept = 0;
     for index in 0..code.len() {
-        if let Some(label) = code[index].label().filter(|_| code[index].is_label()) {
+        if let Some(label) = code[index].is_label().then(|| code[index].label()).flatten() {
             while code[..kept].last().is_some_and(|last| last.target() == Some(label)) {
                 kept -= 1;
             }
@@ -70,7 +73,7 @@ fn fall_through(code: &mut Code<'_>) {
     code.truncate(kept);
 }
 
-fn predicate(code: &mut Code<'_>) {
+fn predicate(code: &mut Code<'_>, opcodes: &str) {
     let mut is_dropped = vec![false; code.len()];
     for index in 0..code.len() {
         let (Some(label), Some((predicate, when))) = (code[index].target(), code[index].guard) else { continue };
@@ -78,9 +81,9 @@ fn predicate(code: &mut Code<'_>) {
             let is_collective = |opcode: &str| {
                 ["bar", "shfl", "vote", "match", "redux", "active"].iter().any(|it| opcode.starts_with(it))
             };
-            it.parts.first().is_some_and(|opcode| !is_collective(opcode))
+            matches!(it.role, Role::Plain | Role::PhiCopy)
+                && !is_collective(&opcodes[it.opcode.clone()])
                 && it.guard.is_none()
-                && !it.is_jump()
                 && !it.operands.contains(&predicate)
         };
         let count = code[index + 1..].iter().take(PREDICATED).take_while(|it| is_simple(it)).count();

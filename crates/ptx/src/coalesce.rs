@@ -1,12 +1,18 @@
 //! Gives the two ends of a phi's copy one register, unless both hold different values at some point (Chaitin, 1981).
 
-use crate::code::{Code, Instruction, Label, Operand};
-use rustc_hash::FxHashSet;
+use crate::code::{Code, Instruction, Label, Operand, Role};
 use smallvec::SmallVec;
 use warpglass_ir::SecondaryMap;
 
 /// How many steps each instruction may cost. Beyond that the copies stay, and the time stays linear.
 const BUDGET: usize = 64;
+
+type Registers = SmallVec<[usize; 4]>;
+
+/// Cloning an empty `SmallVec`, as `vec!` would, is slow.
+fn filled<T>(count: usize, new: fn() -> T) -> Vec<T> {
+    (0..count).map(|_| new()).collect()
+}
 
 /// Disjoint sets of registers.
 struct Sets(Vec<usize>);
@@ -31,7 +37,7 @@ fn register(operand: &Operand) -> Option<usize> {
 }
 
 fn copy(instruction: &Instruction) -> Option<(usize, usize)> {
-    let (true, [to, from]) = (instruction.is_phi_copy, &instruction.operands[..]) else { return None };
+    let (Role::PhiCopy, [to, from]) = (instruction.role, &instruction.operands[..]) else { return None };
     register(to).zip(register(from))
 }
 
@@ -71,7 +77,7 @@ impl Touch {
         let results = instruction.result_count();
         let mut touch = Touch { source: copy(instruction).and_then(|_| in_web(&operands[1])), ..Touch::default() };
         for (index, register) in operands.iter().enumerate().filter_map(|it| Some((it.0, in_web(it.1)?))) {
-            if index < results || !instruction.verbatim.is_empty() {
+            if index < results || instruction.role == Role::Verbatim {
                 touch.written.push(register);
             }
             if index >= results {
@@ -103,7 +109,7 @@ pub fn coalesce(code: &mut Code<'_>, registers: usize) {
         if small != large && rivals[small].iter().all(|&it| merged.find(it) != large) {
             merged.join(large, small);
             let inherited = std::mem::take(&mut rivals[small]);
-            rivals[large].extend(inherited);
+            rivals[large].extend_from_slice(&inherited);
         }
     }
     for instruction in code.iter_mut() {
@@ -118,14 +124,16 @@ pub fn coalesce(code: &mut Code<'_>, registers: usize) {
     code.retain(|instruction| copy(instruction).is_none_or(|(to, from)| to != from));
 }
 
-/// Stretches of code that are entered only at the top and left only at the bottom, each with its predecessors.
-fn stretches<'a, 'b>(code: &'a Code<'b>) -> Vec<(&'a [&'b mut Instruction], SmallVec<[usize; 2]>)> {
+/// Code that is entered only at the top and left only at the bottom, with its predecessors.
+type Stretch<'a, 'b> = (&'a [&'b mut Instruction], SmallVec<[usize; 2]>);
+
+fn stretches<'a, 'b>(code: &'a Code<'b>) -> Vec<Stretch<'a, 'b>> {
     let all: Vec<_> = code.chunk_by(|first, second| !first.is_jump() && !second.is_label()).collect();
     let mut starts = SecondaryMap::<Label, usize>::new();
     for (index, stretch) in all.iter().enumerate().filter(|it| it.1[0].is_label()) {
         stretch[0].label().into_iter().for_each(|label| starts[label] = index);
     }
-    let mut predecessors = vec![SmallVec::new(); all.len() + 1];
+    let mut predecessors = filled(all.len() + 1, SmallVec::new);
     for (index, last) in all.iter().enumerate().filter_map(|(index, stretch)| Some((index, stretch.last()?))) {
         last.target().into_iter().for_each(|label| predecessors[starts[label]].push(index));
         predecessors[index + 1].extend((!last.is_jump() || last.guard.is_some()).then_some(index));
@@ -133,29 +141,56 @@ fn stretches<'a, 'b>(code: &'a Code<'b>) -> Vec<(&'a [&'b mut Instruction], Smal
     all.into_iter().zip(predecessors).collect()
 }
 
+/// For each stretch, the registers that are live at its end.
+fn live_at_ends(
+    stretches: &[Stretch<'_, '_>],
+    touches: &[(usize, Touch)],
+    registers: usize,
+    budget: &mut usize,
+) -> Option<Vec<Registers>> {
+    // For each register, the stretches that write it, and those that read it first.
+    let mut places = filled(registers, <(Registers, Registers)>::default);
+    for &(stretch, ref touch) in touches {
+        for &register in &touch.read {
+            let (writers, readers) = &mut places[register];
+            if writers.last() != Some(&stretch) && readers.last() != Some(&stretch) {
+                readers.push(stretch);
+            }
+        }
+        touch.written.iter().for_each(|&register| places[register].0.push(stretch));
+    }
+    let mut live_out = filled(stretches.len(), Registers::new);
+    let mut last_written = vec![usize::MAX; stretches.len()];
+    for (register, (writers, mut work)) in places.into_iter().enumerate() {
+        writers.iter().for_each(|&stretch| last_written[stretch] = register);
+        while let Some(stretch) = work.pop() {
+            for &before in &stretches[stretch].1 {
+                if live_out[before].last() != Some(&register) {
+                    *budget = budget.checked_sub(1)?;
+                    live_out[before].push(register);
+                    if last_written[before] != register {
+                        work.push(before);
+                    }
+                }
+            }
+        }
+    }
+    Some(live_out)
+}
+
 /// For each copied register, those of its web that are live where it is written, and the other way round.
-fn interference(code: &Code<'_>, copied: &Copied, web_of: &[usize]) -> Option<Vec<Vec<usize>>> {
+fn interference(code: &Code<'_>, copied: &Copied, web_of: &[usize]) -> Option<Vec<Registers>> {
     let (stretches, mut budget) = (stretches(code), BUDGET * code.len());
-    let (mut touches, mut work) = (Vec::new(), Vec::new());
-    let mut writes = FxHashSet::with_capacity_and_hasher(code.len() / 2, Default::default());
+    let mut touches = Vec::with_capacity(4 * web_of.len());
     for (index, (stretch, _)) in stretches.iter().enumerate() {
         for touch in stretch.iter().filter_map(|instruction| Touch::of(instruction, copied)) {
-            work.extend(touch.read.iter().map(|&it| (index, it)).filter(|key| !writes.contains(key)));
-            touch.written.iter().for_each(|&it| _ = writes.insert((index, it)));
             touches.push((index, touch));
         }
     }
-    let mut live_out = vec![Vec::new(); stretches.len()];
-    let mut seen = FxHashSet::with_capacity_and_hasher(code.len() / 2, Default::default());
-    while let Some((index, register)) = work.pop() {
-        for &before in stretches[index].1.iter().filter(|&&before| seen.insert((before, register))) {
-            budget = budget.checked_sub(1)?;
-            live_out[before].push(register);
-            work.extend((!writes.contains(&(before, register))).then_some((before, register)));
-        }
-    }
+    let live_out = live_at_ends(&stretches, &touches, web_of.len(), &mut budget)?;
     // By web, its live registers, and the stretch that they are live in.
-    let (mut rivals, mut live) = (vec![Vec::new(); web_of.len()], vec![(usize::MAX, Vec::new()); web_of.len()]);
+    let (mut rivals, mut live) =
+        (filled(web_of.len(), Registers::new), filled(web_of.len(), || (usize::MAX, Registers::new())));
     for touches in touches.chunk_by(|first, second| first.0 == second.0) {
         let (stretch, web) = (touches[0].0, |register: usize| web_of[register]);
         live_out[stretch].iter().for_each(|&it| live_in(&mut live[web(it)], stretch).push(it));
@@ -163,7 +198,7 @@ fn interference(code: &Code<'_>, copied: &Copied, web_of: &[usize]) -> Option<Ve
             for &result in &touch.written {
                 let others = live_in(&mut live[web(result)], stretch);
                 budget = budget.checked_sub(others.len())?;
-                others.retain(|&other| other != result);
+                others.retain(|&mut other| other != result);
                 // The results of one instruction cannot share a register either.
                 let beside = touch.written.iter().filter(|&&it| it != result && web(it) == web(result));
                 for &other in others.iter().filter(|&&other| Some(other) != touch.source).chain(beside) {
@@ -182,7 +217,7 @@ fn interference(code: &Code<'_>, copied: &Copied, web_of: &[usize]) -> Option<Ve
 }
 
 /// What was left from another stretch is dropped.
-fn live_in((known, registers): &mut (usize, Vec<usize>), stretch: usize) -> &mut Vec<usize> {
+fn live_in((known, registers): &mut (usize, Registers), stretch: usize) -> &mut Registers {
     if std::mem::replace(known, stretch) != stretch {
         registers.clear();
     }

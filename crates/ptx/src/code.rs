@@ -1,6 +1,7 @@
 //! PTX instructions whose registers have no numbers yet.
 
 use smallvec::SmallVec;
+use std::ops::Range;
 use warpglass_gpu::is_narrow;
 use warpglass_ir::*;
 
@@ -18,8 +19,10 @@ impl Class {
     pub const ALL: [Class; 6] = [Class::Predicate, Class::Half, Class::Word, Class::Long, Class::Float, Class::Double];
 
     /// Bytes and shorts, which only loads and stores know, sit in words.
+    #[inline]
     pub fn of(module: &Module, ty: Type) -> Class {
         match ty {
+            Type::I32 => Class::Word,
             Type::I1 => Class::Predicate,
             Type::F16 => Class::Half,
             Type::F32 => Class::Float,
@@ -30,6 +33,7 @@ impl Class {
         }
     }
 
+    #[inline]
     pub fn prefix(self) -> &'static str {
         ["%p", "%r", "%rd", "%f", "%fd", "%h"][self as usize]
     }
@@ -84,22 +88,48 @@ pub enum Operand {
     Label(Label),
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Plain,
+    Label,
+    Jump,
+    /// A barrier that gives no value.
+    Barrier,
+    PhiCopy,
+    /// Its `verbatim` lines stand in place of all else but the operands.
+    Verbatim,
+}
+
+impl Role {
+    /// A label has no opcode.
+    pub fn of(opcode: &str) -> Role {
+        match opcode {
+            "" => Role::Label,
+            "bra" | "ret" | "exit" => Role::Jump,
+            "bar.sync" | "bar.warp.sync" | "barrier.sync" | "barrier.arrive" => Role::Barrier,
+            _ => Role::Plain,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Instruction {
+    pub role: Role,
     /// A predicate, and the value that it must have.
     pub guard: Option<(Operand, bool)>,
-    /// The opcode and its suffixes. Empty for a label.
-    pub parts: SmallVec<[&'static str; 6]>,
-    pub operands: SmallVec<[Operand; 4]>,
+    /// Where the opcode and its suffixes stand in [`Function::opcodes`].
+    pub opcode: Range<usize>,
+    pub operands: Operands,
     /// Which operand is an address, and the offset from it.
-    pub address: Option<(usize, i32)>,
+    pub address: Option<(u8, i32)>,
     /// The first and the last operand of a vector.
-    pub braces: Option<(usize, usize)>,
-    /// Lines that stand in place of all else but the operands.
-    pub verbatim: Vec<Piece>,
-    pub is_phi_copy: bool,
+    pub braces: Option<(u8, u8)>,
+    pub verbatim: Option<Box<[Piece]>>,
     pub span: Span,
 }
+
+pub type Operands = SmallVec<[Operand; 4]>;
 
 #[derive(Clone, Debug)]
 pub enum Piece {
@@ -109,11 +139,11 @@ pub enum Piece {
 
 impl Instruction {
     pub fn is_label(&self) -> bool {
-        self.parts.is_empty() && self.verbatim.is_empty()
+        self.role == Role::Label
     }
 
     pub fn is_jump(&self) -> bool {
-        matches!(self.parts[..], ["bra" | "ret" | "exit"])
+        self.role == Role::Jump
     }
 
     /// That of a label or a branch.
@@ -122,14 +152,14 @@ impl Instruction {
     }
 
     pub fn target(&self) -> Option<Label> {
-        self.label().filter(|_| !self.is_label())
+        self.is_jump().then(|| self.label())?
     }
 
     /// How many of the first operands are written and not read.
     pub fn result_count(&self) -> usize {
-        match (self.address, self.parts.first()) {
-            (Some((before, _)), _) => before,
-            (_, None | Some(&("bar.sync" | "bar.warp.sync" | "barrier.sync" | "barrier.arrive"))) => 0,
+        match (self.address, self.role) {
+            (Some((before, _)), _) => before.into(),
+            (_, Role::Label | Role::Barrier | Role::Verbatim) => 0,
             _ => self.operands.len().min(1),
         }
     }
@@ -140,6 +170,7 @@ pub type Code<'a> = Vec<&'a mut Instruction>;
 
 pub struct Function<'a> {
     pub instructions: Code<'a>,
+    pub opcodes: String,
     pub register_count: usize,
     pub depot: warpglass_gpu::Frame,
 }

@@ -71,7 +71,9 @@ fn fits_constant_bank(module: &Module) -> bool {
             let is_made = |data: &InstData| matches!(data.op, Op::Cast(_)) && is_constant(data.ty);
             let is_given =
                 |index: usize| is_constant(body.params[index].ty) && module.passed_by_value(id, index).is_none();
-            if module.is_kernel(id) && (0..body.params.len()).any(is_given) || body.has_any(is_made) {
+            if module.is_kernel(id) && (0..body.params.len()).any(is_given)
+                || warpglass_analysis::has_type(module, body, is_constant) && body.has_any(is_made)
+            {
                 return false;
             }
         } else if global.space == AddressSpace::CONSTANT {
@@ -93,7 +95,7 @@ pub fn emit(module: &Module, arch: Arch) -> Result<Listing> {
         let mut function = select::function(&program, id, body, &mut buffer)?;
         body.forget_analyses();
         coalesce::coalesce(&mut function.instructions, function.register_count);
-        branches::tidy(&mut function.instructions);
+        branches::tidy(&mut function.instructions, &function.opcodes);
         print::function(&program, id, body, &function, &mut out);
     }
     Ok(out)

@@ -35,10 +35,9 @@ pub fn header(program: &Program<'_>, arch: Arch, out: &mut Listing) -> Result<()
 }
 
 fn has_assembly(module: &Module) -> bool {
-    let is_assembly = |data: &InstData| data.op.call().is_some() && module.callee(data).is_none();
+    let is_assembly = |data: &InstData| module.callee(data).is_none();
     let mut bodies = module.globals().iter().filter_map(|&id| module[id].body());
-    let was_ever_made = module.constants.keys().any(|it| matches!(module.constants[it].kind, ConstKind::InlineAsm(_)));
-    was_ever_made && bodies.any(|body| body.has_any(is_assembly))
+    bodies.any(|body| warpglass_analysis::has_call(module, body, is_assembly))
 }
 
 /// All but the closing bracket.
@@ -100,6 +99,7 @@ fn variable(program: &Program<'_>, id: GlobalId, out: &mut Listing) -> Result<()
 struct Printer<'a> {
     program: &'a Program<'a>,
     name: &'a str,
+    opcodes: &'a str,
     /// Registers and labels are numbered as they first appear. Zero is "not yet".
     registers: Vec<u32>,
     counts: [u32; 6],
@@ -110,8 +110,15 @@ struct Printer<'a> {
 pub fn function(program: &Program<'_>, id: GlobalId, body: &Body, code: &Function<'_>, out: &mut Listing) {
     let (module, name, span) = (program.module, &program.names[id], program.module[id].span);
     let (registers, blocks) = (vec![0; code.register_count], SecondaryMap::new());
-    let mut printer =
-        Printer { program, name, registers, counts: [0; 6], blocks, out: Listing::for_lines(code.instructions.len()) };
+    let mut printer = Printer {
+        program,
+        name,
+        opcodes: &code.opcodes,
+        registers,
+        counts: [0; 6],
+        blocks,
+        out: Listing::for_lines(code.instructions.len()),
+    };
     body.blocks().zip(0..).for_each(|(block, number)| printer.blocks[block] = number);
     code.instructions.iter().for_each(|instruction| printer.instruction(instruction));
 
@@ -150,8 +157,8 @@ pub fn function(program: &Program<'_>, id: GlobalId, body: &Body, code: &Functio
 
 impl Printer<'_> {
     fn instruction(&mut self, instruction: &Instruction) {
-        if !instruction.verbatim.is_empty() {
-            return self.verbatim(instruction);
+        if let Some(pieces) = &instruction.verbatim {
+            return self.verbatim(instruction, pieces);
         } else if instruction.is_label() {
             self.operand(instruction.operands[0]);
             self.out.push(":");
@@ -163,8 +170,8 @@ impl Printer<'_> {
             self.operand(predicate);
             self.out.push(" ");
         }
-        instruction.parts.iter().for_each(|part| self.out.push(part));
-        for (index, &operand) in instruction.operands.iter().enumerate() {
+        self.out.push(&self.opcodes[instruction.opcode.clone()]);
+        for (&operand, index) in instruction.operands.iter().zip(0..) {
             let offset = instruction.address.filter(|address| address.0 == index).map(|address| address.1);
             if index > 0 {
                 self.out.push(",");
@@ -193,9 +200,9 @@ impl Printer<'_> {
         self.out.end_line(instruction.span);
     }
 
-    fn verbatim(&mut self, instruction: &Instruction) {
+    fn verbatim(&mut self, instruction: &Instruction, pieces: &[Piece]) {
         self.out.push("\t");
-        for piece in &instruction.verbatim {
+        for piece in pieces {
             match piece {
                 &Piece::Operand(index) => self.operand(instruction.operands[index]),
                 Piece::Text(text) => {
@@ -219,7 +226,13 @@ impl Printer<'_> {
                     self.counts[class as usize] += 1;
                     self.registers[index] = self.counts[class as usize];
                 }
-                self.out.push(class.prefix());
+                // Most of the text is these, and a literal is quicker to copy.
+                match class {
+                    Class::Word => self.out.push(Class::Word.prefix()),
+                    Class::Long => self.out.push(Class::Long.prefix()),
+                    Class::Float => self.out.push(Class::Float.prefix()),
+                    _ => self.out.push(class.prefix()),
+                }
                 self.out.push_number(self.registers[index].into());
             }
             Operand::Integer(value @ 0..) => self.out.push_number(value as u64),

@@ -5,6 +5,9 @@ use warpglass_ir::Span;
 
 /// Findings at further places are dropped.
 const MOST_FINDINGS: usize = 100;
+/// The caveats that a host program and its launches share.
+pub const FINDINGS_CUT: &str = "only the first 100 findings are listed";
+pub const RACE_CHECK_SPENT: &str = "the race check ran out of its 1 GiB, and left some memory unchecked";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FindingKind {

@@ -1,8 +1,8 @@
 //! C's `printf` formats.
 
-/// Wider fields and longer precisions are cut to this, and nothing is added to a text that has grown so long.
+/// A greater width, or a number's greater precision, is cut to the first. After the second, fields stay as they were written.
 const LONGEST_FIELD: usize = 4096;
-const LONGEST_TEXT: usize = 1 << 17;
+const LONGEST_TEXT: usize = 1 << 20;
 
 /// Each method gives `None` when there are no more.
 pub trait Arguments {
@@ -49,19 +49,19 @@ fn eat(rest: &mut &[u8], byte: u8) -> bool {
 }
 
 fn amount(rest: &mut &[u8], arguments: &mut dyn Arguments) -> Option<i64> {
-    let add = |sum: i64, digit: &u8| (10 * sum + i64::from(digit - b'0')).min(LONGEST_FIELD as i64);
+    let add = |sum: i64, digit: &u8| (10 * sum + i64::from(digit - b'0')).min(i32::MAX.into());
     match eat(rest, b'*') {
-        true => Some(i64::from(arguments.number(4)? as i32).clamp(-(LONGEST_FIELD as i64), LONGEST_FIELD as i64)),
+        true => Some(i64::from(arguments.number(4)? as i32)),
         false => Some(take_while(rest, u8::is_ascii_digit).iter().fold(0, add)),
     }
 }
 
 impl Field {
     fn read(rest: &mut &[u8], arguments: &mut dyn Arguments) -> Option<Field> {
-        let mut flags = take_while(rest, |byte| b"-+ #0".contains(byte)).to_vec();
+        let mut flags = take_while(rest, |byte| b"-+ #0'".contains(byte)).to_vec();
         let width = amount(rest, arguments)?;
         flags.extend((width < 0).then_some(b'-'));
-        let precision = if eat(rest, b'.') { amount(rest, arguments)?.try_into().ok() } else { None };
+        let precision: Option<usize> = if eat(rest, b'.') { amount(rest, arguments)?.try_into().ok() } else { None };
         let lanes = if eat(rest, b'v') { amount(rest, arguments)?.clamp(1, 16) as usize } else { 1 };
         let bits = match take_while(rest, |byte| b"hlLzjt".contains(byte)) {
             b"hh" => 8,
@@ -69,14 +69,9 @@ impl Field {
             b"" | b"hl" => 32,
             _ => 64,
         };
-        Some(Field {
-            flags,
-            width: width.unsigned_abs() as usize,
-            precision,
-            lanes,
-            bits,
-            letter: *rest.split_off_first()?,
-        })
+        let (letter, width) = (*rest.split_off_first()?, LONGEST_FIELD.min(width.unsigned_abs() as usize));
+        let precision = precision.map(|it| if letter.eq_ignore_ascii_case(&b's') { it } else { it.min(LONGEST_FIELD) });
+        Some(Field { flags, width, precision, lanes, bits, letter })
     }
 
     fn has(&self, flag: u8) -> bool {

@@ -26,7 +26,7 @@ pub enum ElementType {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Element {
     Integer(i128),
-    /// The shortest decimal that gives back the element's bits.
+    /// The shortest decimal that gives back the element's bits; for `f16`, its exact value.
     Float(f64),
 }
 

@@ -20,10 +20,6 @@ impl Origins {
         self.0[..self.0.partition_point(|line| line.0 <= span.start)].last().map_or(span, |line| line.1)
     }
 
-    pub fn lines(&self) -> impl Iterator<Item = Span> {
-        self.0.iter().map(|line| line.1)
-    }
-
     pub fn moved(&self, error: ir::Diagnostic) -> Box<ir::Diagnostic> {
         let labels = if self.0.is_empty() { error.labels } else { Vec::new() };
         Box::new(ir::Diagnostic { span: self.of(error.span), labels, ..error })

@@ -107,11 +107,16 @@ pub(crate) fn check_arch(request: &Request, target: Option<Target>) -> Result<()
     }
 }
 
+/// The spaces between a template's arguments do not count.
+pub fn is_same_name(first: &str, second: &str) -> bool {
+    first.replace(' ', "") == second.replace(' ', "")
+}
+
 /// The position among `names` of the kernel that is wanted, or of the only one. C++ names answer to their source's.
 pub(crate) fn choose_kernel(names: &[&str], wanted: Option<&str>, span: Span) -> ir::Result<usize> {
     let matching =
         |fits: &dyn Fn(&str) -> bool| (0..names.len()).filter(|&index| fits(names[index])).collect::<Vec<_>>();
-    let exact = matching(&|name| wanted.is_none_or(|wanted| wanted.replace(' ', "") == name.replace(' ', "")));
+    let exact = matching(&|name| wanted.is_none_or(|wanted| is_same_name(wanted, name)));
     let found = if exact.is_empty() { matching(&|name| wanted == Some(source_name(name))) } else { exact };
     let message = match (&found[..], wanted) {
         (&[only], _) => return Ok(only),

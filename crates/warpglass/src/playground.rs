@@ -26,6 +26,17 @@ pub fn passes() -> impl Iterator<Item = (&'static str, &'static str)> {
     crate::pipeline::named_passes().map(|pass| (pass.name, pass.summary))
 }
 
+/// Of a list as links hold it, where a name in brackets is switched off.
+pub fn enabled_passes(passes: Option<&str>) -> Vec<String> {
+    passes
+        .unwrap_or("O2")
+        .split(',')
+        .map(str::trim)
+        .filter(|name| !name.starts_with('(') && !name.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
 /// An element as the nearest double, which is quicker to get than its exact value.
 pub fn approximate(buffer: &crate::Buffer, index: usize) -> f64 {
     buffer.element_type.approximate(&buffer.bytes[index * buffer.element_type.size()..])

@@ -17,6 +17,14 @@ fn is_cuda_program(module: &Module) -> bool {
     ["cudaLaunchKernel", "hipLaunchKernel"].iter().any(|name| module.find_global(name).is_some())
 }
 
+/// Kernels are compiled one by one, but one may store a function's address for another, so all must agree on those.
+fn number_functions(pipeline: &mut Pipeline) -> Result<bool, Failure> {
+    let mut kernels = pipeline.module.definitions();
+    kernels.retain(|&id| pipeline.module.is_kernel(id));
+    warpglass_gpu::keep_only(&mut pipeline.module, &kernels);
+    pipeline.apply(&warpglass_gpu::INDIRECT_CALLS)
+}
+
 /// Gives each pointer that a call returns the name of the variable that it is stored in, for findings to use once the
 /// passes have removed that.
 fn name_allocations(module: &mut Module) {
@@ -69,8 +77,12 @@ impl<'a> Program<'a> {
         pipeline.locate(filled)?;
         name_allocations(&mut pipeline.module);
         pipeline.apply_all(passes)?;
-        let (mut whole, arguments) = (std::mem::take(&mut pipeline.module), launch.for_simulator().arguments);
-        let host = pipeline.locate(Host::new(whole.clone(), Entry { function, arguments, is_managed }, limits))?;
+        let entry = Entry { function, arguments: launch.for_simulator().arguments, is_managed };
+        let mut host = pipeline.locate(Host::new(pipeline.module.clone(), entry, limits))?;
+        if is_managed {
+            number_functions(&mut pipeline)?;
+        }
+        let mut whole = std::mem::take(&mut pipeline.module);
         host.expose_variables(&mut whole);
         let (gpu, target) =
             if target == Some(Target::Wgsl) { (Some(GpuLaunches::default()), None) } else { (None, target) };

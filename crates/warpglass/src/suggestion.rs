@@ -114,7 +114,6 @@ fn guess_clues(text: &str, kernel: &KernelInfo) -> Clues {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Suggestion {
-    pub kernels: Vec<KernelInfo>,
     /// The host functions that are meant to be called from outside.
     pub functions: Vec<KernelInfo>,
     /// The request's own launch, if that has the form of a kernel's parameters; otherwise one that is made up.
@@ -125,7 +124,8 @@ pub struct Suggestion {
 
 /// Whether a launch is meant for this kernel or function, which it would name under `key`. Its numbers may still be wrong, and running it will say so.
 fn is_meant_for(launch: &serde_json::Value, key: &str, kernel: &KernelInfo, is_only_one: bool) -> bool {
-    let is_named = launch[key].as_str().map_or(is_only_one, |name| name == kernel.name || name == kernel.source_name);
+    let fits = |name: &str| crate::pipeline::is_same_name(name, &kernel.name) || name == kernel.source_name;
+    let is_named = launch[key].as_str().map_or(is_only_one, fits);
     // Whether each of an argument's parameters is a pointer.
     let pointers = |argument: &serde_json::Value| {
         let numbers = vec![false; 2 * argument["shape"].as_array().map_or(1, Vec::len)];
@@ -189,7 +189,7 @@ pub fn suggest_launch(request: &Request) -> std::result::Result<Suggestion, Fail
         (None, Some(function)) => make_up_call(request, function)?,
         (None, None) => make_up_launch(&Request { kernel: Some(name), ..request.clone() })?,
     };
-    Ok(Suggestion { kernels, functions, launch, is_made_up, problem })
+    Ok(Suggestion { functions, launch, is_made_up, problem })
 }
 
 /// Integers are `count`, and buffers have `len` elements.

@@ -1,7 +1,7 @@
 //! Everything that a WebGPU runner needs for one launch.
 
 use crate::launch::{Launch, Passing};
-use crate::pipeline::{Pipeline, chosen_passes, lowering};
+use crate::pipeline::{Pipeline, check_arch, chosen_passes, lowering};
 use crate::{Buffer, Failure, Finding, Request, RunResult, Target};
 use serde::{Deserialize, Serialize};
 use warpglass_spirv::{Binding, KernelLayout};
@@ -61,13 +61,16 @@ impl Shader {
 
 /// For the launch of a kernel. `None` if the request is to run host code.
 pub fn prepare_gpu_job(request: &Request) -> Result<Option<GpuJob>, Failure> {
-    let (passes, launch) = (chosen_passes(request, &[])?, Launch::of(request)?);
-    let Some(mut launch) = launch.filter(|launch| launch.function.is_none()) else { return Ok(None) };
+    check_arch(request, Some(Target::Wgsl))?;
+    let (passes, launch) = (chosen_passes(request, &[])?, Launch::of_kernel(request)?);
+    let Some(mut launch) = launch else { return Ok(None) };
     let mut pipeline = Pipeline::new(request)?;
     pipeline.focus(Some(&mut launch))?;
     pipeline.apply_all(&passes)?;
     pipeline.merge_aliases(Target::Wgsl, Some(&launch));
-    Ok(Some(GpuJob::new(&Shader::new(&mut pipeline, &launch)?, &launch, &mut |_| None)))
+    let mut job = GpuJob::new(&Shader::new(&mut pipeline, &launch)?, &launch, &mut |_| None);
+    job.result.warnings = pipeline.warnings;
+    Ok(Some(job))
 }
 
 impl StorageBinding {

@@ -1,15 +1,15 @@
 //! The loop that keeps the compiler's view of the page's state fresh.
 
 use crate::client::{Client, Lost};
-use crate::model::{Compiled, Model, Notice, enabled_passes, set_if_changed};
+use crate::model::{Compiled, Model, Notice, set_if_changed};
 use gloo::timers::callback::Interval;
 use leptos::prelude::*;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use warpglass::playground::{self, Exploration, Form, Mode, Question, View};
-use warpglass::{Request, Target};
-use warpglass_web::{Call, Explored};
+use warpglass::playground::{self, Exploration, Form, Mode, Question, View, enabled_passes};
+use warpglass::{Failure, Request, Target};
+use warpglass_web::{Call, Explored, Packed};
 
 /// In milliseconds: how often a compile is looked in on, when it is abandoned if a newer one is wanted, and when at all.
 const TICK: u32 = 250;
@@ -97,11 +97,11 @@ impl Loop {
                 let (start, source, target, _watchdog) =
                     (js_sys::Date::now(), request.source.clone(), question.target, self.clone().watch());
                 match self.client.call::<Explored>(Call::Explore(request, question)).await {
-                    Ok(answer) if pane == 0 => {
+                    Ok(Packed(answer)) if pane == 0 => {
                         model.diagnosed.set_value(source);
                         self.take_answer(model, answer, target, js_sys::Date::now() - start);
                     }
-                    Ok(answer) => {
+                    Ok(Packed(answer)) => {
                         take_output(model, 1, target, answer.and_then(|it| Ok((it.output?, it.usage, it.pressure))))
                     }
                     Err(lost) => {
@@ -138,9 +138,9 @@ impl Loop {
         })
     }
 
-    fn take_answer(&self, model: Model, answer: Explored, target: Target, milliseconds: f64) {
+    fn take_answer(&self, model: Model, answer: Result<Exploration, Failure>, target: Target, milliseconds: f64) {
         set_if_changed(model.is_stale, answer.is_err());
-        let exploration: Exploration = match answer {
+        let exploration = match answer {
             Ok(exploration) => exploration,
             Err(failure) => return model.diagnostics.set(failure.diagnostics),
         };
@@ -174,7 +174,7 @@ impl Loop {
 
 type Made = (warpglass::Listing, Vec<playground::Usage>, Vec<u32>);
 
-fn take_output(model: Model, pane: usize, target: Target, made: Result<Made, warpglass::Failure>) {
+fn take_output(model: Model, pane: usize, target: Target, made: Result<Made, Failure>) {
     let (output, error) = model.outputs[pane];
     set_if_changed(error, made.as_ref().err().map(|failure| failure.to_string()));
     if let Ok((listing, usage, pressure)) = made {

@@ -3,11 +3,11 @@
 use crate::client::{Client, Lost};
 use crate::compiling::output_request;
 use crate::files::{copy, save};
-use crate::model::{Model, Notice, enabled_passes};
+use crate::model::{Model, Notice};
 use crate::runner::flatten;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use warpglass::playground::{Exploration, Question};
+use warpglass::playground::{Exploration, Question, enabled_passes};
 use warpglass::{Request, Target};
 use warpglass_web::{Call, Compiled, Explored};
 
@@ -25,7 +25,7 @@ fn ask<T: serde::de::DeserializeOwned>(model: Model, call: Call, then: impl FnOn
 fn with_whole(model: Model, pane: usize, then: impl FnOnce(Exploration) -> Result<(), String> + 'static) {
     let (request, target) = untrack(|| output_request(model, &model.view.get(), pane));
     let question = Question { target, stage: Some(model.shown_stage.get_untracked()), ..Question::default() };
-    ask(model, Call::Explore(request, question), |answer: Explored| flatten(Ok(answer)).and_then(then));
+    ask(model, Call::Explore(request, question), |answer: Explored| flatten(Ok(answer.0)).and_then(then));
 }
 
 pub fn with_whole_ir(model: Model, then: impl FnOnce(String) + 'static) {

@@ -24,6 +24,7 @@ fn opener(model: Model) -> JsValue {
         };
         if name.to_lowercase().ends_with(".json") {
             model.launch.set(Some(text));
+            saving::note_edit(model);
             model.shows_run.set(true);
         } else {
             let mut state = untrack(|| model.state());

@@ -2,7 +2,9 @@
 
 use leptos::prelude::*;
 use warpglass::permalink::State;
-use warpglass::playground::{Change, Graph, KernelInfo, NestPicture, Stage, Tally, Usage, View, language_of};
+use warpglass::playground::{
+    Change, Graph, KernelInfo, NestPicture, Stage, Tally, Usage, View, enabled_passes, language_of,
+};
 use warpglass::{Diagnostic, Finding, Fix, Language, LineStats, Listing, Remark, Request, Target};
 
 #[derive(Clone, PartialEq)]
@@ -194,16 +196,6 @@ impl Model {
         (request.launch, request.language) = (self.launch.get(), self.language.get());
         request
     }
-}
-
-pub fn enabled_passes(passes: Option<&str>) -> Vec<String> {
-    passes
-        .unwrap_or("O2")
-        .split(',')
-        .map(str::trim)
-        .filter(|name| !name.starts_with('(') && !name.is_empty())
-        .map(str::to_owned)
-        .collect()
 }
 
 pub fn set_if_changed<T: PartialEq + Send + Sync + 'static>(signal: RwSignal<T>, value: T) {

@@ -7,8 +7,7 @@ use leptos::prelude::*;
 /// Each pass, and whether it is on.
 type Switches = Vec<(String, bool)>;
 
-/// Each with whether it is switched on.
-fn read(passes: &str) -> Vec<(String, bool)> {
+fn read(passes: &str) -> Switches {
     let names = passes.split(',').map(str::trim).filter(|name| !name.is_empty());
     names.map(|name| (name.trim_matches(['(', ')']).to_owned(), !name.starts_with('('))).collect()
 }

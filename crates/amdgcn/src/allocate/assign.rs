@@ -72,12 +72,12 @@ impl<'a> Assigner<'a> {
             }
         }
         all.retain_mut(|it| {
-            let segments = ranges.of_units(ranges.units.of_register(it.reg));
-            let is_wanted = code.registers[it.reg].bank == bank && it.reg != bank.file() && !segments.is_empty();
-            for segment in segments.iter().filter(|_| is_wanted) {
-                (it.start, it.end) = (it.start.min(segment.start), it.end.max(segment.end));
+            if code.registers[it.reg].bank == bank && it.reg != bank.file() {
+                for segment in ranges.of_units(ranges.units.of_register(it.reg)) {
+                    (it.start, it.end) = (it.start.min(segment.start), it.end.max(segment.end));
+                }
             }
-            is_wanted
+            it.start < it.end
         });
         Assigner { code, ranges, arch, bank, candidates: all, calls }
     }

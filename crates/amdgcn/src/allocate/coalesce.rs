@@ -5,7 +5,7 @@
 use super::ranges::{ANY_VALUE, Ranges, Segment};
 use crate::arch::Arch;
 use crate::mir::{Code, Operand, Reg, Slice};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use std::borrow::Cow;
 use warpglass_ir::EntityRef;
 
@@ -21,30 +21,41 @@ struct Classes<'a> {
 /// would take quadratic time.
 type Runs<'a> = SmallVec<[Cow<'a, [Segment]>; 1]>;
 
-pub fn coalesce(code: &mut Code, ranges: &Ranges, arch: Arch) {
-    let mut copies = Vec::new();
+pub fn coalesce(code: &mut Code, arch: Arch) {
+    let (mut copies, mut is_copied) = (Vec::new(), vec![false; code.registers.len()]);
     for block in &code.blocks {
-        let pairs = block
-            .instructions
-            .iter()
-            .filter_map(|it| it.as_copy())
-            .filter_map(|(to, from)| to.slice().zip(from.slice()));
-        let is_candidate =
-            |(to, from): &(Slice, Slice)| to.bank == from.bank && !to.is_physical() && !from.is_physical();
-        copies.extend(pairs.filter(is_candidate).map(|pair| (block.loop_depth, pair)));
+        for (to, from) in block.instructions.iter().filter_map(|it| it.as_copy()) {
+            let Some((to, from)) =
+                to.slice().zip(from.slice()).filter(|(to, from)| !to.is_physical() && !from.is_physical())
+            else {
+                continue;
+            };
+            // A copy from the other bank still tells which registers hold the same value.
+            (is_copied[to.reg.index()], is_copied[from.reg.index()]) = (true, true);
+            if to.bank == from.bank {
+                copies.push((block.loop_depth, (to, from)));
+            }
+        }
     }
     if copies.is_empty() {
         return;
     }
     copies.sort_by_key(|copy| std::cmp::Reverse(copy.0));
+    let ranges = &Ranges::among(code, &is_copied);
     let parents = code.registers.keys().map(|reg| (reg, 0)).collect();
-    let segments = (0..ranges.units.count()).map(|unit| smallvec![ranges.of_unit(unit).into()]).collect();
+    let runs = |unit: usize| match ranges.of_unit(unit) {
+        [] => Runs::new(),
+        segments => Runs::from_buf([segments.into()]),
+    };
+    let segments = (0..ranges.units.count()).map(runs).collect();
     let mut classes = Classes { ranges, parents, segments };
     copies.into_iter().for_each(|(_, (to, from))| classes.try_joining(to, from, arch));
     for block in &mut code.blocks {
         block.instructions.retain_mut(|instruction| {
             for operand in instruction.operands_mut() {
-                if let Operand::Reg(slice) = operand {
+                if let Operand::Reg(slice) = operand
+                    && is_copied[slice.reg.index()]
+                {
                     *slice = classes.find(*slice);
                 }
             }

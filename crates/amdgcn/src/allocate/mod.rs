@@ -58,7 +58,7 @@ pub fn allocate(
     pressure: Option<&mut Vec<(Span, [u32; 2])>>,
 ) -> Result<Allocation> {
     let original = cfg!(debug_assertions).then(|| code.clone());
-    coalesce::coalesce(code, &Ranges::new(code), arch);
+    coalesce::coalesce(code, arch);
     let (mut allocation, mut ranges) = (Allocation::default(), Ranges::new(code));
     if let Some(pressure) = pressure {
         pressure.extend(code.instructions().map(|it| it.span).zip(ranges.pressure(code)));

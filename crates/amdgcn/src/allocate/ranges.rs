@@ -48,7 +48,8 @@ struct Pieces {
 }
 
 impl Pieces {
-    fn new(code: &Code, units: &Units) -> Pieces {
+    fn new(code: &Code, units: &Units, is_wanted: &[bool]) -> Pieces {
+        let slices = |operands| slices(operands).filter(|slice| is_wanted[slice.reg.index()]);
         let (ends, values) = (vec![[NO_PIECE; 2]; units.count()], vec![ANY_VALUE; units.count()]);
         let mut pieces = Pieces { all: Vec::with_capacity(units.count()), ends, values };
         let (writes, mut position) = (&mut vec![0u8; units.count()][..], 0);
@@ -168,8 +169,13 @@ id! {
 
 impl Ranges {
     pub fn new(code: &Code) -> Ranges {
+        Ranges::among(code, &vec![true; code.registers.len()])
+    }
+
+    /// The registers that are not wanted seem never to be live.
+    pub fn among(code: &Code, is_wanted: &[bool]) -> Ranges {
         let (units, count) = (Units::new(&code.registers), code.blocks.len());
-        let pieces = Pieces::new(code, &units);
+        let pieces = Pieces::new(code, &units, is_wanted);
         let predecessors = Bank::ALL.map(|bank| {
             let mut edges = Vec::with_capacity(2 * count);
             for from in 0..count {

@@ -86,42 +86,46 @@ pub fn spill(code: &mut Code, victims: &mut [Candidate], spills: &mut Spills) {
         slices(&[register]).for_each(|slice| transients.registers[slice.reg].is_transient = true);
         register
     };
-    code.expand(|mut instruction, out| {
-        let (span, result_count) = (instruction.span, instruction.results().len());
-        let copy = |to: Operand, from: Operand| Instruction::new(COPY, &[to], &[from], span);
-        let is_slot = |operand: Operand| matches!(home(operand), Home::Slot(_));
-        match (instruction.results().first().map(|&result| home(result)), instruction.as_copy()) {
-            (Some(Home::Constants), _) => return,
-            (Some(Home::Slot(_)), _) if instruction.op.kind == Kind::Undefined => return,
-            (_, Some((to, from)))
-                if to.bank() == from.bank() && is_slot(to) != is_slot(from) && home(from) != Home::Constants =>
-            {
-                return out.push(copy(in_frame(to), in_frame(from)));
+    code.expand(
+        |_| true,
+        |mut instruction, out| {
+            let (span, result_count) = (instruction.span, instruction.results().len());
+            let copy = |to: Operand, from: Operand| Instruction::new(COPY, &[to], &[from], span);
+            let is_slot = |operand: Operand| matches!(home(operand), Home::Slot(_));
+            match (instruction.results().first().map(|&result| home(result)), instruction.as_copy()) {
+                (Some(Home::Constants), _) => return,
+                (Some(Home::Slot(_)), _) if instruction.op.kind == Kind::Undefined => return,
+                (_, Some((to, from)))
+                    if to.bank() == from.bank() && is_slot(to) != is_slot(from) && home(from) != Home::Constants =>
+                {
+                    return out.push(copy(in_frame(to), in_frame(from)));
+                }
+                _ => {}
             }
-            _ => {}
-        }
-        let (mut loaded, mut stores) = (SmallVec::<[(Slice, Operand); 3]>::new(), SmallVec::<[Instruction; 2]>::new());
-        for (index, operand) in instruction.operands_mut().iter_mut().enumerate() {
-            let Some(slice) = operand.slice().filter(|_| home(*operand) != Home::Register) else { continue };
-            // A source that is named twice stays one register, as the limit on scalar sources may require.
-            let earlier = loaded.iter().find(|entry| entry.0 == slice).map(|entry| entry.1);
-            let register = earlier.unwrap_or_else(|| transient(slice));
-            match &constants[slice.reg.index()] {
-                _ if earlier.is_some() => {}
-                _ if index < result_count => stores.push(copy(in_frame(*operand), register)),
-                Some(units) => out.extend(
-                    units[slice.units()]
-                        .iter()
-                        .zip(0..)
-                        .map(|(bits, at)| copy(register.part(at, 1), Operand::Imm(bits.unwrap_or(0)))),
-                ),
-                None => out.push(copy(register, in_frame(*operand))),
+            let (mut loaded, mut stores) =
+                (SmallVec::<[(Slice, Operand); 3]>::new(), SmallVec::<[Instruction; 2]>::new());
+            for (index, operand) in instruction.operands_mut().iter_mut().enumerate() {
+                let Some(slice) = operand.slice().filter(|_| home(*operand) != Home::Register) else { continue };
+                // A source that is named twice stays one register, as the limit on scalar sources may require.
+                let earlier = loaded.iter().find(|entry| entry.0 == slice).map(|entry| entry.1);
+                let register = earlier.unwrap_or_else(|| transient(slice));
+                match &constants[slice.reg.index()] {
+                    _ if earlier.is_some() => {}
+                    _ if index < result_count => stores.push(copy(in_frame(*operand), register)),
+                    Some(units) => out.extend(
+                        units[slice.units()]
+                            .iter()
+                            .zip(0..)
+                            .map(|(bits, at)| copy(register.part(at, 1), Operand::Imm(bits.unwrap_or(0)))),
+                    ),
+                    None => out.push(copy(register, in_frame(*operand))),
+                }
+                loaded.extend((index >= result_count).then_some((slice, register)));
+                *operand = register;
             }
-            loaded.extend((index >= result_count).then_some((slice, register)));
-            *operand = register;
-        }
-        out.push(instruction);
-        out.extend(stores);
-    });
+            out.push(instruction);
+            out.extend(stores);
+        },
+    );
     code.registers = transients.registers;
 }

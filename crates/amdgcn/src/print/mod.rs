@@ -22,6 +22,13 @@ pub fn is_reserved(name: &str) -> bool {
     is_numbered || special.split(' ').any(|word| word == base)
 }
 
+/// Each kernel has dozens of such lines, for which `write!` is slow.
+fn field<const N: usize>(out: &mut Listing, span: Span, key: [&str; N], value: u32) {
+    key.into_iter().for_each(|part| out.push(part));
+    out.push_number(value.into());
+    out.end_line(span);
+}
+
 pub struct Printer<'a> {
     module: &'a Module,
     arch: Arch,
@@ -95,7 +102,7 @@ impl<'a> Printer<'a> {
         self.out.line(span, "\t.p2align 6");
         self.out.line(span, format_args!("\t.amdhsa_kernel {}", &self.names[kernel.id]));
         for (name, value) in common.iter().chain(arch.pick(&cdna[..], &rdna)) {
-            self.out.line(span, format_args!("\t\t.amdhsa_{name} {value}"));
+            field(&mut self.out, span, ["\t\t.amdhsa_", name, " "], *value);
         }
         self.out.line(span, "\t.end_amdhsa_kernel");
     }
@@ -117,7 +124,7 @@ impl<'a> Printer<'a> {
         ];
         out.line(span, format_args!("  - .name: !str {name}"));
         out.line(span, format_args!("    .symbol: {name}.kd"));
-        fields.into_iter().for_each(|(name, value)| out.line(span, format_args!("    .{name}: {value}")));
+        fields.into_iter().for_each(|(name, value)| field(out, span, ["    .", name, ": "], value));
         if resources.is_recursive {
             out.line(span, "    .uses_dynamic_stack: true");
         }
@@ -126,8 +133,8 @@ impl<'a> Printer<'a> {
         }
         out.line(span, if abi.arguments.is_empty() && !abi.needs.shape { "    .args: []" } else { "    .args:" });
         let mut argument = |span: Span, (offset, size): (u32, u32), kind: &str, space: Option<AddressSpace>| {
-            out.line(span, format_args!("      - .offset: {offset}"));
-            out.line(span, format_args!("        .size: {size}"));
+            field(out, span, ["      - .offset: "], offset);
+            field(out, span, ["        .size: "], size);
             out.line(span, format_args!("        .value_kind: {kind}"));
             let space = space.map(|space| if space == AddressSpace::CONSTANT { "constant" } else { "global" });
             space.into_iter().for_each(|space| out.line(span, format_args!("        .address_space: {space}")));

@@ -195,7 +195,14 @@ impl Compiler {
             arguments.into_iter().zip(&function.prototype.params).zip(&function.params.names)
         {
             let mut value = self.convert(argument, param, Conversion::Implicit)?;
+            // The parameter may be used again, so [`Compiler::branch`] must not take its `&&` or `||` apart.
+            if let Form::Value(scalar) = value.form
+                && let Some(phi) = scalar.as_inst().filter(|&it| self.frame.body[it].op == Op::Phi)
+            {
+                self.frame.body[phi].name = None;
+            }
             if param.is_aggregate() && !function.around.is_library {
+                value = self.copied(value, param, span)?;
                 value.ty = value.ty.qualified(true, false);
             }
             around.bindings.extend(name.clone().map(|name| (name, Binding::Value(Rc::new(value)))));
@@ -205,15 +212,17 @@ impl Compiler {
             let ty = this.deduce_auto(&function.prototype.result, &value)?;
             this.frame.span = span;
             let value = this.convert(value, &ty, Conversion::Implicit)?;
-            // A struct that is returned is a copy.
-            let Some(source) = value.place().filter(|_| ty.is_aggregate() && this.text_at(at) != "{") else {
-                return Ok(value);
-            };
-            let copy = this.temporary("tmp", &ty, span)?;
-            this.store(copy, &ty, value)?;
-            Ok(Expr::at(ty, span, Place { known: source.known, ..copy }))
+            if ty.is_aggregate() && this.text_at(at) != "{" { this.copied(value, &ty, span) } else { Ok(value) }
         })?;
         Ok(Expr { span, ..result })
+    }
+
+    /// A struct that is passed or returned is a copy.
+    fn copied(&mut self, value: Expr, ty: &Ty, span: Span) -> Result<Expr> {
+        let Some(source) = value.place() else { return Ok(value) };
+        let copy = self.temporary("tmp", ty, span)?;
+        self.store(copy, ty, value)?;
+        Ok(Expr::at(ty.clone(), span, Place { known: source.known, ..copy }))
     }
 
     fn call_address(&mut self, target: Value, prototype: &Prototype, arguments: Vec<Expr>, span: Span) -> Result<Expr> {
@@ -222,6 +231,8 @@ impl Compiler {
         let returned = if result.is_aggregate() { Some(self.temporary("agg.tmp", result, span)?) } else { None };
         let mut values: Vec<_> = returned.iter().map(|place| place.address).collect();
         for (index, argument) in arguments.into_iter().enumerate() {
+            let argument =
+                if index < prototype.params.len() { argument } else { self.function_pointer(&argument, None)? };
             let param = match (prototype.params.get(index), argument.value_type()) {
                 (Some(param), _) => param.clone(),
                 (None, ty) if ty.is_aggregate() => {

@@ -41,6 +41,11 @@ pub(super) struct Frame {
 pub(super) struct Mark(Block, Option<Inst>);
 
 impl Frame {
+    /// For outside any function.
+    pub(super) fn idle(module: &mut Module) -> Frame {
+        Frame::new(module, Side::Host, "".into(), Kind::Void.into(), Span::NONE)
+    }
+
     pub fn new(module: &mut Module, side: Side, name: Name, result: Ty, span: Span) -> Frame {
         let mut body = Body::default();
         let [slots, block] =

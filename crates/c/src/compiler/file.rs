@@ -69,7 +69,7 @@ impl Compiler {
         let start = self.at;
         self.scopes.position += 1;
         // Nothing here runs, and what constant expressions leave behind need not pile up.
-        self.frame = Frame::new(&mut self.module, Side::Host, "".into(), Kind::Void.into(), Span::NONE);
+        self.frame = Frame::idle(&mut self.module);
         let Err(error) = self.external_declaration() else { return };
         let (outline, reason) = (self.outline(start), Rc::new(*self.explained(error)));
         self.at = outline.end;
@@ -97,7 +97,7 @@ impl Compiler {
         words.contains(&self.text_at(self.find(start, &[words, &["{", ";"]].concat())))
     }
 
-    /// A run of the function fails with this note, so other warnings must not crowd it out.
+    /// A run that starts at the function fails with this note, so other warnings must not crowd it out.
     fn note_skipped(&mut self, what: &str, reason: &Diagnostic) {
         if self.warnings.len() < SKIPPED_NOTES || what.ends_with("`main`") {
             self.warnings.push(Diagnostic { severity: Severity::Warning, ..*skipped(what, reason) });

@@ -81,7 +81,11 @@ impl Compiler {
     }
 
     pub(super) fn declare_function(&mut self, name: &Name, mut function: Function) -> Result<()> {
-        let earlier = if self.scopes.depth() > 0 { self.globals.get(name).cloned() } else { self.declared_here(name) };
+        let earlier = if self.scopes.depth() > 0 {
+            self.globals.get(&self.qualified(name)).cloned()
+        } else {
+            self.declared_here(name)
+        };
         let set = match earlier {
             Some(Binding::Functions(set)) => set,
             Some(Binding::Broken(_)) if self.is_cpp() && !function.marks.is_kernel => return Ok(()),
@@ -228,7 +232,7 @@ impl Compiler {
                 this.fall_off(&function)
             })
         })?;
-        let idle = Frame::new(&mut self.module, Side::Host, "".into(), Kind::Void.into(), Span::NONE);
+        let idle = Frame::idle(&mut self.module);
         let body = std::mem::replace(&mut self.frame, idle).into_body(&mut self.module);
         let marks = function.marks;
         let convention = marks.is_kernel.then(|| self.module.symbols.intern("ptx_kernel"));

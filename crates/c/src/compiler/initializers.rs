@@ -173,7 +173,11 @@ impl Compiler {
     fn braces(&mut self, sink: &mut Sink, whole: &Part) -> Result<u64> {
         let start = self.span();
         if self.has_constructor(&whole.ty) && !self.scopes.is_library {
-            let arguments = self.bracketed("{", |this| this.list("}", Self::assignment))?;
+            // Unlike the arguments of a call, these are read in order.
+            let element = |this: &mut Self| {
+                this.assignment().and_then(|it| if it.ty.is_aggregate() { Ok(it) } else { this.rvalue(it) })
+            };
+            let arguments = self.bracketed("{", |this| this.list("}", element))?;
             let value = self.construct(&whole.ty, arguments, self.since(start))?;
             return self.put(sink, whole, Item::Expr(value));
         }

@@ -60,7 +60,7 @@ pub struct Compiler {
     /// For an opening bracket, where the closing one is.
     partners: Vec<u32>,
     at: usize,
-    /// Where the bodies start that read differently without `__CUDA_ARCH__`, by the span of their brace.
+    /// Where each brace of the host's text is, by its span.
     host_bodies: FxHashMap<Span, usize>,
     depth: usize,
     /// How many more tokens may be read. Templates have some read many times.
@@ -122,7 +122,7 @@ pub fn read(
         mentions: notes_mentions.then(Vec::new),
         dialect: options.dialect,
         budget: (1 << 22) + 16 * tokens.len() as isize,
-        frame: Frame::new(&mut module, Side::Host, "".into(), Kind::Void.into(), Span::NONE),
+        frame: Frame::idle(&mut module),
         openmp: OpenMp::until(options.last_step),
         module,
         warnings,

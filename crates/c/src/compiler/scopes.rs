@@ -93,9 +93,11 @@ impl Scopes {
 
 impl Compiler {
     pub(super) fn scoped<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let used = self.used_namespaces.len();
         self.scopes.push();
         let outcome = read(self);
         self.scopes.pop();
+        self.used_namespaces.truncate(used);
         outcome
     }
 

@@ -26,7 +26,8 @@ pub(super) struct Switch {
 pub(super) struct Label {
     block: Block,
     span: Span,
-    is_defined: bool,
+    /// Once it is defined, how many marks of the stack there were then.
+    marks: Option<usize>,
     construct: usize,
 }
 
@@ -228,8 +229,9 @@ impl Compiler {
                 self.case(block)?;
             } else if self.text_at(self.at + 1) == ":" && self.is_name() {
                 let name = self.next();
+                let marks = self.frame.stack_marks.len();
                 let label = self.label(&name)?;
-                if std::mem::replace(&mut label.is_defined, true) {
+                if label.marks.replace(marks).is_some() {
                     return Err(scopes::redefined(&name.text, name.span, label.span));
                 }
                 let block = label.block;
@@ -280,12 +282,8 @@ impl Compiler {
     fn label(&mut self, name: &Token) -> Result<&mut Label> {
         let (construct, symbol, body) =
             (self.construct_id(), self.module.symbols.intern(&name.text), &mut self.frame.body);
-        let new = || Label {
-            block: body.create_block(Some(symbol), name.span),
-            span: name.span,
-            is_defined: false,
-            construct,
-        };
+        let new =
+            || Label { block: body.create_block(Some(symbol), name.span), span: name.span, marks: None, construct };
         let label = self.frame.labels.entry(name.text.clone()).or_insert_with(new);
         if label.construct == construct {
             Ok(label)
@@ -295,7 +293,7 @@ impl Compiler {
     }
 
     pub(super) fn check_labels(&self) -> Result<()> {
-        match self.frame.labels.iter().filter(|entry| !entry.1.is_defined).min_by_key(|entry| entry.1.span.start) {
+        match self.frame.labels.iter().filter(|entry| entry.1.marks.is_none()).min_by_key(|entry| entry.1.span.start) {
             Some((name, label)) => {
                 Err(Diagnostic::error("undefined", label.span, format!("there is no label `{name}`")))
             }
@@ -305,7 +303,10 @@ impl Compiler {
 
     fn goto(&mut self) -> Result<()> {
         let (_, name) = (self.next(), self.word()?);
-        let block = self.label(&name)?.block;
+        let &mut Label { block, marks, .. } = self.label(&name)?;
+        if let Some(&(_, saved)) = marks.and_then(|marks| self.frame.stack_marks.get(marks)) {
+            self.call_named("llvm.stackrestore.p0", Type::VOID, &[saved]);
+        }
         self.builder().br(block);
         self.enter_dead_code();
         self.expect(";")

@@ -37,7 +37,7 @@ __reduce_and_sync __reduce_or_sync __reduce_xor_sync: unsigned @(unsigned mask, 
 atomicAdd atomicSub atomicExch atomicMin atomicMax atomicAnd atomicOr atomicXor atomicInc atomicDec: template <class T, class V> T @(T *place, V value) { return __builtin_@(place, (T)value); }
 atomicCAS: template <class T, class E, class V> T @(T *place, E expected, V value) { return __builtin_@(place, (T)expected, (T)value); }
 atomicAdd: half2 @(half2 *place, half2 value) { return {__builtin_@(&place->x, value.x), __builtin_@(&place->y, value.y)}; }
-min max: template <class A, class B> auto @(A a, B b) { return __builtin_@(a, b); }
+min max: template <class T> T @(T a, T b) { return __builtin_@(a, b); } template <int N = 0, class A, class B> auto @(A a, B b) { return __builtin_@(a, b); }
 umin: unsigned @(unsigned a, unsigned b) { return min(a, b); }
 umax: unsigned @(unsigned a, unsigned b) { return max(a, b); }
 fdividef: float @(float a, float b) { return a / b; }

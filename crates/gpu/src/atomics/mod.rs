@@ -80,7 +80,7 @@ impl<'a> Atomic<'a> {
 }
 
 /// Gives what was found.
-fn compare_exchange<'a>(
+pub(crate) fn compare_exchange<'a>(
     pointer: Term<'a>,
     expected: Term<'a>,
     new: Term<'a>,

@@ -131,8 +131,10 @@ pub(super) fn two_results<'a>(name: &str, call: &Call<'a>, inputs: &[Term<'a>]) 
     let result = |lanes: &[Term<'a>], is_first: bool| {
         let (x, y) = (lanes[0], lanes[lanes.len() - 1]);
         let signed_zero = || x.like(0.0).copy_sign(x);
-        let estimate =
-            |stem| Some(x.math(stem, &[])).map_or(x, |it| if call.is_approximate { it.approximate() } else { it });
+        let estimate = |stem| {
+            let value = x.math(stem, &[]);
+            if call.is_approximate { value.approximate() } else { value }
+        };
         match (name, is_first) {
             ("sincos", _) => estimate(if is_first { "sin" } else { "cos" }),
             ("sincospi", _) => estimate(if is_first { "sinpi" } else { "cospi" }),

@@ -46,6 +46,15 @@ pub fn has_old_code_object(module: &Module) -> bool {
     })
 }
 
+const IMPLICIT_ARGUMENTS: &str = "llvm.amdgcn.implicitarg.ptr";
+const DISPATCH_PACKET: &str = "llvm.amdgcn.dispatch.ptr";
+
+/// False only if [`lower_load`] has nothing to do.
+pub(super) fn are_read(module: &Module, body: &Body) -> bool {
+    let is_source = |id: GlobalId| matches!(module.name(id), IMPLICIT_ARGUMENTS | DISPATCH_PACKET);
+    warpglass_analysis::has_call(module, body, |data| module.callee(data).is_some_and(is_source))
+}
+
 fn trace(module: &Module, body: &Body, mut pointer: Value) -> Option<(Fields, u64)> {
     let mut offset = 0u64;
     for _ in 0..CHAIN {
@@ -59,8 +68,8 @@ fn trace(module: &Module, body: &Body, mut pointer: Value) -> Option<(Fields, u6
             }
             _ => {
                 return match module.name(module.callee(data)?) {
-                    "llvm.amdgcn.implicitarg.ptr" if !has_old_code_object(module) => Some((implicit_argument, offset)),
-                    "llvm.amdgcn.dispatch.ptr" => Some((packet_field, offset)),
+                    IMPLICIT_ARGUMENTS if !has_old_code_object(module) => Some((implicit_argument, offset)),
+                    DISPATCH_PACKET => Some((packet_field, offset)),
                     _ => None,
                 };
             }

@@ -17,9 +17,10 @@ mod warps;
 pub use hidden_arguments::has_old_code_object;
 
 use crate::formula::{Term, write};
-use crate::widened_loads::narrow_again;
+use crate::widened_loads::{are_any_widened, narrow_again};
 use crate::{Scope, rewrite_each};
 use call::{Call, Place};
+use warpglass_analysis::{has_type, set_aside};
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Remarks, Run, remove_dead_code_except, remove_unreachable_blocks};
 
@@ -38,6 +39,7 @@ fn run(module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
         let returns_nothing = module.types.signature(module[id].value_type).is_some_and(|it| it.result == Type::VOID);
         let place = Place { warp_width, is_kernel: module.is_kernel(id) && returns_nothing };
         changed |= module.edit_body(id, |module, body| lower_body(module, body, place, remarks))?;
+        module[id].body().into_iter().for_each(|body| set_aside(module, body));
     }
     Ok(crate::keep_only(module, &kernels) | changed)
 }
@@ -98,8 +100,12 @@ fn lower_body(module: &mut Module, body: &mut Body, place: Place, remarks: &mut 
     changed |= has_assembly && ptx::read_assembly(module, body, place, remarks)?;
     // Assembly that is left may start copies, and then the intrinsics that wait for them must not be dropped.
     let keeps_copies = has_assembly && ptx::has_assembly(module, body);
-    let wanted = |_: &Module, _: &Body, data: &InstData| {
-        data.op.memory_access().is_some() || matches!(data.op, Op::Call(_) | Op::Debug { .. } | Op::Alloca { .. })
+    let has_rare_accesses = hidden_arguments::are_read(module, body)
+        || are_any_widened(module)
+        || has_type(module, body, |ty| opencl::is_event(module, ty));
+    let wanted = |_: &Module, _: &Body, data: &InstData| match data.op {
+        Op::Load(_) | Op::Store(_) => has_rare_accesses,
+        op => matches!(op, Op::Call(_) | Op::AtomicRmw(..) | Op::Debug { .. } | Op::Alloca { .. }),
     };
     changed |= rewrite_each(module, body, wanted, |builder, inst, data| {
         Ok(match data.op {

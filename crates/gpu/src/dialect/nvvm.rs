@@ -47,7 +47,7 @@ pub(super) fn intrinsic<'a>(name: &str, call: &Call<'a>) -> Option<Term<'a>> {
     let flag = |position: usize| Some(call.arguments.get(position)?.as_constant()? != 0);
     match parts[..] {
         ["read", "ptx", "sreg", "warpsize"] => call.take::<0>("w=").map(|_| call.word(32)),
-        ["read", "ptx", "sreg", ..] => {
+        ["read", "ptx", "sreg", _, ..] => {
             ptx::special_register(call.code, &format!("%{}", &name[14..])).filter(|_| call.arguments.is_empty())
         }
         ["reflect"] => reflect(call),

@@ -270,12 +270,7 @@ impl<'a> Term<'a> {
     pub(super) fn compare_exchange(self, expected: Term<'a>, new: Term<'a>, access: Access) -> Term<'a> {
         let acquires = access.ordering.is_some_and(Ordering::acquires);
         let failure = if acquires { Ordering::Acquire } else { Ordering::Monotonic };
-        self.code.build(|builder| {
-            let pair = builder.module.types.tuple(&[builder.type_of(new.value), Type::I1]);
-            let operands = [self.value, expected.value, new.value];
-            let pair = builder.value(Op::CmpXchg { access, failure, weak: false }, pair, &operands);
-            builder.extract_value(pair, 0)
-        })
+        crate::atomics::compare_exchange(self, expected, new, access, failure)
     }
 
     /// The memory that a generic pointer points into, if offsets and casts lead back to something that tells.

@@ -59,10 +59,8 @@ fn define<const N: usize>(
     let signature = module.types.function(pair, &vec![Type::I32; 2 * N]);
     let inlining = if target.routines { "noinline" } else { "alwaysinline" };
     let id = module.declare(name, signature, &[inlining, "nounwind", "readnone", "willreturn"]);
-    let old = module[id].function().map_or(AttrSet::EMPTY, |function| function.attributes.function);
     let mark = AttrValue::String(Some(module.symbols.intern("1")));
-    let marked = module.edit_attributes(old, &[], &[(MARK, mark)]);
-    module[id].function_mut().into_iter().for_each(|function| function.attributes.function = marked);
+    module.edit_function_attributes(id, |module, old| module.edit_attributes(old, &[], &[(MARK, mark)]));
     (module[id].linkage, module[id].span) = (Linkage::Internal, span);
     module.return_body(id, body);
     id

@@ -145,15 +145,17 @@ fn verify_body(within: &Within<'_>, memory: &mut Memory<'_>, errors: &mut Faults
     if !has_sound_edges {
         return;
     }
-    let flow = Flow::of(body);
+    let flow = body.flow();
     let (cfg, dominators) = (&flow.cfg, flow.dominators());
     let is_ssa = errors.stays_clean(|errors| ssa::check(module, body, cfg, dominators, errors));
     if !is_typed {
         return;
     }
+    let mut may_have_tokens = false;
     for inst in body.all_insts() {
         errors.check(|| {
-            if body[inst].op.call().is_some() {
+            if let Some(call) = body[inst].op.call() {
+                may_have_tokens |= body[inst].ty == Type::TOKEN || !module.calls[call].bundles.is_empty();
                 calls::check(within, inst, &mut memory.attributes)?;
                 intrinsics::check_call(within, inst, &mut memory.declarations, &mut memory.escapes)?;
             } else {
@@ -163,7 +165,7 @@ fn verify_body(within: &Within<'_>, memory: &mut Memory<'_>, errors: &mut Faults
         });
     }
     errors.check(|| exceptions::check(within, cfg));
-    if is_ssa {
+    if is_ssa && may_have_tokens {
         errors.check(|| convergence::check(within, cfg, &memory.declarations));
     }
 }

@@ -3,6 +3,7 @@
 use super::Faults;
 use crate::text::describe_value;
 use crate::*;
+use smallvec::SmallVec;
 
 struct Ssa<'a> {
     module: &'a Module,
@@ -31,8 +32,8 @@ impl Ssa<'_> {
     fn phi(&self, block: Block, phi: Inst) -> Result<()> {
         let data = &self.body[phi];
         let fail = |rule: &'static str, message: String| Err(Diagnostic::error(rule, data.span, message));
-        let mut entries: Vec<_> = data.incoming().map(|(value, from)| (from, value)).collect();
-        let mut edges = self.cfg.predecessors(block).to_vec();
+        let mut entries: SmallVec<[_; 4]> = data.incoming().map(|(value, from)| (from, value)).collect();
+        let mut edges = SmallVec::<[_; 4]>::from_slice(self.cfg.predecessors(block));
         entries.sort_unstable();
         edges.sort_unstable();
         for index in 0..entries.len().max(edges.len()) {

@@ -205,15 +205,6 @@ pub fn for_each<const N: usize>(
     each.close(builder);
 }
 
-pub(super) fn free_name(module: &mut Module, name: &str) -> Symbol {
-    let numbered = (module.globals().len()..).map(|number| format!("{name}.{number}"));
-    let free = (0..4)
-        .map(|it| if it == 0 { name.to_owned() } else { format!("{name}.{it}") })
-        .chain(numbered)
-        .find(|it| module.find_global(it).is_none());
-    module.symbols.intern(&free.unwrap_or_default())
-}
-
 pub(super) fn constant_struct(module: &mut Module, members: &[Value]) -> Const {
     let members: Box<[Const]> = members.iter().filter_map(|member| member.as_const()).collect();
     let ty = module.types.tuple(&members.iter().map(|&member| module.constants[member].ty).collect::<Vec<_>>());
@@ -222,7 +213,7 @@ pub(super) fn constant_struct(module: &mut Module, members: &[Value]) -> Const {
 
 pub(super) fn variable(module: &mut Module, name: &str, contents: Const, linkage: Linkage, constant: bool) -> GlobalId {
     let kind = GlobalKind::Variable(Variable { initializer: Some(contents), constant, ..Variable::default() });
-    let global = Global::new(Some(free_name(module, name)), module.constants[contents].ty, kind);
+    let global = Global::new(Some(module.free_name(name)), module.constants[contents].ty, kind);
     module.add_global(Global { linkage, align: Some(Align::dividing(8)), ..global })
 }
 
@@ -248,7 +239,7 @@ pub(super) fn lock(module: &mut Module, name: &str) -> Value {
 pub(super) fn new_function(builder: &mut Builder<'_>, parent: GlobalId, suffix: &str) -> GlobalId {
     let module = &mut *builder.module;
     let (name, signature) = (format!("{}.omp_{suffix}", module.name(parent)), module.types.function(Type::VOID, &[]));
-    let global = Global::new(Some(free_name(module, &name)), signature, GlobalKind::Function(Box::default()));
+    let global = Global::new(Some(module.free_name(&name)), signature, GlobalKind::Function(Box::default()));
     module.add_global(Global { span: builder.span, ..global })
 }
 

@@ -1,7 +1,6 @@
 //! Gives a kernel functions of its own, which can then be changed to suit it. Only those are copied that other code may
 //! use too: another kernel, the host, or another module.
 
-use super::edit::free_name;
 use rustc_hash::{FxHashMap, FxHashSet};
 use warpglass_analysis::reached_globals;
 use warpglass_ir::*;
@@ -138,7 +137,7 @@ impl Copies {
 
 /// Two functions cannot share their debug information, so the copy has none.
 fn copy(module: &mut Module, id: GlobalId) -> GlobalId {
-    let name = Some(free_name(module, &format!("{}.own", module.name(id))));
+    let name = Some(module.free_name(&format!("{}.own", module.name(id))));
     let (linkage, metadata) = (Linkage::Internal, Attachments::NONE);
     let heir = Global { name, linkage, metadata, qualifiers: Vec::new(), comdat: None, ..module[id].clone() };
     let heir = module.add_global(heir);

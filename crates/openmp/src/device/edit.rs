@@ -3,18 +3,9 @@
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Remarks, Run};
 
-/// `name`, or the first of `name.1`, `name.2` and so on that no global has.
-pub fn free_name(module: &mut Module, name: &str) -> Symbol {
-    // Counting on from the number of globals finds a free one at once.
-    let numbers = [1, 2].into_iter().chain(module.globals().len()..);
-    let mut names = [name.to_owned()].into_iter().chain(numbers.map(|number| format!("{name}.{number}")));
-    let free = names.find(|name| module.find_global(name).is_none()).expect("there are more names than globals");
-    module.symbols.intern(&free)
-}
-
 pub fn add_variable(module: &mut Module, name: &str, contents: Const, space: AddressSpace, span: Span) -> GlobalId {
     let variable = GlobalKind::Variable(Variable { initializer: Some(contents), ..Variable::default() });
-    let global = Global::new(Some(free_name(module, name)), module.constants[contents].ty, variable);
+    let global = Global::new(Some(module.free_name(name)), module.constants[contents].ty, variable);
     module.add_global(Global { space, linkage: Linkage::Internal, span, ..global })
 }
 
@@ -75,12 +66,6 @@ pub fn without_effects(module: &mut Module, set: AttrSet) -> AttrSet {
     let promises = ["memory", "readnone", "readonly", "writeonly", "argmemonly", "inaccessiblememonly"];
     let promises = [&promises[..], &["inaccessiblemem_or_argmemonly", "nosync", "speculatable"]].concat();
     module.edit_attributes(set, &promises, &[("convergent", AttrValue::Flag)])
-}
-
-pub fn edit_function_attributes(module: &mut Module, id: GlobalId, edit: impl FnOnce(&mut Module, AttrSet) -> AttrSet) {
-    let Some(old) = module[id].function().map(|function| function.attributes.function) else { return };
-    let new = edit(module, old);
-    module[id].function_mut().into_iter().for_each(|function| function.attributes.function = new);
 }
 
 /// Runs passes on one function, without remarks.

@@ -11,6 +11,8 @@ const DEPTH: u32 = 4;
 pub(super) struct Conditions<'a> {
     flow: &'a Flow,
     constants: FxHashMap<Value, (Block, Value)>,
+    /// A bit for each key of `constants`, by its number, which spares nearly all searches.
+    filter: [u64; 16],
     relations: FxHashMap<(Value, Value), (Block, IntPredicate)>,
 }
 
@@ -23,7 +25,7 @@ fn implies(given: IntPredicate, asked: IntPredicate) -> bool {
 
 impl<'a> Conditions<'a> {
     pub fn new(flow: &'a Flow) -> Self {
-        Conditions { flow, constants: FxHashMap::default(), relations: FxHashMap::default() }
+        Conditions { flow, constants: FxHashMap::default(), filter: [0; 16], relations: FxHashMap::default() }
     }
 
     pub fn enter(&mut self, module: &mut Module, body: &Body, block: Block) {
@@ -38,7 +40,7 @@ impl<'a> Conditions<'a> {
             return;
         }
         let (known, opposite) = (module.bool(truth), module.bool(!truth));
-        self.constants.insert(condition, (block, known));
+        self.learn(condition, block, known);
         let Some(data) = body.definition(condition).filter(|_| depth > 0) else { return };
         let parts = match (data.op, &data.operands[..], truth) {
             (Op::Binary(BinaryOp::And), &[a, b], true) | (Op::Binary(BinaryOp::Or), &[a, b], false) => [a, b],
@@ -49,7 +51,7 @@ impl<'a> Conditions<'a> {
                 self.relations.insert((right, left), (block, predicate.swapped()));
                 // Equal pointers need not be interchangeable, so only numbers are put in.
                 if predicate == IntPredicate::Eq && module.as_int(right).is_some() && left.as_const().is_none() {
-                    self.constants.insert(left, (block, right));
+                    self.learn(left, block, right);
                 }
                 return;
             }
@@ -58,9 +60,19 @@ impl<'a> Conditions<'a> {
         parts.into_iter().for_each(|part| self.assume(module, body, block, part, truth, depth - 1));
     }
 
+    fn learn(&mut self, value: Value, block: Block, constant: Value) {
+        self.filter[value.inst_index() / 64 % 16] |= 1 << (value.inst_index() % 64);
+        self.constants.insert(value, (block, constant));
+    }
+
     /// Puts constants in for the operands that are known here.
+    #[inline]
     pub fn substitute(&self, module: &Module, body: &mut Body, inst: Inst, remarks: &mut Remarks) -> bool {
-        if self.constants.is_empty() || body[inst].op == Op::Phi || body[inst].op.is_debug() {
+        let mut bits = 0;
+        body[inst]
+            .operands
+            .for_each_padded(|it| bits |= self.filter[it.inst_index() / 64 % 16] >> (it.inst_index() % 64));
+        if bits & 1 == 0 || body[inst].op == Op::Phi || body[inst].op.is_debug() {
             return false;
         }
         let (block, mut changed) = (body.block_of(inst), false);

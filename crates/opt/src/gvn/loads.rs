@@ -32,14 +32,19 @@ struct Source {
 
 pub(super) fn eliminate(module: &mut Module, function: GlobalId, body: &mut Body, remarks: &mut Remarks) -> bool {
     let accesses = &Accesses::new(module, function, body);
-    let (mut eliminator, mut changed) =
-        (Eliminator { module, body, accesses, remarks, met: FxHashMap::default() }, false);
+    let met = FxHashMap::with_capacity_and_hasher(accesses.count(), Default::default());
+    let (mut eliminator, mut changed) = (Eliminator { module, body, accesses, remarks, met }, false);
     for &block in accesses.flow.cfg.order() {
-        let mut is_sure_to_run = true;
-        for inst in eliminator.body.snapshot([block]) {
+        let (mut is_sure_to_run, mut next) = (true, eliminator.body.first_inst(block));
+        while let Some(inst) = next {
+            next = eliminator.body.next_inst(inst);
             eliminator.body.resolve_operands(inst);
-            is_sure_to_run &= !Behaviour::of(eliminator.module, &eliminator.body[inst]).may_stop();
-            changed |= eliminator.visit(block, inst, is_sure_to_run).is_some();
+            match &eliminator.body[inst] {
+                InstData { op: Op::Load(_) | Op::Store(_), .. } => {
+                    changed |= eliminator.visit(block, inst, is_sure_to_run).is_some();
+                }
+                other => is_sure_to_run &= !Behaviour::of(eliminator.module, other).may_stop(),
+            }
         }
     }
     body.commit_replacements();

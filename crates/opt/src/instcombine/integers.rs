@@ -186,7 +186,11 @@ impl Combiner<'_> {
         let Op::Binary(op @ (Add | Sub | Mul | Shl)) = data.op else { return false };
         let known = || self.known(data.operands[0]).zip(self.known(data.operands[1]));
         let operands = (!data.flags.contains(Flags::NSW | Flags::NUW)).then(known).flatten();
-        let added = operands.map_or(NO_FLAGS, |(left, right)| Known::safe_flags(op, left, right)) - data.flags;
+        let Some((left, right)) = operands else { return false };
+        let mut added = NO_FLAGS;
+        for (flag, signed) in [(Flags::NSW, true), (Flags::NUW, false)] {
+            added.set(flag, !data.flags.contains(flag) && Known::cannot_wrap(op, signed, left, right));
+        }
         if !added.is_empty() {
             self.body[inst].flags |= added;
         }

@@ -68,8 +68,14 @@ fn run(module: &mut Module, body: &mut Body, may_use_any_form: bool) -> bool {
     let mut combiner = Combiner { module, body, flow, facts, may_use_any_form };
     let mut changed = false;
     for _ in 0..ROUNDS {
-        let insts = combiner.body.snapshot(flow.cfg.order().iter().copied());
-        let swept = insts.iter().filter(|&&inst| combiner.simplify(inst)).count() > 0;
+        let mut swept = false;
+        for &block in flow.cfg.order() {
+            let mut next = combiner.body.first_inst(block);
+            while let Some(inst) = next {
+                next = combiner.body.next_inst(inst);
+                swept |= combiner.simplify(inst);
+            }
+        }
         changed |= swept;
         // Only a phi can come before what it uses, and so have missed a change.
         let blocks = flow.cfg.order().iter().filter(|_| swept);
@@ -89,6 +95,7 @@ impl Combiner<'_> {
         let data = &self.body[inst];
         let has_rules = match data.op {
             Op::Store(_) | Op::Br | Op::CondBr | Op::Ret => false,
+            Op::Gep { .. } => data.operands[1..].iter().all(|index| index.as_const().is_some()),
             Op::Load(_) => data.operands[0].as_const().is_some(),
             _ => true,
         };
@@ -128,7 +135,7 @@ impl Combiner<'_> {
         changed | self.add_safe_flags(inst)
     }
 
-    #[inline]
+    #[inline(always)]
     fn put_constant_last(&mut self, inst: Inst) -> bool {
         let data = &self.body[inst];
         let op = match data.op {

@@ -11,24 +11,23 @@ const STEPS: usize = 4;
 impl Combiner<'_> {
     /// The base, the bytes and the flags of a `getelementptr` whose indices are all constant.
     fn constant_offset(&self, pointer: Value) -> Option<(Value, i64, Flags)> {
-        let (op, flags, operands): (_, _, Operands) =
-            match (self.body.definition(pointer), self.module.const_kind(pointer)) {
-                (Some(data @ InstData { op: Op::Gep { .. }, .. }), _) => {
-                    (data.op, data.flags, operands_from(&data.operands))
-                }
-                (_, Some(ConstKind::Expr(expr))) => {
-                    (expr.op, expr.flags, expr.operands.iter().map(|&it| it.into()).collect())
-                }
-                _ => return None,
-            };
+        let of_expression: Operands;
+        let (op, flags, operands) = match (self.body.definition(pointer), self.module.const_kind(pointer)) {
+            (Some(data), _) => (data.op, data.flags, &data.operands),
+            (_, Some(ConstKind::Expr(expr))) => {
+                of_expression = expr.operands.iter().map(|&it| it.into()).collect();
+                (expr.op, expr.flags, &of_expression)
+            }
+            _ => return None,
+        };
         let Op::Gep { source } = op else { return None };
+        operands[1..].iter().try_for_each(|index| index.as_const().map(drop))?;
         let terms = self.module.gep_terms(source, &operands[1..]);
         let is_plain = self.type_of(operands[0]) == self.type_of(pointer) && !self.module.types.is_scalable(source);
         (is_plain && terms.scaled.is_empty()).then_some((operands[0], terms.constant, flags))
     }
 
     pub(super) fn gep(&mut self, inst: Inst) -> Option<Rewrite> {
-        self.body[inst].operands[1..].iter().try_for_each(|index| index.as_const().map(drop))?;
         let ((mut base, mut bytes, mut flags), ty) = (self.constant_offset(inst.into())?, self.body[inst].ty);
         if bytes == 0 {
             return Some(Same(base));

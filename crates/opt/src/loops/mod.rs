@@ -103,8 +103,9 @@ pub(crate) fn edit_hints(module: &mut Module, old: Option<Md>, keep: fn(&str) ->
 }
 
 /// Puts a copy of `data`, with its operands mapped, at the builder's position, unless it folds to a constant.
+#[inline]
 fn copy_mapped(builder: &mut Builder<'_>, mut data: InstData, map: impl Fn(Value) -> Value) -> Value {
-    data.operands.iter_mut().for_each(|operand| *operand = map(*operand));
+    data.operands.map_padded(map);
     // These hold within one iteration, and a copy is of another.
     data.metadata = builder.module.filter_attachments(data.metadata, |kind| !matches!(kind, "noalias" | "alias.scope"));
     crate::fold::fold(builder.module, builder.body, &data).unwrap_or_else(|| builder.insert(data).into())

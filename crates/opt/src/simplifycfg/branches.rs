@@ -56,10 +56,8 @@ impl Graph<'_> {
 
     /// Appends the block's only successor to it, if nothing else leads there.
     pub(super) fn absorb_successor(&mut self, block: Block) -> bool {
-        let branch = self.body.terminator(block);
-        let is_private =
-            |&next: &Block| self.body[branch].op == Op::Br && next != block && self.predecessors[next].len() == 1;
-        let Some(next) = self.body.successors(block).next().filter(is_private) else { return false };
+        let is_private = |&next: &Block| next != block && self.predecessors[next].len() == 1;
+        let Some(next) = self.jump_target(block).filter(is_private) else { return false };
         append_block(self.module, self.body, block, next);
         self.inherit_edges(block, next);
         true
@@ -67,10 +65,7 @@ impl Graph<'_> {
 
     /// Lets the predecessors of a block that only branches go straight to its target.
     pub(super) fn bypass_empty(&mut self, block: Block) -> bool {
-        let is_only = |&target: &Block| self.ending(block) == Op::Br && target != block;
-        let Some(target) = self.body.successors(block).next().filter(is_only) else {
-            return false;
-        };
+        let Some(target) = self.jump_target(block).filter(|&target| target != block) else { return false };
         // The way into a loop and the way round it are left as blocks of their own, with their metadata.
         let is_needed = block == self.body.entry() || self.is_loop_header[target] || self.has_phis(block);
         if is_needed || self.work_in(block).next().is_some() || self.is_crowded(target) || self.is_crowded(block) {

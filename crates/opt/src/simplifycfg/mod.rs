@@ -24,7 +24,7 @@ const ROUNDS: usize = 12;
 struct Graph<'a> {
     module: &'a mut Module,
     body: &'a mut Body,
-    predecessors: SecondaryMap<Block, SmallVec<[Block; 4]>>,
+    predecessors: PrimaryMap<Block, SmallVec<[Block; 4]>>,
     is_loop_header: SecondaryMap<Block, bool>,
     /// While lines are merged, crowded blocks are not told of each change to their edges, but of all at the end.
     is_deferred: SecondaryMap<Block, bool>,
@@ -34,7 +34,7 @@ struct Graph<'a> {
 }
 
 fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
-    if !body.has_plain_control_flow() {
+    if body.flow().cfg.edges().is_empty() && body.block_count() == 1 || !body.has_plain_control_flow() {
         return false;
     }
     let mut changed = false;
@@ -45,7 +45,7 @@ fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
         } else if !threading::thread_known_edges(module, body, remarks) {
             let (flow, count) = (body.flow(), body.block_capacity());
             let (predecessors, is_loop_header) =
-                (SecondaryMap::with_capacity(count), SecondaryMap::with_capacity(count));
+                (std::iter::repeat_with(SmallVec::new).take(count).collect(), SecondaryMap::with_capacity(count));
             let (is_deferred, origins) = Default::default();
             if !(Graph { module, body, predecessors, is_loop_header, is_deferred, origins, remarks }).sweep(&flow.cfg) {
                 break;
@@ -102,6 +102,13 @@ impl Graph<'_> {
 
     fn ending(&self, block: Block) -> Op {
         self.body[self.body.terminator(block)].op
+    }
+
+    /// Where the block goes, if it ends in a plain branch.
+    #[inline]
+    fn jump_target(&self, block: Block) -> Option<Block> {
+        let end = &self.body[self.body.terminator(block)];
+        (end.op == Op::Br).then(|| end.operands[0].as_block())?
     }
 
     /// A block's terminator, with its operands up to date.

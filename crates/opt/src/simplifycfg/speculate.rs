@@ -42,8 +42,7 @@ impl Graph<'_> {
         let Some((condition, targets)) = self.fork(head) else { return false };
         // For each side, the block that reaches the join, and the join.
         let [(then, join), (otherwise, other_join)] = targets.map(|target| {
-            let next = &self.body[self.body.terminator(target)];
-            let next = next.successors().next().filter(|_| next.op == Op::Br && self.can_hoist(target, head));
+            let next = self.jump_target(target).filter(|_| self.can_hoist(target, head));
             next.map_or((head, target), |next| (target, next))
         });
         if join != other_join || self.is_crowded(join) || self.is_loop_header[join] {

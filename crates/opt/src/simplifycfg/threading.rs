@@ -25,6 +25,10 @@ pub(super) fn thread_known_edges(module: &mut Module, body: &mut Body, remarks: 
             edges.retain(|edge| is_complete && all.iter().filter(|other| other.1 == edge.1).count() == 1);
         }
     }
+    plans.retain(|(_, edges)| !edges.is_empty());
+    if plans.is_empty() {
+        return false;
+    }
     let (uses, mut slots, mut is_touched, mut changed) =
         (Uses::of(body), Vec::new(), SecondaryMap::<Block, bool>::new(), false);
     let known = body.inst_capacity();

@@ -8,7 +8,7 @@ mod expand;
 mod slices;
 mod usage;
 
-use crate::mem2reg::static_slots;
+use crate::mem2reg::{accessed_whole, static_slots};
 use crate::{Pass, Remarks, Run, promote};
 use usage::Usage;
 use warpglass_analysis::Uses;
@@ -30,10 +30,19 @@ fn run(module: &mut Module, body: &mut Body, remarks: &mut Remarks) -> bool {
         if waiting.is_empty() {
             break;
         }
-        let (uses, mut variables, mut refused) = (Uses::of(body), Vec::new(), Vec::new());
+        // Most slots are scalars that need no cutting, and then nobody's users have to be found.
+        let is_whole = accessed_whole(module, body, &waiting, |_, _| {});
+        let is_ready = |types: &Types, (slot, ty): (Inst, Type)| is_whole(slot) && types.scalar_bits(ty).is_some();
+        let uses = waiting.iter().any(|&slot| !is_ready(&module.types, slot)).then(|| Uses::of(body));
+        let (mut variables, mut refused) = (Vec::with_capacity(waiting.len()), Vec::new());
         let (mut progressed, mut expansions) = (false, Vec::new());
         for (slot, allocated) in std::mem::take(&mut waiting) {
-            let verdict = usage.survey(module, body, &uses, slot, allocated);
+            let Some(uses) = uses.as_ref().filter(|_| !is_ready(&module.types, (slot, allocated))) else {
+                variables.push(slot);
+                progressed = true;
+                continue;
+            };
+            let verdict = usage.survey(module, body, uses, slot, allocated);
             let wanted = verdict.map(|()| expand::plan(module, body, &usage, allocated));
             let outcome = match wanted {
                 Ok(planned) if planned.is_empty() => {

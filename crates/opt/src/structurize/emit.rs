@@ -19,6 +19,8 @@ struct Emitter<'a> {
     builder: Builder<'a>,
     plan: &'a Plan<'a>,
     flags: FxHashMap<Target, Inst>,
+    /// The name of the blocks that stand for none of the old ones.
+    flow: Symbol,
     depth: u32,
     return_span: Span,
 }
@@ -32,8 +34,9 @@ pub(super) fn rebuild(
 ) -> Result<Vec<Inst>> {
     let (old_blocks, old_entry): (Vec<_>, _) = (body.blocks().collect(), body.entry());
     let entry = body.add_block(None, Span::NONE, Some(old_entry));
+    let flow = module.symbols.intern("flow");
     let builder = Builder::at_end(module, body, entry, Span::NONE);
-    let mut emitter = Emitter { builder, plan, flags: FxHashMap::default(), depth: 0, return_span: Span::NONE };
+    let mut emitter = Emitter { builder, plan, flags: FxHashMap::default(), flow, depth: 0, return_span: Span::NONE };
     emitter.sequence(old_entry, false)?;
     emitter.builder.span = emitter.return_span.or(emitter.builder.span);
     let result = result.map(|(slot, ty)| emitter.builder.load(ty, slot.into(), Access::default()));
@@ -58,8 +61,11 @@ impl Emitter<'_> {
             Target::Repeat(_) => "repeat",
             _ => "pending",
         };
-        let name = Some(self.builder.module.symbols.intern(name));
-        (*self.flags.entry(target).or_insert_with(|| new_slot(&mut self.builder, Type::I1, name))).into()
+        let slot = self.flags.entry(target).or_insert_with(|| {
+            let name = self.builder.module.symbols.intern(name);
+            new_slot(&mut self.builder, Type::I1, Some(name))
+        });
+        (*slot).into()
     }
 
     fn set_flag(&mut self, target: Target, value: Value) {
@@ -78,8 +84,7 @@ impl Emitter<'_> {
     }
 
     fn create_block(&mut self) -> Block {
-        let name = self.builder.module.symbols.intern("flow");
-        self.builder.body.create_block(Some(name), self.builder.span)
+        self.builder.body.create_block(Some(self.flow), self.builder.span)
     }
 
     fn begin(&mut self, block: Block) {
@@ -143,7 +148,7 @@ impl Emitter<'_> {
 
     fn block(&mut self, block: Block, to_place: &mut Vec<Block>) -> Result<Vec<Target>> {
         let (current, body) = (self.builder.block(), &mut *self.builder.body);
-        let is_unnamed = body[current].name.is_none_or(|name| &self.builder.module.symbols[name] == "flow");
+        let is_unnamed = body[current].name.is_none_or(|name| name == self.flow);
         if is_unnamed {
             (body[current].name, body[current].span) = (body[block].name, body[block].span);
         }

@@ -63,7 +63,8 @@ fn demote_phis(builder: &mut Builder<'_>, plan: &Plan<'_>) -> Vec<Inst> {
 
 fn demote_loop_results(builder: &mut Builder<'_>, plan: &Plan<'_>) -> Vec<Inst> {
     let (mut slots, mut slot_of) = (Vec::new(), SecondaryMap::<Inst, Option<Inst>>::new());
-    for user in builder.body.snapshot(builder.body.blocks()) {
+    let has_loops = !plan.loops.headers().is_empty();
+    for user in builder.body.snapshot(builder.body.blocks().filter(|_| has_loops)) {
         for index in 0..builder.body[user].operands.len() {
             let Some(definition) = builder.body[user].operands[index].as_inst() else { continue };
             let home = builder.body.block_of(definition);

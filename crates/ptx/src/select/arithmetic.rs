@@ -48,7 +48,7 @@ impl Selector<'_> {
             let factors = self.operands_of(it, Op::Binary(Mul))?;
             let is_widening =
                 class == Class::Long && self.body.definition(factors[0]).is_some_and(|it| matches!(it.op, Op::Cast(_)));
-            (self.uses.users(it.as_inst()?).len() == 1 && !is_widening)
+            (self.sole_users.user(it.as_inst()?).is_some() && !is_widening)
                 .then(|| [factors[0], factors[1], inputs[1 - side]])
         });
         if let Some(inputs) = product {

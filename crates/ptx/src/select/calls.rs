@@ -10,7 +10,8 @@ fn text(text: impl Into<String>) -> Piece {
 
 impl Selector<'_> {
     fn verbatim(&mut self, pieces: Vec<Piece>, operands: &[Operand]) {
-        self.emit(&[], operands).verbatim = pieces;
+        let instruction = self.emit(&[], operands);
+        (instruction.role, instruction.verbatim) = (crate::code::Role::Verbatim, Some(pieces.into()));
     }
 
     pub(super) fn give_result(&mut self, value: Value) {

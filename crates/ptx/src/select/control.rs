@@ -1,7 +1,7 @@
 //! Branches, and the copies that stand for phis.
 
 use super::Selector;
-use crate::code::{Label, Operand};
+use crate::code::{Label, Operand, Role};
 use rustc_hash::FxHashMap;
 use warpglass_ir::*;
 
@@ -48,7 +48,7 @@ impl Selector<'_> {
     }
 
     fn edge(&mut self, from: Block, to: Block, next: Option<Block>) {
-        let (body, mut copies) = (self.body, Vec::new());
+        let (body, mut copies) = (self.body, smallvec::SmallVec::<[_; 4]>::new());
         for phi in body.phis(to) {
             let value = self.crowded.get(&(phi, from)).copied().or_else(|| body[phi].incoming_from(from));
             let Some(value) = value.filter(|&value| !self.module.is_undefined(value)) else {
@@ -65,7 +65,7 @@ impl Selector<'_> {
         }
         for (class, target, source, span) in copies.into_iter().filter(|copy| copy.1 != copy.2) {
             let copy = self.emit(&["mov", class.bits()], &[target, source]);
-            (copy.span, copy.is_phi_copy) = (span, true);
+            (copy.span, copy.role) = (span, Role::PhiCopy);
         }
         if Some(to) != next {
             self.emit(&["bra"], &[Operand::Label(Label::Block(to))]);

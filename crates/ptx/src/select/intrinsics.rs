@@ -77,7 +77,7 @@ impl Selector<'_> {
     /// The shuffle that gives this value, if that has only one user.
     pub(super) fn own_shuffle(&self, value: Value) -> Option<Inst> {
         let is_shuffle = |&inst: &Inst| self.module.intrinsic(&self.body[inst]) == Some(Warp(WarpOp::Shuffle));
-        value.as_inst().filter(is_shuffle).filter(|&inst| self.uses.users(inst).len() == 1)
+        value.as_inst().filter(is_shuffle).filter(|&inst| self.sole_users.user(inst).is_some())
     }
 
     fn only(&mut self, parts: &[&'static str], operands: &[Operand]) -> Option<()> {

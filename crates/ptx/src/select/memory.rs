@@ -1,7 +1,7 @@
 //! Parameters, loads, stores, atomics and fences.
 
 use super::Selector;
-use crate::code::{Class, Operand};
+use crate::code::{Class, Operand, Operands};
 use smallvec::{SmallVec, smallvec};
 use warpglass_analysis::{Aliasing, Uses};
 use warpglass_gpu::{Scope, split_offset};
@@ -39,14 +39,31 @@ pub fn atomic_name(op: RmwOp, ty: Type) -> Option<&'static str> {
     [Type::I32, Type::I64].into_iter().position(|integer| integer == ty).map(|width| names[width])
 }
 
-type Operands = SmallVec<[Operand; 4]>;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Parameter {
+    Plain,
+    ByValue,
+    /// A kernel's buffer that nothing writes to while it runs.
+    ReadOnly,
+}
+
+impl Parameter {
+    pub fn of(module: &Module, id: GlobalId, index: usize) -> Parameter {
+        let has = |key: &str| module.param_attribute(id, index, key).is_some();
+        match module.passed_by_value(id, index) {
+            Some(_) => Parameter::ByValue,
+            None if has("noalias") && has("readonly") && module.is_kernel(id) => Parameter::ReadOnly,
+            None => Parameter::Plain,
+        }
+    }
+}
 
 /// The instructions that point into a by-value parameter.
-pub(super) fn into_parameters(module: &Module, id: GlobalId, body: &Body) -> SecondaryMap<Inst, bool> {
+pub(super) fn into_parameters(body: &Body, parameters: &[Parameter]) -> SecondaryMap<Inst, bool> {
     let mut found = SecondaryMap::new();
-    if (0..body.params.len()).any(|index| module.passed_by_value(id, index).is_some()) {
+    if parameters.contains(&Parameter::ByValue) {
         let is_by_value =
-            |it: &Value| matches!(it.kind(), ValueKind::Param(at) if module.passed_by_value(id, at).is_some());
+            |it: &Value| matches!(it.kind(), ValueKind::Param(at) if parameters[at] == Parameter::ByValue);
         let mut work: Vec<_> = body.all_insts().filter(|&inst| body[inst].operands.iter().any(is_by_value)).collect();
         while let Some(inst) = work.pop() {
             if !matches!(body[inst].op, Op::Load(_)) && !std::mem::replace(&mut found[inst], true) {
@@ -66,7 +83,7 @@ impl Selector<'_> {
             }
             self.span = param.span;
             let register = Operand::Register(number, Class::of(self.module, param.ty));
-            if self.module.passed_by_value(self.id, index).is_some() {
+            if self.parameters[index] == Parameter::ByValue {
                 self.emit(&["mov.u64"], &[register, Operand::Parameter(index)]);
                 continue;
             }
@@ -100,19 +117,18 @@ impl Selector<'_> {
 
     fn by_value(&self, pointer: Value) -> Option<usize> {
         let ValueKind::Param(index) = pointer.kind() else { return None };
-        self.module.passed_by_value(self.id, index).map(|_| index)
+        (self.parameters[index] == Parameter::ByValue).then_some(index)
     }
 
     /// Whether nothing writes to this place while the kernel runs, so that the texture cache can serve it.
     fn is_read_only(&self, load: &InstData) -> bool {
-        let (module, aliasing) = (self.module, Aliasing::of(self.id, self.body));
-        let is_promised =
-            |index| ["noalias", "readonly"].iter().all(|key| module.param_attribute(self.id, index, key).is_some());
-        let root = || aliasing.object(aliasing.address(module, self.body, load.operands[0]).family).root;
-        module.attachment(load.metadata, "invariant.load").is_some()
-            || module.is_kernel(self.id)
-                && (0..self.body.params.len()).any(is_promised)
-                && matches!(root().kind(), ValueKind::Param(index) if is_promised(index))
+        let root = || {
+            let aliasing = Aliasing::of(self.id, self.body);
+            aliasing.object(aliasing.address(self.module, self.body, load.operands[0]).family).root
+        };
+        self.module.attachment(load.metadata, "invariant.load").is_some()
+            || self.parameters.contains(&Parameter::ReadOnly)
+                && matches!(root().kind(), ValueKind::Param(index) if self.parameters[index] == Parameter::ReadOnly)
     }
 
     /// The lanes of a vector that the vectoriser built, or the one scalar.
@@ -213,10 +229,10 @@ impl Selector<'_> {
         let (cache, vector) = (if is_cached { ".nc" } else { "" }, ["", ".v2", ".v4"][count / 2]);
         let place = before.len();
         before.push(base);
-        before.extend_from_slice(&after);
+        after.iter().for_each(|&operand| before.push(operand));
         let instruction = self.emit(&[opcode, semantics, scope, state_space, cache, vector, suffix], &before);
-        instruction.address = Some((place, offset));
-        instruction.braces = (count > 1).then_some((index, index + count - 1));
+        instruction.address = Some((place as u8, offset));
+        instruction.braces = (count > 1).then_some((index as u8, (index + count - 1) as u8));
         Some(())
     }
 }

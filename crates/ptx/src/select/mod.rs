@@ -11,10 +11,9 @@ pub use intrinsics::has_instruction;
 pub use memory::{atomic_name, memory_type};
 
 use crate::Program;
-use crate::code::{Class, Function, Instruction, Label, Operand};
+use crate::code::{Class, Function, Instruction, Label, Operand, Operands, Role};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-use warpglass_analysis::{Uses, effects::is_removable};
+use warpglass_analysis::{SoleUsers, Uses, effects::is_removable};
 use warpglass_gpu::Frame;
 use warpglass_ir::*;
 
@@ -27,9 +26,10 @@ struct Selector<'a> {
     module: &'a Module,
     id: GlobalId,
     body: &'a Body,
+    parameters: Vec<memory::Parameter>,
     /// The pointers into by-value parameters.
     in_parameters: SecondaryMap<Inst, bool>,
-    uses: std::rc::Rc<Uses>,
+    sole_users: std::rc::Rc<SoleUsers>,
     depot: Frame,
     /// For each register, whether anything reads it.
     needed: Vec<bool>,
@@ -37,6 +37,7 @@ struct Selector<'a> {
     forwarded: SecondaryMap<Inst, Option<Operand>>,
     /// In runs, one for each IR instruction, of which the last comes first.
     code: &'a mut Vec<Instruction>,
+    opcodes: String,
     /// What each phi with many entries gets from each block.
     crowded: FxHashMap<(Inst, Block), Value>,
     span: Span,
@@ -53,24 +54,27 @@ pub fn function<'a>(
     Frame::shared(module, body, SHARED_BYTES)?;
     let (depot, needed) =
         (Frame::private(module, body, LOCAL_BYTES)?, vec![false; body.inst_capacity() + body.params.len()]);
+    let parameters: Vec<_> = (0..body.params.len()).map(|index| memory::Parameter::of(module, id, index)).collect();
     let mut selector = Selector {
         program,
         module,
         id,
         body,
-        in_parameters: memory::into_parameters(module, id, body),
-        uses: Uses::of(body),
+        in_parameters: memory::into_parameters(body, &parameters),
+        parameters,
+        sole_users: SoleUsers::of(body),
         depot,
         needed,
         forwarded: SecondaryMap::new(),
         code,
+        opcodes: String::with_capacity(12 * body.inst_count()),
         crowded: control::crowded_phis(body),
         span: Span::NONE,
     };
     let (cfg, mut runs) = (&body.flow().cfg, Vec::with_capacity(body.inst_count() + body.block_capacity()));
     for (position, &block) in cfg.order().iter().enumerate().rev() {
         let next = cfg.order().get(position + 1).copied();
-        for inst in std::iter::successors(body.last_inst(block), |&inst| body.previous_inst(inst)) {
+        for inst in body.insts_backwards(block) {
             if selector.needed[inst.index()] || !is_removable(module, &body[inst]) {
                 selector.span = body[inst].span;
                 runs.push(selector.code.len());
@@ -85,12 +89,12 @@ pub fn function<'a>(
     }
     runs.push(selector.code.len());
     selector.parameters();
-    let (register_count, depot) = (selector.needed.len(), selector.depot);
+    let (register_count, opcodes, depot) = (selector.needed.len(), selector.opcodes, selector.depot);
     let (mut instructions, mut rest) = (Vec::with_capacity(code.len()), &mut code[..]);
     for &start in runs.iter().rev() {
-        instructions.extend(rest.split_off_mut(start..).unwrap_or_default());
+        rest.split_off_mut(start..).into_iter().flatten().for_each(|instruction| instructions.push(instruction));
     }
-    Ok(Function { instructions, register_count, depot })
+    Ok(Function { instructions, opcodes, register_count, depot })
 }
 
 impl Selector<'_> {
@@ -120,10 +124,16 @@ impl Selector<'_> {
     }
 
     fn emit(&mut self, parts: &[&'static str], operands: &[Operand]) -> &mut Instruction {
-        let instruction = self.code.push_mut(Instruction { span: self.span, ..Instruction::default() });
-        parts.iter().filter(|part| !part.is_empty()).for_each(|part| instruction.parts.push(part));
-        operands.iter().for_each(|&operand| instruction.operands.push(operand));
-        instruction
+        let (role, start) = (Role::of(parts.first().unwrap_or(&"")), self.opcodes.len());
+        parts.iter().filter(|part| !part.is_empty()).for_each(|part| self.opcodes.push_str(part));
+        let operands = match *operands {
+            [a] => Operands::from_buf_and_len([a; 4], 1),
+            [a, b] => Operands::from_buf_and_len([a, b, b, b], 2),
+            [a, b, c] => Operands::from_buf_and_len([a, b, c, c], 3),
+            _ => Operands::from_slice(operands),
+        };
+        let (opcode, span) = (start..self.opcodes.len(), self.span);
+        self.code.push_mut(Instruction { role, opcode, operands, span, ..Instruction::default() })
     }
 
     /// Emits an instruction into a new register.
@@ -135,7 +145,7 @@ impl Selector<'_> {
 
     /// `result = parts(inputs)`
     fn apply(&mut self, parts: &[&'static str], result: Operand, inputs: &[Value]) -> Option<()> {
-        let mut operands = SmallVec::<[Operand; 4]>::new();
+        let mut operands = Operands::new();
         operands.push(result);
         inputs.iter().for_each(|&input| operands.push(self.operand(input)));
         self.emit(parts, &operands);
@@ -156,7 +166,7 @@ impl Selector<'_> {
 
     /// For each member of an instruction's result, the register of the instruction that extracts it.
     fn members(&mut self, inst: Inst) -> Vec<Operand> {
-        let (module, body, uses) = (self.module, self.body, self.uses.clone());
+        let (module, body, uses) = (self.module, self.body, Uses::of(self.body));
         let position = |user: Inst| match body[user].op {
             Op::ExtractValue(path) => Some(module.paths[path][0].into()),
             _ => module.as_int(*body[user].operands.get(1)?),

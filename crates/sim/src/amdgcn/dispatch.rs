@@ -8,9 +8,9 @@ use crate::memory::Usage;
 use crate::{Kernel, Linked, Memory, Parameter, Place, Segment, Shape, Warp, hsa};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
+use warpglass_ir::limits::BLOCK_THREADS;
 use warpglass_ir::{Diagnostic, Result, Span};
 
-const MAX_THREADS: u32 = 1024;
 const MAX_SHARED_BYTES: u64 = 64 << 10;
 
 pub struct Program {
@@ -38,7 +38,7 @@ impl Dispatch {
     fn check_block(&self, shape: Shape) -> Result<()> {
         let signature = &self.program.signature;
         let (most, span) =
-            signature.max_threads.filter(|most| most.0 < MAX_THREADS).unwrap_or((MAX_THREADS, self.program.span));
+            signature.max_threads.filter(|most| most.0 < BLOCK_THREADS).unwrap_or((BLOCK_THREADS, self.program.span));
         if shape.threads_per_block() > most {
             let message = format!("the kernel allows {most} threads in a block, not {}", shape.threads_per_block());
             return Err(Diagnostic::error("launch", span, message));

@@ -53,7 +53,7 @@ impl TargetRegion {
 
 impl KernelFacts {
     pub fn of(module: &Module, id: GlobalId) -> KernelFacts {
-        let (name, parameters) = (source_name(module.name(id)).to_owned(), crate::ir::load(module, id).parameters());
+        let (name, parameters) = (source_name(module.name(id)).to_owned(), crate::ir::parameters(module, id));
         let (bounds, warp_width) = (warpglass_gpu::block_bounds(module, id), warpglass_gpu::warp_width(module, id));
         KernelFacts { id, name, parameters, bounds, warp_width, region: TargetRegion::of(module, id) }
     }
@@ -77,12 +77,21 @@ pub struct Event {
     pub description: String,
 }
 
+/// A variable that kernels use.
+pub struct Resident {
+    pub id: GlobalId,
+    /// What kernels call it.
+    pub name: String,
+    pub address: u64,
+    /// One whose initialiser holds an address is all zeros until a launch that uses it has been linked.
+    pub is_filled: bool,
+}
+
 #[derive(Default)]
 pub struct Device {
     /// By their addresses.
     pub kernels: FxHashMap<u64, Rc<KernelFacts>>,
-    /// The variables that kernels use, with their addresses on the device.
-    pub residents: Vec<(GlobalId, u64)>,
+    pub residents: Vec<Resident>,
     /// From a host variable to the device's copy of it.
     pub twins: FxHashMap<u64, u64>,
     pub pending: Option<KernelCall>,

@@ -1,7 +1,7 @@
 //! Gives a module's variables their memory and its functions their addresses.
 
 use super::calls::Callee;
-use super::device::KernelFacts;
+use super::device::{KernelFacts, Resident};
 use super::heap::{Role, Side};
 use super::library;
 use super::machine::{Halting, Machine};
@@ -36,7 +36,7 @@ pub fn link(machine: &mut Machine, mut module: Module, entry: GlobalId) -> Halti
         addresses.extend(module.as_global(target.into()).and_then(|target| Some((id, *addresses.get(&target)?))));
     }
     for id in reached_globals(module, reached.iter().copied().filter(|id| kernels.contains(id))) {
-        addresses.get(&id).map_or(Ok(()), |&address| make_resident(machine, module, id, address))?;
+        make_resident(machine, module, id, addresses.get(&id).copied())?;
     }
     let (mut unused, no_body) = (Memory::default(), Body::default());
     let mut decoder = HostDecoder::new(module, addresses.clone(), (&mut unused, &no_body));
@@ -95,26 +95,43 @@ fn place_variable(machine: &mut Machine, module: &Module, id: GlobalId) -> Halti
     let is_zero = variable.initializer.is_some_and(|it| module.constants[it].kind == ConstKind::Zero);
     let side = match global.space {
         AddressSpace::GENERIC => Side::Host,
-        // The addresses in a variable are those of one launch, so it cannot outlast that.
+        // Only a launch can work out the device's addresses in an initialiser.
         AddressSpace::GLOBAL | AddressSpace::CONSTANT if is_zero || module.initial_bytes(id).is_ok() => {
             if module.attribute(variable.attributes, "managed").is_some() { Side::Managed } else { Side::Device }
         }
         _ => return Ok(None),
     };
-    let role = if variable.constant && !variable.externally_initialized { Role::Constant } else { Role::Variable };
-    allocate(machine, module, id, side, role).map(Some)
+    allocate(machine, module, id, side, role_of(variable)).map(Some)
 }
 
-/// Of a variable that a kernel uses, so that what one launch leaves in it is there for the next.
-fn make_resident(machine: &mut Machine, module: &Module, id: GlobalId, mut address: u64) -> Halting<()> {
-    let Some(block) = machine.heap.live(address).filter(|block| block.role == Role::Variable) else { return Ok(()) };
-    if block.side == Side::Host {
-        let Ok(bytes) = module.initial_bytes(id) else { return Ok(()) };
-        let twin = allocate(machine, module, id, Side::Device, Role::Variable)?;
-        machine.heap.fill(twin, &bytes);
-        machine.device.twins.insert(std::mem::replace(&mut address, twin), twin);
-    }
-    machine.device.residents.push((id, address));
+fn role_of(variable: &Variable) -> Role {
+    if variable.constant && !variable.externally_initialized { Role::Constant } else { Role::Variable }
+}
+
+/// Of a variable that a kernel uses, so that its address, and what one launch leaves in it, are there for the next.
+fn make_resident(machine: &mut Machine, module: &Module, id: GlobalId, address: Option<u64>) -> Halting<()> {
+    let is_lasting = matches!(module[id].space, AddressSpace::GENERIC | AddressSpace::GLOBAL | AddressSpace::CONSTANT);
+    let Some(variable) = module[id].variable().filter(|it| it.initializer.is_some() && is_lasting) else {
+        return Ok(());
+    };
+    let (role, side) = (role_of(variable), address.and_then(|it| machine.heap.live(it)).map(|block| block.side));
+    let (address, is_filled) = match address.filter(|_| side != Some(Side::Host)) {
+        Some(address) => (address, true),
+        None => {
+            let (own, bytes) = (allocate(machine, module, id, Side::Device, role)?, module.initial_bytes(id).ok());
+            let is_filled = bytes.is_some();
+            machine
+                .heap
+                .fill(own, &bytes.unwrap_or_else(|| vec![0; module.types.size_of(module[id].value_type) as usize]));
+            machine
+                .device
+                .twins
+                .extend(address.filter(|_| is_filled && role == Role::Variable).map(|host| (host, own)));
+            (own, is_filled)
+        }
+    };
+    let name = format!("resident_variable_{}", id.index());
+    machine.device.residents.push(Resident { id, name, address, is_filled });
     Ok(())
 }
 

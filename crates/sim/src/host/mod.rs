@@ -18,6 +18,7 @@ pub use device::{Event, KernelCall};
 
 use crate::{Argument, Counts, FindingKind, Kernel, Limits, Outcome, Simulation};
 use calls::{Served, call_back};
+use device::Resident;
 use heap::{Role, Side};
 use machine::{Halt, Halting, Machine};
 use rustc_hash::FxHashMap;
@@ -69,10 +70,6 @@ fn start(mut functions: std::vec::IntoIter<u64>, arguments: Vec<u64>, is_main: b
         }
         (constructor, _) => call_back(constructor, &[], move |_, _| start(functions, arguments, is_main)),
     }
-}
-
-fn resident_name(id: GlobalId) -> String {
-    format!("resident_variable_{}", warpglass_ir::EntityRef::index(id))
 }
 
 impl Host {
@@ -132,13 +129,24 @@ impl Host {
     }
 
     /// Marks the variables that last from launch to launch, in the module that a kernel is to be compiled from.
-    pub fn expose_variables(&self, module: &mut Module) {
-        for &(id, _) in &self.machine.device.residents {
-            (module[id].name, module[id].linkage) =
-                (Some(module.symbols.intern(&resident_name(id))), Linkage::External);
+    pub fn expose_variables(&mut self, module: &mut Module) {
+        for Resident { id, name, address, is_filled } in &mut self.machine.device.residents {
+            let id = *id;
+            // The addresses of functions may have become numbers by now.
+            if !*is_filled && let Ok(bytes) = module.initial_bytes(id) {
+                self.machine.heap.fill(*address, &bytes);
+                *is_filled = true;
+            }
+            // Most targets refuse an initialiser that holds an address, and the error should name the user's variable.
+            if !*is_filled && module[id].name.is_some() {
+                *name = module.name(id).to_owned();
+            }
+            (module[id].name, module[id].linkage) = (Some(module.symbols.intern(name)), Linkage::External);
             let attributes =
                 module.edit_attributes(AttrSet::EMPTY, &[], &[(warpglass_gpu::RESIDENT, AttrValue::String(None))]);
-            if let GlobalKind::Variable(variable) = &mut module[id].kind {
+            if let GlobalKind::Variable(variable) = &mut module[id].kind
+                && (!variable.constant || variable.externally_initialized)
+            {
                 (variable.externally_initialized, variable.attributes) = (true, attributes);
             }
         }
@@ -148,15 +156,18 @@ impl Host {
     pub fn simulate(&mut self, kernel: Box<dyn Kernel + '_>) -> Result<Simulation> {
         let (machine, span) = (&mut self.machine, kernel.span());
         let call = machine.device.pending.clone().ok_or_else(|| Diagnostic::bug(span, "no launch is pending"))?;
-        let (mut memory, residents) = (machine.lend_memory(&call), &machine.device.residents);
-        memory.residents = residents.iter().map(|&(id, address)| (resident_name(id), address)).collect();
+        let (mut memory, residents) = (machine.lend_memory(&call), &mut machine.device.residents);
+        memory.residents = residents.iter().map(|it| (it.name.clone(), it.address)).collect();
         // Linking gives variables their first contents.
-        let kept: Vec<_> = residents.iter().map(|resident| memory.contents_from(resident.1).to_vec()).collect();
+        let kept: Vec<_> = residents.iter().map(|it| memory.contents_from(it.address).to_vec()).collect();
         let linked = kernel.link(call.shape, &call.arguments, &mut memory)?;
-        residents
-            .iter()
-            .zip(&kept)
-            .for_each(|(resident, bytes)| memory.contents_from(resident.1).copy_from_slice(bytes));
+        for (resident, bytes) in residents.iter_mut().zip(&kept) {
+            let contents = memory.contents_from(resident.address);
+            match resident.is_filled {
+                true => contents.copy_from_slice(bytes),
+                false => resident.is_filled = contents != &bytes[..],
+            }
+        }
         machine.steps += kept.iter().map(|bytes| bytes.len() as u64 / 16).sum::<u64>() + 20 * linked.spans.len() as u64;
         let limits = Limits { per_launch: self.limits.per_launch.saturating_sub(machine.device.steps), ..self.limits };
         Simulation::linked(linked, memory, (call.shape, span), limits)
@@ -189,14 +200,14 @@ impl Host {
         }
     }
 
-    /// The address of a variable, by the name that [`expose_variables`](Self::expose_variables) gave it.
-    pub fn resident(&self, name: &str) -> Option<u64> {
+    /// A variable and its address, by the name that [`expose_variables`](Self::expose_variables) gave it.
+    pub fn resident(&self, name: &str) -> Option<(GlobalId, u64)> {
         self.machine
             .device
             .residents
             .iter()
-            .find(|resident| resident_name(resident.0) == name)
-            .map(|resident| resident.1)
+            .find(|resident| resident.name == name)
+            .map(|resident| (resident.id, resident.address))
     }
 
     /// Lets the program go on after its pending launch, unless that has failed.
@@ -211,13 +222,14 @@ impl Host {
         let (mut machine, mut exit_status) = (self.machine, 0);
         match self.end.map(|halt| *halt) {
             Some(Halt::Refusal(error)) => return Err(error),
-            Some(Halt::Fault(finding)) => machine.findings.add(finding),
+            // Even an echo of an earlier finding has to say why the program stopped.
+            Some(Halt::Fault(finding)) => machine.findings.all.push(finding),
             Some(Halt::Exit(status)) => exit_status = status,
             None => {}
         }
         let caveats = [
-            (machine.order.is_spent, "the race check ran out of its 1 GiB, and left some memory unchecked"),
-            (machine.findings.is_cut_short, "only the first 100 findings are listed"),
+            (machine.order.is_spent, crate::finding::RACE_CHECK_SPENT),
+            (machine.findings.is_cut_short, crate::finding::FINDINGS_CUT),
             (machine.is_output_cut, "only the first 1 MiB of the program's output is kept"),
         ];
         self.caveats.extend(caveats.into_iter().filter_map(|(applies, caveat)| applies.then_some(caveat)));

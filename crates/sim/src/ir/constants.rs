@@ -73,7 +73,7 @@ impl Decoder<'_> {
             }
             (None, ..) if global.body().is_some() => {
                 self.functions.push(id);
-                function_address(self.functions.len() - 1)
+                function_address(id.index())
             }
             (Some(_), AddressSpace::SHARED, true) if self.dynamic_shared.is_some() => self.dynamic_shared.unwrap_or(0),
             (Some(_), AddressSpace::SHARED, is_dynamic) => {

@@ -23,8 +23,11 @@ pub struct Decoder<'a> {
     pub addresses: FxHashMap<GlobalId, u64>,
     /// The variables that have their memory, but not yet their contents.
     pub unfilled: Vec<GlobalId>,
-    /// By position in the program.
+    /// Those that have been mentioned, in that order. Each has its id for its position, so that its address is the same in
+    /// every launch.
     pub functions: Vec<GlobalId>,
+    /// How many of them have been decoded.
+    decoded: usize,
     /// Slots that any function can use: undefined values by their widths, and the ids and sizes of the launch.
     pub undefined: FxHashMap<u32, Slot>,
     pub specials: FxHashMap<Intrinsic, Slot>,
@@ -47,11 +50,12 @@ pub fn kernel(
     let mut decoder = Decoder::new(module, (memory, &no_body), shape, program);
     (decoder.is_spir, decoder.functions) = (warpglass_gpu::is_spir(module, id), vec![id]);
     decoder.shared.skip(GAP);
-    while let Some(&next) = decoder.functions.get(decoder.program.functions.len()) {
-        decoder.decode_function(next, decoder.program.functions.is_empty().then_some(arguments))?;
+    while let Some(&next) = decoder.functions.get(decoder.decoded) {
+        decoder.decode_function(next, (decoder.decoded == 0).then_some(arguments))?;
+        decoder.decoded += 1;
         decoder.fill_variables()?;
     }
-    Ok(simt::link(decoder.program, decoder.shared, 0, &decoder.calls))
+    Ok(simt::link(decoder.program, decoder.shared, id.index(), &decoder.calls))
 }
 
 impl<'a> Decoder<'a> {
@@ -71,6 +75,7 @@ impl<'a> Decoder<'a> {
             addresses,
             unfilled,
             functions,
+            decoded: 0,
             undefined,
             specials,
             function,
@@ -130,7 +135,9 @@ impl<'a> Decoder<'a> {
         self.name_slots(starts.0)?;
         let Program { steps, initial, private, functions, .. } = &mut self.program;
         let (steps, slots, frame) = (starts.0..steps.len(), starts.1..initial.len(), starts.2..private.size());
-        functions.push(Some(Function { steps, slots, frame, ..std::mem::take(&mut self.function) }));
+        let position = self.functions[self.decoded].index();
+        functions.resize_with(functions.len().max(position + 1), || None);
+        functions[position] = Some(Function { steps, slots, frame, ..std::mem::take(&mut self.function) });
         Ok(())
     }
 
@@ -286,7 +293,8 @@ impl<'a> Decoder<'a> {
             _ => {
                 call.callee = self.slot(data.operands[0])?;
                 let direct = named.map(|id| simt::function_position(self.addresses[&id]));
-                self.calls.extend(direct.map(|callee| CallEdge { caller: self.program.functions.len(), callee }));
+                self.calls
+                    .extend(direct.map(|callee| CallEdge { caller: self.functions[self.decoded].index(), callee }));
                 self.emit(Action::Call(call));
             }
         }

@@ -13,8 +13,8 @@ pub type Slots = SmallVec<[Slot; 2]>;
 /// Each scalar of a type, with its offset in memory.
 pub type Leaves = SmallVec<[(Scalar, u64); 2]>;
 
-/// The most scalars in one value.
-const SCALARS: usize = 1024;
+/// The most members of one value, at all depths together.
+const MEMBERS: usize = 2048;
 /// The distance between objects in shared memory.
 pub const GAP: u64 = 256;
 
@@ -61,7 +61,7 @@ impl Decoder<'_> {
 
     pub fn leaves(&self, ty: Type) -> Result<Leaves> {
         let mut leaves = Leaves::new();
-        if ty == Type::VOID || collect(&self.module.types, ty, 0, &mut leaves, &mut (2 * SCALARS)).is_some() {
+        if ty == Type::VOID || collect(&self.module.types, ty, 0, &mut leaves, &mut { MEMBERS }).is_some() {
             return Ok(leaves);
         }
         Err(self.unsupported(format!("a value of type `{}`", describe_type(self.module, ty))))

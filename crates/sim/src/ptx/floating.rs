@@ -133,11 +133,11 @@ pub fn approximation(it: &mut Instruction<'_, '_>) -> Result<Action> {
     let function: fn(f64) -> f64 = match it.name {
         "rsqrt" => |value| 1.0 / value.sqrt(),
         _ if format == Format::Double => return Err(it.unknown()),
-        "sin" => f64::sin,
-        "cos" => f64::cos,
-        "lg2" => f64::log2,
-        "ex2" => f64::exp2,
-        _ => f64::tanh,
+        "sin" => libm::sin,
+        "cos" => libm::cos,
+        "lg2" => libm::log2,
+        "ex2" => libm::exp2,
+        _ => libm::tanh,
     };
     form.on_values(it, 1, move |a, _, _| format.encode(function(a), Rounding::Nearest))
 }

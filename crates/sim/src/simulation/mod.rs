@@ -142,8 +142,8 @@ impl Simulation {
         }
         let Context { memory, counts, spans, findings, stdout, is_stdout_cut, steps, .. } = self.context;
         let caveats = [
-            (memory.is_history_full(), "the race check ran out of its 1 GiB, and left some memory unchecked"),
-            (findings.is_cut_short, "only the first 100 findings are listed"),
+            (memory.is_history_full(), crate::finding::RACE_CHECK_SPENT),
+            (findings.is_cut_short, crate::finding::FINDINGS_CUT),
             (is_stdout_cut, "only the first 1 MiB of the kernel's output is kept"),
         ];
         let outcome = Outcome {

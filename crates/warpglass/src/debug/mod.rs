@@ -11,7 +11,7 @@ pub use memory::{MemoryWindow, ObjectInfo};
 pub use notation::{Notation, Shown};
 pub use registers::RegisterRow;
 
-use crate::{Engine, Failure, Listing, Request, playground::Run};
+use crate::{Engine, Failure, Request, playground::Run};
 use serde::{Deserialize, Serialize};
 use warpglass_ir::LineIndex;
 use warpglass_sim::{Issue, Simulation, WarpId};
@@ -68,7 +68,7 @@ pub struct Scene {
     pub warps: u32,
     pub block_id: [u32; 3],
     /// The code that runs, and the step's line in it and in the source.
-    pub code: Listing,
+    pub code: String,
     pub code_line: u32,
     pub line: u32,
     /// For each lane that has a thread, its index in the block.
@@ -96,7 +96,7 @@ struct Trace {
     /// With a step of 0.
     of: Option<Spot>,
     steps: Vec<Step>,
-    code: Listing,
+    code: String,
     findings: Vec<String>,
 }
 
@@ -155,7 +155,7 @@ impl<'a> Debugger<'a> {
             return Err(Failure::in_options(format!("the launch ends before this warp starts{cause}")));
         }
         let code = run.code();
-        let lines = LineIndex::new(&code.text);
+        let lines = LineIndex::new(&code);
         let step = |issue: Issue| Step { issue, code_line: lines.line(issue.span.start), line: run.line(issue.span) };
         let steps = issues.into_iter().map(step).collect();
         let findings = findings.into_iter().map(|it| run.locate(it)).map(|it| format!("{}: {}", it.kind, it.message));
@@ -235,7 +235,7 @@ impl<'a> Debugger<'a> {
             Some(after) => (after, window(simulation, self.touched, &touches)),
             None => (before.clone(), earlier_memory),
         };
-        let lines: Vec<_> = trace.code.text.lines().collect();
+        let lines: Vec<_> = trace.code.lines().collect();
         let latest = trace.steps[..=at].iter().rev().filter_map(|step| lines.get(step.code_line as usize - 1).copied());
         let (shape, width) = (simulation.shape(), simulation.warp_width());
         let threads =

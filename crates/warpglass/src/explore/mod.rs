@@ -73,7 +73,7 @@ pub struct Tally {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Exploration {
     pub kernels: Vec<KernelInfo>,
-    /// Whether the request has a launch that fits one of them.
+    /// Whether the request has a launch that is for one of them.
     pub uses_launch: bool,
     pub stages: Vec<Stage>,
     /// One more than there are stages that were reached, if counts or a search were asked for.

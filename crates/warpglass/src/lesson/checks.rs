@@ -145,16 +145,7 @@ pub fn judge(lesson: &str, answer: &str) -> Result<Vec<Outcome>, Failure> {
     let lesson = read_lesson(lesson)?;
     let start = lesson.start().ok_or_else(|| Failure::in_options("this lesson has no exercise"))?;
     let state = State::from_json(start.state.as_bytes()).map_err(|error| Failure::in_options(error.to_string()))?;
-    let passes = Some(
-        state
-            .passes
-            .as_deref()
-            .unwrap_or("O2")
-            .split(',')
-            .filter(|name| !name.starts_with('('))
-            .map(str::to_owned)
-            .collect(),
-    );
+    let passes = Some(crate::playground::enabled_passes(state.passes.as_deref()));
     let template = Request { passes, launch: state.launch, ..Request::default() };
     let request =
         |source: &str| Request { source: source.to_owned(), language: language_of(source), ..template.clone() };

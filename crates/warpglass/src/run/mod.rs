@@ -105,7 +105,7 @@ impl<'a> Run<'a> {
             Simulation::new(kernel?, launch.for_simulator(), limits).map(Box::new)
         };
         if request.language.is_assembly() {
-            let launch = Launch::of_kernel(request)?.ok_or_else(Launch::missing)?;
+            let launch = launch.filter(|it| it.function.is_none()).ok_or_else(Launch::missing)?;
             let kernel = assembly::load(request, request.kernel.as_deref().or(launch.kernel.as_deref()));
             let (result, simulation) = (launch.untouched_result(), start(kernel, launch));
             let work = Work::Kernel(
@@ -118,7 +118,7 @@ impl<'a> Run<'a> {
         let mut pipeline = Pipeline::new(request)?;
         pipeline.is_legible = is_legible;
         let mut launch = Launch::or_main(launch, &pipeline)?;
-        let result = RunResult { warnings: std::mem::take(&mut pipeline.warnings), ..launch.untouched_result() };
+        let result = RunResult { warnings: pipeline.warnings.clone(), ..launch.untouched_result() };
         if launch.function.is_some() {
             let work = Work::Program(Box::new(Program::new(pipeline, launch, &passes, target, limits)?));
             return Ok(Run { work, result, locator });

@@ -2,7 +2,7 @@
 
 use super::{Run, Work};
 use crate::executable::Origins;
-use crate::{ElementType, Engine, Failure, Finding, Listing, Request};
+use crate::{ElementType, Engine, Failure, Finding, Request};
 use warpglass_ir::Span;
 use warpglass_sim::{self as sim, Limits, Simulation, WarpId};
 
@@ -41,13 +41,8 @@ impl<'a> Run<'a> {
         self.work.launch().0
     }
 
-    pub(crate) fn code(&mut self) -> Listing {
-        let (_, text, origins) = self.work.launch();
-        let mut origins: Vec<_> = origins.lines().map(|span| self.locator.line(span)).collect();
-        if origins.is_empty() {
-            origins.extend(1..=text.lines().count() as u32);
-        }
-        Listing { text: text.to_owned(), origins }
+    pub(crate) fn code(&mut self) -> String {
+        self.work.launch().1.to_owned()
     }
 
     /// The source line of a place in the code.

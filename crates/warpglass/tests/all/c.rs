@@ -113,6 +113,44 @@ fn whole_programs_pass_their_own_checks_on_every_engine() {
     }
 }
 
+/// Only the IR engine takes these.
+#[test]
+fn addresses_in_device_memory_last_from_launch_to_launch() {
+    let mut request = Request::new(
+        r#"typedef int (*Step)(int);
+        __device__ int up(int x) { return x + 1; }
+        __device__ int flip(int x) { return -x; }
+        __device__ Step steps[2];
+        __device__ int data[4], *cursor = data;
+        __global__ void choose() { steps[0] = up, steps[1] = flip; }
+        __global__ void push(int step) { *cursor++ = flip(0) * up(0) + steps[step](10); }
+        int main() {
+            int seen[4];
+            choose<<<1, 1>>>(), push<<<1, 1>>>(0), push<<<1, 1>>>(1);
+            cudaMemcpyFromSymbol(seen, data, sizeof seen);
+            printf("%d %d %d", seen[0], seen[1], seen[2]);
+        }"#,
+    );
+    request.language = Language::Cuda;
+    assert_eq!(output_of(&request, Engine::Ir, "the program"), "11 -10 0");
+}
+
+/// 64 threads times this chunk wrap round to the loop's start. Thread 0 takes the chunk, and ends the run after a while.
+#[test]
+fn a_long_static_chunk_goes_to_one_thread() {
+    let mut request = Request::new(
+        r#"int main(void) {
+            #pragma omp target parallel for schedule(static, 1 << 26) num_threads(128)
+            for (int i = 0; i < 1 << 26; i++) {
+                if (i == 0) printf("%d ", omp_get_thread_num());
+                if (i == 100000) __builtin_trap();
+            }
+        }"#,
+    );
+    request.language = Language::C;
+    assert_eq!(warpglass::run(&request, Engine::Ir).unwrap().stdout, "0 ");
+}
+
 #[test]
 fn the_language_shows_in_the_text() {
     let kernels = entries(&data("kernels")).into_iter().filter(|it| it.is_dir()).flat_map(|folder| entries(&folder));

@@ -54,6 +54,29 @@ fn damaged_ir_gets_an_answer() {
     }
 }
 
+/// The reader has a shortcut for repeated instructions, and a space at a line's end keeps it from taking that.
+#[test]
+fn a_repeated_instruction_reads_like_a_new_one() {
+    let outcome = |text: &str| {
+        let faults = |failure: Failure| failure.diagnostics.into_iter().map(|it| (it.location.line, it.message));
+        let output = warpglass::optimize(&Request::new(text));
+        output.map(|it| it.listing.text).map_err(|failure| faults(failure).collect::<Vec<_>>())
+    };
+    let texts: Vec<_> = kernel_files().into_iter().map(read).collect();
+    let tricky = read(data("repeats.ll"));
+    assert!(outcome(&tricky).is_ok());
+    for seed in seeds(600) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let text = if seed % 2 == 0 { &tricky } else { &texts[random.usize(..texts.len())] };
+        let text = if seed < 2 { text.clone() } else { damage(text, &mut random) };
+        // A string that has lost its end would take the spaces in.
+        if text.lines().all(|line| line.matches('"').count() % 2 == 0) {
+            let spaced = text.replace('\n', " \n").replace(", !dbg", ",  !dbg");
+            assert_eq!(outcome(&text), outcome(&spaced), "seed {seed}:\n{text}");
+        }
+    }
+}
+
 #[test]
 fn a_damaged_launch_gets_an_answer() {
     let [source, launch] = ["ll", "json"].map(|extension| read(data("formats/launch-v1").with_extension(extension)));

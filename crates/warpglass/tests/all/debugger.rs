@@ -53,7 +53,7 @@ fn a_chosen_warp_shows_its_lanes_values_memory_and_accesses() {
 
         let barrier = go(debugger, store.spot, Move::NextBarrier);
         assert_eq!((barrier.line, &barrier.note), (5, &None), "{engine}");
-        assert!(barrier.code.text.lines().nth(barrier.code_line as usize - 1).unwrap().contains("bar"));
+        assert!(barrier.code.lines().nth(barrier.code_line as usize - 1).unwrap().contains("bar"));
         let stop = go(debugger, barrier.spot, Move::NextBreakpoint);
         assert_eq!(stop.line, 7);
         let inside = next_access(debugger, stop.spot, "writes 4 bytes of global");

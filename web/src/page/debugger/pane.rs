@@ -80,7 +80,7 @@ fn Moves(debugger: Debugger) -> impl IntoView {
 #[component]
 fn State(debugger: Debugger) -> impl IntoView {
     let model = debugger.model;
-    let (code, code_line) = (debugger.part(|scene| scene.code.text.clone()), debugger.part(|scene| scene.code_line));
+    let (code, code_line) = (debugger.part(|scene| scene.code.clone()), debugger.part(|scene| scene.code_line));
     let (findings, note) = (debugger.part(|scene| scene.findings.clone()), debugger.part(|scene| scene.note.clone()));
     let language = Signal::derive(move || code.with(|text| warpglass::playground::language_of(text).to_string()));
     let instruction =

@@ -74,9 +74,8 @@ impl Compiler {
                 return Err(misused(self.span(), what).with_label(span, "the directive"));
             }
             let mentions = |outer: &Header| {
-                (self.at + 1..self.after(self.at + 1)).find(|&at| {
-                    self.tokens[at].text == self.tokens[outer.at].text && !matches!(self.text_at(at - 1), "." | "->")
-                })
+                (self.at + 1..self.after(self.at + 1))
+                    .find(|&at| self.tokens[at].text == self.tokens[outer.at].text && !self.is_member_at(at))
             };
             if let Some(at) = headers.iter().find_map(mentions) {
                 return Err(self.beyond(self.tokens[at].span, "a nest whose inner bounds depend on an outer loop"));
@@ -255,9 +254,7 @@ impl Compiler {
         let (tighter, end) = (precedence("<") + 1, self.find(self.at, &[";"]));
         let is_first = self.is(name) && is_relation(self.text_at(self.at + 1));
         let is_last = self.text_at(end - 1) == name && is_relation(self.text_at(end - 2));
-        let mentions = (self.at..end)
-            .filter(|&at| self.text_at(at) == name && !matches!(self.text_at(at - 1), "." | "->"))
-            .count();
+        let mentions = (self.at..end).filter(|&at| self.text_at(at) == name && !self.is_member_at(at)).count();
         if !is_first && !is_last || mentions > 1 {
             self.at = end;
             return Err(wrong(self));
@@ -291,7 +288,7 @@ impl Compiler {
             _ => return Err(wrong()),
         };
         self.at += before;
-        if (self.at..end - after).any(|at| self.text_at(at) == name && !matches!(self.text_at(at - 1), "." | "->")) {
+        if (self.at..end - after).any(|at| self.text_at(at) == name && !self.is_member_at(at)) {
             return Err(wrong());
         }
         let amount = match least {

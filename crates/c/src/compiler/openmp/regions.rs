@@ -98,6 +98,7 @@ impl Compiler {
                 _ if listed.contains(name) => {
                     shared.extend(directive.lists("shared", name, &self.tokens).then_some(at))
                 }
+                _ if self.is_threadprivate(&object) => shared.push(at),
                 Some("private") => fresh.push(at),
                 Some("firstprivate") => copied.push(at),
                 None if is_own => copied.push(at),

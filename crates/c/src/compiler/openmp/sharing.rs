@@ -75,7 +75,7 @@ impl Compiler {
         for at in ranges.into_iter().flatten() {
             let name = self.tokens[at].text.clone();
             if self.tokens[at].kind == TokenKind::Word
-                && !matches!(self.text_at(at - 1), "." | "->")
+                && !self.is_member_at(at)
                 && seen.insert(name.clone())
                 && let Some(Binding::Object(object)) = self.lookup(&name).filter(|_| !self.is_declared_at(at))
             {
@@ -117,6 +117,16 @@ impl Compiler {
         Expr::at(ty.clone(), span, place)
     }
 
+    /// No `default` clause changes how such a variable is shared.
+    pub(super) fn is_threadprivate(&self, object: &Object) -> bool {
+        object.global.is_some_and(|id| self.directives.threadprivate.contains(&id))
+    }
+
+    /// Whether the word at `at` names a struct's member.
+    pub(super) fn is_member_at(&self, at: usize) -> bool {
+        matches!(self.text_at(at - 1), "." | "->")
+    }
+
     /// Reads the `firstprivate` scalars before the threads start, so that the originals need not be shared. Spells out a
     /// `default(private)` or `default(firstprivate)`.
     pub(super) fn before_threads(&mut self, directive: &Directive) -> Result<Directive> {
@@ -128,6 +138,7 @@ impl Compiler {
             let unlisted = self
                 .mentioned([range])
                 .into_iter()
+                .filter(|it| !self.is_threadprivate(&it.1))
                 .map(|it| it.0)
                 .filter(|&at| !listed.contains(&self.tokens[at].text))
                 .collect();

@@ -324,8 +324,7 @@ impl Compiler {
                     (0..at).rfind(|&it| self.text_at(it) != "(").unwrap_or(0),
                     (at + 1..).find(|&it| self.text_at(it) != ")").unwrap_or(at),
                 );
-                let is_whole =
-                    !matches!(self.text_at(after), "[" | "->") && !matches!(self.text_at(at - 1), "." | "->");
+                let is_whole = !matches!(self.text_at(after), "[" | "->") && !self.is_member_at(at);
                 let is_prefixed = matches!(self.text_at(before), "++" | "--")
                     || self.text_at(before) == "&"
                         && self.tokens[before - 1].kind == TokenKind::Symbol

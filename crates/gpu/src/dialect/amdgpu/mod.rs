@@ -49,7 +49,8 @@ fn integer_instruction<'a>(parts: &[&str], call: &Call<'a>) -> Option<Term<'a>> 
     let distances = |count: u32, skips_zeros: bool, a: Term<'a>, b: Term<'a>| {
         let [left, right] = [a, b].map(|word| unpack(word, count, false, Type::I32));
         let one = |a: Term<'a>, b: Term<'a>| {
-            Some(distance(a, b, false)).map_or(a, |it| if skips_zeros { it.unless(b.eq(0), 0) } else { it })
+            let gap = distance(a, b, false);
+            if skips_zeros { gap.unless(b.eq(0), 0) } else { gap }
         };
         left.into_iter().zip(right).fold(call.word(0), |sum, (a, b)| sum + one(a, b))
     };
@@ -135,10 +136,14 @@ fn float_instruction<'a>(parts: &[&str], call: &Call<'a>) -> Option<Term<'a>> {
             let has_nan = a.is_nan() | b.is_nan() | c.is_nan();
             a.min(b).max(a.max(b).min(c)).unless(has_nan, a.min(b).min(c))
         }),
-        ["fmul", "legacy"] => call.each("f=ff", |[a, b]| Some(legacy(a, b)).map_or(a, |[a, b]| a * b)),
-        ["fma", "legacy"] => {
-            call.each("f=fff", |[a, b, c]| Some(legacy(a, b)).map_or(a, |[a, b]| a.call(Fma, &[b, c])))
-        }
+        ["fmul", "legacy"] => call.each("f=ff", |[a, b]| {
+            let [a, b] = legacy(a, b);
+            a * b
+        }),
+        ["fma", "legacy"] => call.each("f=fff", |[a, b, c]| {
+            let [a, b] = legacy(a, b);
+            a.call(Fma, &[b, c])
+        }),
         ["fmad", "ftz", _] => call.each("f=fff", |[a, b, c]| ((a.flush() * b.flush()).flush() + c.flush()).flush()),
         ["class", _] => call.each("b=xw", |[x, classes]| match classes.as_constant() {
             Some(classes) => x.is_in_classes(classes as u32 & 0x3ff),

@@ -42,9 +42,10 @@ pub(super) fn intrinsic<'a>(parts: &[&str], call: &Call<'a>) -> Option<Term<'a>>
         ["readlane", ..] | ["wave", "shuffle", ..] => {
             moving("*=*w").map(|all| code.active_lanes().shuffle(all[0], all[1] & last_lane))
         }
-        ["readfirstlane", ..] => {
-            moving("*=*").map(|all| Some(code.active_lanes()).map_or(all[0], |it| it.shuffle(all[0], it.first())))
-        }
+        ["readfirstlane", ..] => moving("*=*").map(|all| {
+            let lanes = code.active_lanes();
+            lanes.shuffle(all[0], lanes.first())
+        }),
         ["writelane", ..] => moving("*=*w*")
             .filter(|all| all[2].ty() == call.ty)
             .map(|all| code.lane_id().eq(all[1] & last_lane).select(all[0], all[2])),

@@ -27,7 +27,7 @@ fn as_assembly<'m>(module: &'m Module, data: &InstData) -> Option<&'m InlineAsm>
 }
 
 pub(in crate::dialect) fn has_assembly(module: &Module, body: &Body) -> bool {
-    body.has_any(|data| as_assembly(module, data).is_some())
+    warpglass_analysis::has_call(module, body, |data| as_assembly(module, data).is_some())
 }
 
 impl Assembly {

@@ -69,7 +69,7 @@ impl Parser<'_> {
         if arguments.iter().any(|argument| argument.1 != AttrSet::EMPTY) {
             attributes.params = arguments.iter().map(|argument| argument.1).collect();
         }
-        let argument_types: Vec<_> = arguments.iter().map(|argument| argument.0).collect();
+        let argument_types: smallvec::SmallVec<[_; 8]> = arguments.iter().map(|argument| argument.0).collect();
         let (signature, result) = match self.module.types.signature(written_type) {
             Some(written) => (written_type, written.result),
             None => (self.module.types.function(written_type, &argument_types), written_type),
@@ -97,7 +97,7 @@ impl Parser<'_> {
             let tag = parser.string()?;
             parser.expect(Token::OpenParen)?;
             let values = parser.list(Token::CloseParen, Self::typed_value)?;
-            operands.extend_from_slice(&values);
+            operands.extend(values.iter().copied());
             Ok((tag, values.len()))
         })
     }

@@ -178,20 +178,22 @@ impl<'a> Parser<'a> {
     /// Takes a token that has a sigil before it, or a label's colon after.
     #[inline]
     pub(super) fn name(&mut self) -> Result<Name> {
-        let name = match (self.token, self.spelling()) {
-            (Token::Local, [_, b'a'..=b'z', ..]) => Name::Text(self.intern_from(self.span.start as usize + 1)),
-            (Token::Local, [_, digits @ ..]) if matches!(digits, [b'0'..=b'9', ..]) && digits.len() < 10 => {
-                Name::Number(digits.iter().fold(0, |sum, digit| 10 * sum + u32::from(digit - b'0')))
-            }
-            _ => return self.any_name(),
-        };
+        let Some(name) = self.plain_local() else { return self.any_name() };
         self.advance();
         Ok(name)
     }
 
+    /// The token's name, if it is a local without quotes.
+    #[inline]
+    pub(super) fn plain_local(&mut self) -> Option<Name> {
+        let (start, symbols) = (self.span.start as usize, &mut self.module.symbols);
+        (self.token == Token::Local).then(|| self.recent.local(self.text, start, symbols))?.map(|(name, _)| name)
+    }
+
     fn any_name(&mut self) -> Result<Name> {
         let Range { start, end } = self.span.range();
-        let text = &self.text[if self.token == Token::Label { start..end - 1 } else { start + 1..end }];
+        let range = if self.token == Token::Label { start..end - 1 } else { start + 1..end };
+        let text = &self.text[range.clone()];
         let name = if text.starts_with('"') {
             let symbol = self.intern_quoted(text);
             if self.module.symbols[symbol].contains("\\00") {
@@ -203,7 +205,7 @@ impl<'a> Parser<'a> {
         } else if text.bytes().all(|byte| byte.is_ascii_digit()) {
             Name::Number(text.parse().ok().filter(|&n| n < u32::MAX).ok_or_else(|| self.expected("a smaller number"))?)
         } else {
-            Name::Text(self.module.symbols.intern(text))
+            Name::Text(self.recent.intern(self.text, range, &mut self.module.symbols))
         };
         self.advance();
         Ok(name)

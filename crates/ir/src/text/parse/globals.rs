@@ -4,6 +4,7 @@ use super::{Name, Parser, Pending, in_order};
 use crate::text::lexer::Token;
 use crate::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::OnceCell;
 
 /// At most one of each list, in this order.
 const QUALIFIERS: [&[&str]; 3] =
@@ -28,7 +29,9 @@ pub(super) struct Globals {
     /// Constant expressions, which can be checked only once all types are known.
     pub expressions: Pending<Const>,
     block_addresses: Pending<(GlobalId, Name)>,
-    labels: FxHashMap<(GlobalId, Name), Block>,
+    labels: Vec<((GlobalId, Name), Block)>,
+    /// The same by name, which few modules ask for.
+    label_index: OnceCell<FxHashMap<(GlobalId, Name), Block>>,
 }
 
 impl Parser<'_> {
@@ -107,8 +110,10 @@ impl Parser<'_> {
         }
     }
 
+    /// For when all functions have been read.
     pub(super) fn block_named(&self, function: GlobalId, label: Name) -> Option<Block> {
-        self.globals.labels.get(&(function, label)).copied()
+        let index = self.globals.label_index.get_or_init(|| self.globals.labels.iter().copied().collect());
+        index.get(&(function, label)).copied()
     }
 
     /// `@function, %label`

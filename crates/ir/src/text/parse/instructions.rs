@@ -66,10 +66,7 @@ impl Parser<'_> {
     /// The flags that an operation like `op` may have.
     pub(super) fn flags(&mut self, op: Op) -> Flags {
         let (allowed, mut flags) = (op.allowed_flags(), Flags::empty());
-        let find = |word: &str| match word {
-            "i32" | "i64" | "float" | "ptr" | "void" => None,
-            _ => Flags::KEYWORDS.iter().find(|entry| allowed.contains(entry.1) && entry.0 == word),
-        };
+        let find = |word: &str| Flags::KEYWORDS.iter().find(|entry| allowed.contains(entry.1) && entry.0 == word);
         while let Some(&(_, flag)) = (!allowed.is_empty()).then(|| find(self.word())).flatten() {
             flags |= flag;
             self.advance();

@@ -14,11 +14,39 @@ pub(super) struct Locals {
     next_number: u32,
 }
 
-/// A guess, which saves most of the copying while a body grows. Lines too short for an instruction do not count.
-fn lines_in_body(text: &[u8]) -> usize {
+impl Locals {
+    /// The local of this name. If it is new, it is taken to have type `expected`.
+    #[inline]
+    pub fn value_named(&mut self, name: Name, expected: Type, span: Span) -> Value {
+        self.by_name.get(name).unwrap_or_else(|| self.stand_in(name, expected, span))
+    }
+
+    fn stand_in(&mut self, name: Name, ty: Type, span: Span) -> Value {
+        let value = match ty {
+            Type::LABEL => self.body.create_block(None, span).into(),
+            _ => self.body.create(InstData::new(Op::Unreachable, ty, &[], span)).into(),
+        };
+        self.pending.insert(value, span);
+        self.by_name.insert(name, value);
+        value
+    }
+}
+
+#[cold]
+fn out_of_order(number: u32, next: u32, span: Span) -> Box<Diagnostic> {
+    Diagnostic::error("numbering", span, format!("`%{number}` is out of order: the next free number is {next}"))
+        .with_help("unnamed parameters, blocks and results each take a number, the entry block too")
+}
+
+/// A guess, which saves most of the copying while a body grows: its lines, less two for each colon, since a label comes
+/// with a blank line. Lines too short for an instruction do not count.
+fn instructions_in_body(text: &[u8]) -> usize {
     let count = |chunk: &[u8], wanted: u8| chunk.iter().fold(0u8, |count, &byte| count + u8::from(byte == wanted));
     let inside = text.chunks(128).take(1024).take_while(|chunk| count(chunk, b'}') == 0);
-    inside.map(|chunk| usize::from(count(chunk, b'\n').min(8))).sum::<usize>() + 4
+    let (lines, labels) = inside.fold((0usize, 0), |(lines, labels), chunk| {
+        (lines + usize::from(count(chunk, b'\n').min(10)), labels + usize::from(count(chunk, b':')))
+    });
+    lines.saturating_sub(2 * labels) + 6
 }
 
 impl Parser<'_> {
@@ -34,7 +62,9 @@ impl Parser<'_> {
         if self.token != Token::Local {
             return self.constant(ty).map(Value::from);
         }
-        let value = self.local(ty)?;
+        let name = self.name()?;
+        self.repeats.note_use(self.previous);
+        let value = self.locals.value_named(name, ty, self.previous);
         match self.type_of(value) {
             found if found == ty => Ok(value),
             found => {
@@ -42,22 +72,6 @@ impl Parser<'_> {
                 Err(self.wrong_type(self.previous, found, ty).with_label(self.span_of(value), note))
             }
         }
-    }
-
-    /// The local of this name. If it is new, it is taken to have type `expected`.
-    pub(super) fn local(&mut self, expected: Type) -> Result<Value> {
-        let (name, span) = (self.name()?, self.previous);
-        if let Some(value) = self.locals.by_name.get(name) {
-            return Ok(value);
-        }
-        let Locals { body, by_name, pending, .. } = &mut self.locals;
-        let value = match expected {
-            Type::LABEL => body.create_block(None, span).into(),
-            ty => body.create(InstData::new(Op::Unreachable, ty, &[], span)).into(),
-        };
-        pending.insert(value, span);
-        by_name.insert(name, value);
-        Ok(value)
     }
 
     /// `label %name`
@@ -81,31 +95,34 @@ impl Parser<'_> {
     }
 
     /// Settles the name of a new definition, and finds the stand-in that earlier uses of it got.
+    #[inline(always)]
     fn claim(&mut self, written: Option<Name>, ty: Type, span: Span) -> Result<(Name, Option<Value>)> {
         let next = self.locals.next_number;
         let name = written.unwrap_or(Name::Number(next));
         if let Name::Number(number) = name {
             if number < next {
-                let message = format!("`%{number}` is out of order: the next free number is {next}");
-                return Err(Diagnostic::error("numbering", span, message)
-                    .with_help("unnamed parameters, blocks and results each take a number, the entry block too"));
+                return Err(out_of_order(number, next, span));
             }
             self.locals.next_number = number.saturating_add(1);
         }
         let Some(earlier) = self.locals.by_name.get(name) else { return Ok((name, None)) };
+        self.check_stand_in(earlier, ty, span).map(|()| (name, Some(earlier)))
+    }
+
+    fn check_stand_in(&mut self, earlier: Value, ty: Type, span: Span) -> Result<()> {
         let used_at =
             self.locals.pending.swap_remove(&earlier).ok_or_else(|| self.redefined(span, self.span_of(earlier)))?;
         match self.type_of(earlier) {
-            used_as if used_as == ty => Ok((name, Some(earlier))),
+            used_as if used_as == ty => Ok(()),
             used_as => Err(self.wrong_type(used_at, ty, used_as).with_label(span, "defined here")),
         }
     }
 
     /// Starts a function's names anew.
     pub(super) fn name_parameters(&mut self, params: Vec<(Param, Option<Name>)>) -> Result<()> {
-        let mut by_name = std::mem::take(&mut self.locals.by_name);
-        by_name.clear();
-        self.locals = Locals { by_name, ..Locals::default() };
+        self.locals.by_name.clear();
+        self.locals.pending.clear();
+        (self.locals.body, self.locals.next_number) = (Body::default(), 0);
         for (index, (param, written)) in params.into_iter().enumerate() {
             let (name, _) = self.claim(written, param.ty, param.span)?;
             self.locals.by_name.insert(name, Value::param(index));
@@ -117,7 +134,7 @@ impl Parser<'_> {
     /// `{ … }`
     pub(super) fn body(&mut self, function: GlobalId) -> Result<Body> {
         self.expect(Token::OpenBrace)?;
-        self.locals.body.reserve(lines_in_body(&self.text.as_bytes()[self.span.start as usize..]));
+        self.locals.body.reserve(instructions_in_body(&self.text.as_bytes()[self.span.start as usize..]));
         let mut ends_in_doubt = self.block();
         while !self.eat(Token::CloseBrace) {
             if self.is_at_item() {
@@ -170,7 +187,9 @@ impl Parser<'_> {
             self.locals.body.add_block(None, span, None)
         });
         let mut follows_error = false;
-        while !matches!(self.token, Token::Label | Token::CloseBrace) && !self.is_at_item() {
+        while self.token == Token::Local
+            || !matches!(self.token, Token::Label | Token::CloseBrace) && !self.is_at_item()
+        {
             let start = self.span;
             match self.statement(block) {
                 Ok(op) if op.is_terminator() => return false,
@@ -200,45 +219,53 @@ impl Parser<'_> {
         true
     }
 
-    fn statement(&mut self, block: Block) -> Result<Op> {
-        let start = self.span;
-        let written = if self.token == Token::Local { Some(self.name()?) } else { None };
-        if written.is_some() {
+    /// An instruction, and the name before it.
+    #[inline]
+    fn named_instruction(&mut self) -> Result<(Option<Name>, InstData)> {
+        let (span, is_named) = (self.span, self.token == Token::Local);
+        let name = self.plain_local();
+        let start = match name {
+            Some(_) => self.text.as_bytes()[span.end as usize..].starts_with(b" = ").then_some(span.end + 3),
+            None => (!is_named).then_some(span.start),
+        };
+        if let Some(mut data) = start.and_then(|start| self.repeated_instruction(start as usize)) {
+            if self.token == Token::Comma {
+                data.metadata = self.attachments(|parser| parser.eat(Token::Comma))?;
+            }
+            return Ok((name, data));
+        }
+        let name = if is_named { Some(self.name()?) } else { None };
+        if is_named {
             self.expect(Token::Equals)?;
         }
-        let mut data = if self.token == Token::DebugRecord { self.debug_record()? } else { self.instruction()? };
-        data.metadata = self.attachments(|parser| parser.eat(Token::Comma))?;
+        Ok((name, self.new_instruction()?))
+    }
+
+    fn statement(&mut self, block: Block) -> Result<Op> {
+        let start = self.span;
+        let (written, mut data) = self.named_instruction()?;
         data.span = start.to(self.previous);
         let op = data.op;
         if self.lacks_location(&data) {
             return Ok(op);
         }
-        let inst = if data.ty != Type::VOID {
+        if data.ty != Type::VOID {
             let (name, earlier) = self.claim(written, data.ty, start)?;
             data.name = name.text();
             let body = &mut self.locals.body;
-            let inst = match earlier.and_then(Value::as_inst) {
+            match earlier.and_then(Value::as_inst) {
                 Some(stand_in) => {
                     body[stand_in] = data;
-                    stand_in
+                    body.place(stand_in, block, None);
                 }
-                None => body.create(data),
-            };
-            self.locals.by_name.insert(name, inst.into());
-            inst
+                None => self.locals.by_name.insert(name, body.insert(data, block, None).into()),
+            }
         } else if written.is_some() {
             let message = format!("this `{}` gives no value, so it cannot have a name", op.mnemonic());
             return Err(Diagnostic::error("void-unnamed", start, message));
         } else {
-            self.locals.body.create(data)
-        };
-        self.locals.body.place(inst, block, None);
+            self.locals.body.insert(data, block, None);
+        }
         Ok(op)
-    }
-}
-
-impl Name {
-    pub(super) fn text(self) -> Option<Symbol> {
-        if let Name::Text(symbol) = self { Some(symbol) } else { None }
     }
 }

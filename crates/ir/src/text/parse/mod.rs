@@ -17,6 +17,7 @@ mod locals;
 mod metadata;
 mod recent;
 mod recovery;
+mod repeats;
 mod salvage;
 mod scope;
 mod types;
@@ -35,6 +36,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 enum Name {
     Text(Symbol),
     Number(u32),
+}
+
+impl Name {
+    fn text(self) -> Option<Symbol> {
+        if let Name::Text(symbol) = self { Some(symbol) } else { None }
+    }
 }
 
 /// Things that have been used and not yet defined, each with its first use, in order of appearance.
@@ -57,6 +64,7 @@ struct Parser<'a> {
     recovery: recovery::Recovery,
     module: Module,
     recent: recent::Recent,
+    repeats: repeats::Repeats,
     locals: locals::Locals,
     globals: globals::Globals,
     groups: attributes::Groups,
@@ -102,7 +110,8 @@ pub fn parse(text: &str, strictness: Strictness) -> std::result::Result<Parsed, 
         previous: Span::NONE,
         depth: 0,
         module: Module::default(),
-        recent: Default::default(),
+        recent: recent::Recent::new(text),
+        repeats: Default::default(),
         locals: Default::default(),
         globals: Default::default(),
         groups: Default::default(),
@@ -145,7 +154,10 @@ pub fn parse(text: &str, strictness: Strictness) -> std::result::Result<Parsed, 
 impl Parser<'_> {
     fn top_level_item(&mut self) -> Result<()> {
         match (self.token, self.word()) {
-            (Token::Local, _) => self.type_definition(),
+            (Token::Local, _) => {
+                self.repeats.forget();
+                self.type_definition()
+            }
             (Token::Global, _) => self.global_definition(),
             (Token::Comdat, _) => self.comdat_definition(),
             (Token::MetadataName, _) => self.named_metadata(),
@@ -188,6 +200,7 @@ impl Parser<'_> {
     }
 
     fn target(&mut self) -> Result<()> {
+        self.repeats.forget();
         let start = self.header_keyword();
         let is_triple = self.eat_word("triple");
         if !is_triple {

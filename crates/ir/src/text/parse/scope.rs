@@ -32,6 +32,16 @@ impl Scope {
 
     #[inline]
     pub fn insert(&mut self, name: Name, value: Value) {
+        match place(name).and_then(|place| self.dense.get_mut(place)) {
+            Some(entry @ None) => {
+                *entry = Some(value);
+                self.names.push(name);
+            }
+            _ => self.insert_anywhere(name, value),
+        }
+    }
+
+    fn insert_anywhere(&mut self, name: Name, value: Value) {
         let old = match place(name) {
             Some(place) => {
                 if place >= self.dense.len() {

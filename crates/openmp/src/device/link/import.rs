@@ -2,7 +2,7 @@
 
 use super::facts::Facts;
 use crate::device::calls::body_of;
-use crate::device::edit::{add_slot, add_variable, free_name, tidy};
+use crate::device::edit::{add_slot, add_variable, tidy};
 use rustc_hash::FxHashMap;
 use warpglass_ir::text::Strictness;
 use warpglass_ir::*;
@@ -165,7 +165,7 @@ impl<'a> Importer<'a> {
         }
         body.commit_replacements();
         let function = GlobalKind::Function(Box::new(Function { body: Some(body), ..Function::default() }));
-        let global = Global::new(Some(free_name(module, name)), ty, function);
+        let global = Global::new(Some(module.free_name(name)), ty, function);
         let id = module.add_global(Global { linkage: Linkage::Internal, ..global });
         let body = body_of(module, id);
         let call = |inst: Inst| Some((inst, module.callee(&body[inst]).filter(|&it| module[it].body().is_some())?));

@@ -13,7 +13,7 @@ mod users;
 
 use super::calls::{Entry, body_of, fork, function_behind, runtime_name};
 use super::copies::{ALL_OPERANDS, Copies};
-use super::edit::{add_slot, edit_function_attributes, rewrite_call, without_effects};
+use super::edit::{add_slot, rewrite_call, without_effects};
 use super::kernel::{Configuration, Mode, init_call, kernels};
 use super::switches::Switch;
 use combined::Referrers;
@@ -77,7 +77,7 @@ fn link(
     functions.iter().filter(|&&id| id != kernel).for_each(|&id| add_parameter(module, id));
     functions.iter().try_for_each(|&id| linker.link(module, id))?;
     let name = module.symbols.intern(if mode == Mode::Generic { "generic" } else { "spmd" });
-    edit_function_attributes(module, kernel, |module, set| {
+    module.edit_function_attributes(kernel, |module, set| {
         let set = without_effects(module, set);
         module.edit_attributes(set, &[], &[(MODE, AttrValue::String(Some(name)))])
     });
@@ -92,7 +92,7 @@ fn with_state(module: &mut Module, signature: Type) -> Type {
 
 fn add_parameter(module: &mut Module, id: GlobalId) {
     module[id].value_type = with_state(module, module[id].value_type);
-    edit_function_attributes(module, id, without_effects);
+    module.edit_function_attributes(id, without_effects);
     let param = Param { ty: Type::PTR, name: Some(module.symbols.intern("omp.thread")), span: module[id].span };
     module.edit_body(id, |_, body| body.params.push(param));
 }

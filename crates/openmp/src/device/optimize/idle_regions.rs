@@ -35,7 +35,7 @@ fn does_nothing(module: &Module, id: GlobalId) -> bool {
     // A function that forks itself has lent out its body.
     let Some(body) = module[id].body().filter(|body| body.inst_count() > 0) else { return false };
     let (flow, aliasing) = (body.flow(), Aliasing::of(id, body));
-    let has_cycle = flow.cfg.edges().iter().any(|&(from, to)| flow.retreats(from, to));
+    let has_cycle = flow.has_cycle();
     let is_harmless = |data: &InstData| match (data.op, Behaviour::of(module, data)) {
         (Op::Store(access), _) if access.is_plain() => {
             let object = aliasing.object(aliasing.address(module, body, data.operands[1]).family);

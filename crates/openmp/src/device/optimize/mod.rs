@@ -12,7 +12,7 @@ mod state_machine;
 
 use super::calls::{Entry, body_of, calls_to, fork, function_behind};
 use super::copies::Copies;
-use super::edit::{edit_function_attributes, without_effects};
+use super::edit::without_effects;
 use super::kernel::{Configuration, Mode, init_call, kernels};
 use super::machine::OBSTACLE;
 use super::switches::Switch;
@@ -109,7 +109,7 @@ fn try_spmd(
                     });
                 }
                 let first = AttrValue::String(Some(module.symbols.intern_bytes(obstacles[0].what.as_bytes())));
-                edit_function_attributes(module, scope.kernel, |module, set| {
+                module.edit_function_attributes(scope.kernel, |module, set| {
                     module.edit_attributes(set, &[], &[(OBSTACLE, first)])
                 });
                 return Ok(false);
@@ -151,7 +151,7 @@ fn guard_all(
         })?;
     }
     for &id in scope.sequential.iter().filter(|_| count > 0) {
-        edit_function_attributes(module, id, without_effects);
+        module.edit_function_attributes(id, without_effects);
     }
     Ok(count)
 }

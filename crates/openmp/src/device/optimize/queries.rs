@@ -8,8 +8,8 @@ use warpglass_gpu::block_bounds;
 use warpglass_ir::*;
 use warpglass_opt::Remarks;
 
-pub fn fold(module: &mut Module, scope: &Scope, mode: Mode, remarks: &mut Remarks) -> bool {
-    let (threads, mut changed) = (block_bounds(module, scope.kernel).required.map(|shape| shape[0].into()), false);
+pub fn fold(module: &mut Module, scope: &Scope, mode: Mode, remarks: &mut Remarks) {
+    let threads = block_bounds(module, scope.kernel).required.map(|shape| shape[0].into());
     for &id in &scope.functions {
         module.edit_body(id, |module, body| {
             // Regions may have been inlined into a state machine.
@@ -32,12 +32,10 @@ pub fn fold(module: &mut Module, scope: &Scope, mode: Mode, remarks: &mut Remark
                     remarks
                         .applied("OMP180", body[inst].span, || format!("here `{name}` always gives {answer} [OMP180]"));
                     body.replace(inst, module.number(body[inst].ty, answer));
-                    changed = true;
                 }
             }
         });
     }
-    changed
 }
 
 /// Whether the function gives one answer throughout a call of its caller, on the host as on a device.

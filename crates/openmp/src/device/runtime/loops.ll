@@ -10,11 +10,20 @@ define void @static_chunks_X(iN %who, iN %among, iN %wanted, ptr %last.out, ptr 
   %is_long = icmp ugt iN %wanted.rest, %final
   %rest = select i1 %is_long, iN %final, iN %wanted.rest
   %chunk = add iN %rest, 1
-  %skipped = mul iN %who, %chunk
+  %final.chunk = udiv iN %final, %chunk
+  ; Nor does anyone skip more than the loop, which could overflow as well.
+  %count = add iN %final, 1
+  %can_wrap = icmp ne iN %rest, 0
+  %is_beyond = icmp ugt iN %who, %final.chunk
+  %is_idle = and i1 %can_wrap, %is_beyond
+  %before = mul iN %who, %chunk
+  %skipped = select i1 %is_idle, iN %count, iN %before
   %first = add iN %lower, %skipped
   %end = add iN %first, %rest
-  %stride = mul iN %among, %chunk
-  %final.chunk = udiv iN %final, %chunk
+  %is_enough = icmp ugt iN %among, %final.chunk
+  %is_one_round = and i1 %can_wrap, %is_enough
+  %round = mul iN %among, %chunk
+  %stride = select i1 %is_one_round, iN %count, iN %round
   %final.owner = urem iN %final.chunk, %among
   %is_last = icmp eq iN %final.owner, %who
   %last = zext i1 %is_last to i32

@@ -49,7 +49,8 @@ impl<'a> Mover<'a> {
         aliasing: &'a Aliasing,
         remarks: &'a mut Remarks,
     ) -> Self {
-        let (mut own, mut accesses, mut writers, mut is_sure) = (Vec::new(), Vec::new(), Vec::new(), true);
+        let (mut own, mut accesses, mut writers, mut is_sure) =
+            (Vec::with_capacity(64), Vec::with_capacity(16), Vec::new(), true);
         let loops = of.flow.loops();
         for &block in of.blocks() {
             let is_own = loops.innermost(block) == Some(of.header);

@@ -6,7 +6,7 @@
 //! |---|---|
 //! | `t` | of the last type in the mnemonic |
 //! | `d` | of the first type in the mnemonic |
-//! | `w`, `i`, `q` | `u32`, `i32`, `u64` |
+//! | `w`, `i` | `u32`, `i32` |
 //! | `k` | a 16-bit constant, extended as the last type says |
 //! | `c`, `m` | a result or a source with a bit for each lane |
 //! | `a` | not written: the result's register, as a source |
@@ -26,7 +26,7 @@ pub fn operand_type(letter: char, mnemonic: &str) -> Type {
     let mut named = mnemonic.split('_').filter_map(Type::named);
     match letter {
         'i' => Type::I32,
-        'q' | 'c' | 'm' | 'v' => Type::U64,
+        'c' | 'm' | 'v' => Type::U64,
         'd' | 'a' => named.next().unwrap_or(Type::U32),
         't' | 'k' => named.next_back().unwrap_or(Type::U32),
         _ => Type::U32,

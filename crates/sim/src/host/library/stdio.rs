@@ -116,7 +116,7 @@ pub fn routine(name: &str) -> Option<Routine> {
         "fwrite" => |it, a| {
             let (bytes, undefined) = it.read_bytes(a[0], a[1].saturating_mul(a[2]), Reach::Host)?;
             it.defined(Cell { undefined: undefined.len() as u64, ..Cell::default() }, "prints");
-            write(it, a[3], &bytes).and(value(a[2]))
+            write(it, a[3], &bytes).and(value(if a[1] == 0 { 0 } else { a[2] }))
         },
         // Standard input is empty.
         "getchar" => |_, _| value(u32::MAX),

@@ -192,7 +192,7 @@ pub fn routine(name: &str) -> Option<Routine> {
     Some(match name {
         "malloc" | "_Znwm" | "_Znam" => |it, a| value(allocate(it, a, a[0])?),
         "aligned_alloc" | "memalign" => |it, a| value(allocate(it, a, a[1])?),
-        "calloc" => |it, a| {
+        "calloc" | "omp_calloc" => |it, a| {
             let size = a[0].saturating_mul(a[1]);
             let start = allocate(it, a, size)?;
             it.set_bytes(start, 0.into(), if start == 0 { 0 } else { size }, Reach::Host).and(value(start))

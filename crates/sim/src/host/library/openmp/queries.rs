@@ -1,7 +1,6 @@
 //! The `omp_*` functions that ask for things and set them, and OpenMP's allocators.
 
 use crate::FindingKind;
-use crate::host::access::Reach;
 use crate::host::calls::{DONE, Routine, Served, value};
 use crate::host::library::stdlib::allocate;
 use crate::host::machine::Machine;
@@ -101,10 +100,6 @@ pub fn routine(name: &str) -> Option<Routine> {
         "omp_alloc" => |it, a| value(allocate(it, a, a[0])?),
         "omp_aligned_alloc" | "__kmpc_alloc" => |it, a| value(allocate(it, a, a[1])?),
         "__kmpc_aligned_alloc" => |it, a| value(allocate(it, a, a[2])?),
-        "omp_calloc" => |it, a| {
-            let start = allocate(it, a, a[0].saturating_mul(a[1]))?;
-            it.set_bytes(start, 0.into(), a[0].saturating_mul(a[1]), Reach::Host).and(value(start))
-        },
         "omp_free" => |it, a| value(it.release(a[0], true)),
         "__kmpc_free" => |it, a| value(it.release(a[1], true)),
         "__kmpc_error" => |it, a| {
