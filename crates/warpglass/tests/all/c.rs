@@ -1,10 +1,9 @@
 //! The C front end against other compilers, and against known results.
 
 use crate::c_generator::generate;
-use crate::judges::judge;
+use crate::judges::{judge, run_natively};
 use crate::support::{data, entries, seeds, source_request};
 use std::path::Path;
-use std::process::Command;
 use warpglass::playground::language_of;
 use warpglass::{Engine, Language, Request};
 
@@ -20,7 +19,7 @@ fn output_of(request: &Request, engine: Engine, what: &str) -> String {
 
 fn native_output(folder: &Path, command: &str, what: &str) -> String {
     judge(folder, &format!("{command} -w -lm -o program"), what);
-    let output = Command::new(folder.join("program")).env("OMP_CANCELLATION", "true").output().unwrap();
+    let output = run_natively(folder, what);
     assert!(output.status.success(), "{what}: {output:?}");
     String::from_utf8(output.stdout).unwrap()
 }

@@ -1,9 +1,8 @@
 //! Host programs, as clang compiles them, against what they print when they run natively.
 
-use crate::judges::judge;
+use crate::judges::{judge, run_natively};
 use crate::support::{data, entries, read, request};
 use std::path::Path;
-use std::process::Command;
 use warpglass::playground::{Run, suggest_launch};
 use warpglass::{Element, Engine, Language};
 
@@ -22,7 +21,7 @@ fn host_programs_print_what_they_do_natively() {
     let folder = tempfile::tempdir().unwrap();
     for file in entries(&data("host")).into_iter().filter(|file| file.is_file()) {
         clang(&file, folder.path(), "-lm -o program");
-        let native = Command::new(folder.path().join("program")).env("OMP_CANCELLATION", "true").output().unwrap();
+        let native = run_natively(folder.path(), &file.display().to_string());
         let [stdout, stderr] = [native.stdout, native.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         for (level, passes) in [("-O0", "O0"), ("-O0 -Xclang -disable-O0-optnone", "O2"), ("-O2", "O0"), ("-O1", "O2")]
         {

@@ -2,13 +2,15 @@
 
 use crate::generator::generate;
 use crate::support::{data, kernel_files, read, request, seeds};
+use std::fs::File;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
 use warpglass::playground::explore;
 use warpglass::{Request, Target};
 
 /// Runs a tool in `folder`, under its versioned name if there is one.
-fn run_tool(folder: &Path, command: &str) -> std::process::Output {
+fn run_tool(folder: &Path, command: &str) -> Output {
     let (tool, arguments) = command.split_once(' ').unwrap();
     let run = |name: &str| Command::new(name).args(arguments.split(' ')).current_dir(folder).output();
     run(&format!("{tool}-22")).or_else(|_| run(tool)).unwrap_or_else(|error| panic!("cannot run {tool}: {error}"))
@@ -23,6 +25,22 @@ pub fn judge(folder: &Path, command: &str, what: &str) -> String {
         "`{command}` refuses {what}: {complaints}"
     );
     String::from_utf8(output.stdout).unwrap()
+}
+
+/// Runs the `program` that a judge has built. Its runtime may deadlock, which has to fail the test and not stall it.
+pub fn run_natively(folder: &Path, what: &str) -> Output {
+    const PATIENCE: Duration = Duration::from_secs(120);
+    let [stdout, stderr] = ["stdout", "stderr"].map(|name| folder.join(name));
+    let mut command = Command::new(folder.join("program"));
+    command.stdout(File::create(&stdout).unwrap()).stderr(File::create(&stderr).unwrap()).stdin(Stdio::null());
+    let (mut child, start) = (command.env("OMP_CANCELLATION", "true").spawn().unwrap(), Instant::now());
+    while child.try_wait().unwrap().is_none() && start.elapsed() < PATIENCE {
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    child.kill().unwrap();
+    let status = child.wait().unwrap();
+    assert!(start.elapsed() < PATIENCE, "{what} does not end when it runs natively");
+    Output { status, stdout: std::fs::read(stdout).unwrap(), stderr: std::fs::read(stderr).unwrap() }
 }
 
 /// The real kernels and some generated ones, each with a name.

@@ -8,7 +8,7 @@ static int fibonacci(int n) {
   if (n < 2) return n;
 #pragma omp task shared(a) final(n < 5) if (n % 3)
   a = fibonacci(n - 1);
-#pragma omp task shared(b) untied
+#pragma omp task shared(b)
   b = fibonacci(n - 2);
 #pragma omp taskwait
   return a + b;
@@ -73,7 +73,8 @@ int main(void) {
     }
 #pragma omp for
     for (int i = 0; i < 32; i++) {
-#pragma omp task
+      // Not in `fibonacci`: there an untied task deadlocks libomp 22 in a few runs of a hundred.
+#pragma omp task untied
       leaves[i] += squares[i];
     }
 #pragma omp master
