@@ -69,7 +69,11 @@ pub fn check(original: &Code, allocated: &Code, rules: Rules) -> Result<()> {
             let mut state = State::new(entries[block].iter().flatten());
             state.run(&original.blocks[block].instructions, &allocated.blocks[block].instructions, bank, rules)?;
             // Forgetting what no block ahead reads saves time, and could at worst raise a false alarm.
-            let facts = state.facts(|name| last_reader[name.0.index()] >= Some(earliest[block]));
+            // A scalar may change in blocks that a lane skips, so what was copied from one is known only within a block.
+            let is_wanted = |(reg, _): Name| {
+                original.registers[reg].bank == bank && last_reader[reg.index()] >= Some(earliest[block])
+            };
+            let facts = state.facts(is_wanted);
             for next in original.successors(block, bank) {
                 let met = entries[next].as_ref().map_or_else(|| facts.clone(), |known| meet(known, &facts));
                 work.extend((entries[next].as_ref() != Some(&met)).then_some(next));
@@ -154,7 +158,7 @@ impl State {
         let is_ours = |it: &&Instruction| slices(it.operands()).any(|slice| slice.bank == bank);
         let (mut original, mut allocated) = (original.iter().peekable(), allocated.iter().peekable());
         loop {
-            std::iter::from_fn(|| original.next_if(|it| is_move(it))).filter(is_ours).for_each(|it| self.rename(it));
+            std::iter::from_fn(|| original.next_if(|it| is_move(it))).for_each(|it| self.rename(it));
             for instruction in std::iter::from_fn(|| allocated.next_if(|it| is_move(it))).filter(is_ours) {
                 check_shape(instruction, bank, rules)?;
                 self.carry(instruction);
@@ -222,8 +226,18 @@ impl State {
             };
             self.contents.retain(|place, _| !matches!(*place, Place::Register(number) if is_lost(number)));
         }
+        for name in slices(before.results()).filter(|slice| slice.bank != bank).flat_map(names) {
+            self.values.remove(&name);
+        }
+        // Two copies of one scalar to vector registers are the same value.
+        let source = before.as_copy().and_then(|copy| copy.1.slice()).filter(|from| from.bank == Bank::Scalar);
+        let mut sources = source.into_iter().flat_map(names);
         for (name, place) in units(before.results(), after.results()) {
-            let value = self.define(name);
+            let value = match sources.next() {
+                Some(source) => self.values.get(&source).copied().unwrap_or_else(|| self.define(source)),
+                None => self.define(name),
+            };
+            self.values.insert(name, value);
             self.contents.insert(place, smallvec::smallvec![value]);
         }
         Ok(())

@@ -61,6 +61,12 @@ const CASES: &[[&str; 3]] = &[
     ["%v0 = op; %v1 = early %v0", "v0 = op; v1 = early v0", "v0 = op; v0 = early v0"],
     ["%v0 = op; call; op %v0", "v8 = op; call; op v8", "v7 = op; call; op v7"],
     ["%v0 = op; op %v0", "v0 = op; op v0", "v0 = op"],
+    // Two copies of a scalar may share a register, but only while the scalar stays the same.
+    [
+        "%s0 = op; %v0 = copy %s0; %v1 = copy %s0; %s0 = op; %v2 = copy %s0; op %v0 %v1 %v2",
+        "s0 = op; v0 = copy s0; v0 = copy s0; s0 = op; v1 = copy s0; op v0 v0 v1",
+        "s0 = op; v0 = copy s0; v0 = copy s0; s0 = op; v0 = copy s0; op v0 v0 v0",
+    ],
     // What the second iteration reads is gone.
     [
         "%s0 = op | op %s0; %s1 = op; branch @1 | op %s1",
