@@ -10,6 +10,7 @@ mod arch;
 mod dead_code;
 mod division;
 mod exec_masks;
+mod finish;
 mod forward;
 mod frame;
 mod hazards;

@@ -5,12 +5,11 @@ use crate::allocate::{self, Allocation};
 use crate::frame::{self, Usage};
 use crate::isa::Kind;
 use crate::mir::{Code, Operand};
-use crate::print::{self, CodePrinter, Printer};
-use crate::{Options, Resources, dead_code, exec_masks, hazards, select, tidy, waits};
-use rustc_hash::FxHashMap;
+use crate::print::{self, CodePrinter};
+use crate::{Options, dead_code, exec_masks, hazards, select, tidy, waits};
 use warpglass_gpu::AssemblyNames;
 use warpglass_ir::*;
-use warpglass_opt::{RemarkKind, Remarks};
+use warpglass_opt::Remarks;
 
 /// A pass over machine IR.
 pub struct Stage {
@@ -63,9 +62,9 @@ pub const STAGES: &[Stage] = &[
     },
 ];
 
-struct Context<'a> {
-    module: &'a Module,
-    options: Options,
+pub(crate) struct Context<'a> {
+    pub module: &'a Module,
+    pub options: Options,
     convention: Convention,
 }
 
@@ -92,7 +91,7 @@ impl Function {
         })
     }
 
-    fn complete(&mut self, context: &Context<'_>, remarks: &mut Remarks) -> Result<()> {
+    pub fn complete(&mut self, context: &Context<'_>, remarks: &mut Remarks) -> Result<()> {
         self.advance(context, &STAGES[self.progress..], remarks).map(drop)
     }
 }
@@ -130,9 +129,9 @@ fn allocate_registers(context: &Context<'_>, function: &mut Function, remarks: &
 }
 
 pub struct Machine<'a> {
-    context: Context<'a>,
-    names: AssemblyNames,
-    functions: Vec<Function>,
+    pub(crate) context: Context<'a>,
+    pub(crate) names: AssemblyNames,
+    pub(crate) functions: Vec<Function>,
 }
 
 impl<'a> Machine<'a> {
@@ -167,29 +166,5 @@ impl<'a> Machine<'a> {
             out.blank_line();
         }
         out
-    }
-
-    /// Runs the stages that are left, and gives the assembly and what each kernel takes. A kernel's machine IR is made,
-    /// printed and dropped before the next one's.
-    pub fn finish(mut self, remarks: &mut Remarks) -> Result<(Listing, Vec<Resources>)> {
-        let Context { module, options, .. } = self.context;
-        let numbers: FxHashMap<_, _> = self.functions.iter().map(|function| function.id).zip(0..).collect();
-        let (mut printer, mut all) = (Printer::new(module, options.arch, &self.names), Vec::new());
-        // What a kernel takes depends on what it calls.
-        let mut callees = self.functions.iter_mut().filter(|function| !function.abi.is_kernel);
-        callees.try_for_each(|function| function.complete(&self.context, remarks))?;
-        for number in 0..self.functions.len() {
-            self.functions[number].complete(&self.context, remarks)?;
-            let (function, by_id) = (&self.functions[number], |id: GlobalId| &self.functions[numbers[&id]]);
-            let resources =
-                function.abi.is_kernel.then(|| Resources::of(function, &by_id, options.arch)).transpose()?;
-            printer.function(number, function, resources.as_ref());
-            all.extend(resources);
-            self.functions[number].code = Code::default();
-        }
-        remarks.begin("kernel-resource-usage");
-        all.iter()
-            .for_each(|it| remarks.add(RemarkKind::Analysis, "resources", module[it.kernel].span, || it.to_string()));
-        Ok((printer.finish()?, all))
     }
 }

@@ -7,8 +7,7 @@
 use crate::address::{Addresses, Terms};
 use crate::effects::Behaviour;
 use crate::{Address, Family, Object, ObjectKind};
-use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
 use warpglass_ir::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,9 +36,9 @@ pub enum Overlap {
 
 pub struct Aliasing {
     function: GlobalId,
-    addresses: RefCell<Addresses>,
+    addresses: Memo<Addresses>,
     /// For each slot, whether its address goes anywhere but into accesses.
-    escapes: OnceCell<SecondaryMap<Inst, bool>>,
+    escapes: OnceLock<SecondaryMap<Inst, bool>>,
 }
 
 fn find_escapes(module: &Module, body: &Body) -> SecondaryMap<Inst, bool> {
@@ -64,21 +63,21 @@ fn find_escapes(module: &Module, body: &Body) -> SecondaryMap<Inst, bool> {
 }
 
 impl Aliasing {
-    pub fn of(function: GlobalId, body: &Body) -> Rc<Aliasing> {
-        body.cached(|| Aliasing { function, addresses: RefCell::default(), escapes: OnceCell::new() })
+    pub fn of(function: GlobalId, body: &Body) -> Arc<Aliasing> {
+        body.cached(|| Aliasing { function, addresses: Memo::default(), escapes: OnceLock::new() })
     }
 
     pub fn address(&self, module: &Module, body: &Body, pointer: Value) -> Address {
-        self.addresses.borrow_mut().of(module, self.function, body, pointer)
+        self.addresses.lock().of(module, self.function, body, pointer)
     }
 
     pub fn object(&self, family: Family) -> Object {
-        self.addresses.borrow().family(family).object
+        self.addresses.lock().family(family).object
     }
 
     /// A family's base, and what is added to it.
     pub fn parts(&self, family: Family) -> (Value, Terms) {
-        let addresses = self.addresses.borrow();
+        let addresses = self.addresses.lock();
         (addresses.family(family).base, Terms::from_slice(&addresses.family(family).terms))
     }
 
@@ -106,7 +105,7 @@ impl Aliasing {
     }
 
     pub fn overlap(&self, module: &Module, body: &Body, first: Location, second: Location) -> Overlap {
-        let addresses = self.addresses.borrow();
+        let addresses = self.addresses.lock();
         let [a, b] = [first, second].map(|it| addresses.family(it.address.family));
         if let Some(reason) = a.object.separation(b.object) {
             return Overlap::No(reason);

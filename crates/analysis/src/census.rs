@@ -1,7 +1,7 @@
 //! What a body holds, in short. Most lowering passes are about rare types or calls, and the passes over a whole module
 //! follow what each body names. This spares each of them a walk.
 
-use std::rc::Rc;
+use std::sync::Arc;
 use warpglass_ir::*;
 
 /// Debug records do not count.
@@ -17,7 +17,7 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn of(module: &Module, body: &Body) -> Rc<Census> {
+    pub fn of(module: &Module, body: &Body) -> Arc<Census> {
         body.cached(|| Census::new(module, body))
     }
 

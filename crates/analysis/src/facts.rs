@@ -3,7 +3,6 @@
 use crate::Known;
 use crate::built_ins::{BuiltIn, built_in};
 use std::cell::RefCell;
-use std::rc::Rc;
 use warpglass_ir::*;
 
 /// How many definitions a question looks through. Answers are kept, so asking in order sees further.
@@ -26,11 +25,10 @@ struct Query<'a> {
 }
 
 impl Facts {
-    pub fn of(body: &Body) -> Rc<Facts> {
-        body.cached(|| {
-            let positions = SecondaryMap::with_capacity(body.inst_capacity());
-            Facts(Answers { positions, known: Vec::with_capacity(body.inst_count()) }.into())
-        })
+    /// They are not kept with the body, since the answers depend on what was asked before.
+    pub fn new(body: &Body) -> Facts {
+        let positions = SecondaryMap::with_capacity(body.inst_capacity());
+        Facts(Answers { positions, known: Vec::with_capacity(body.inst_count()) }.into())
     }
 
     /// `None` unless the value is an integer of at most 64 bits.

@@ -37,7 +37,6 @@ pub use uses::{SoleUsers, Uses};
 /// that the passes over a whole module will want while the body is still in the processor's cache.
 pub fn set_aside(module: &warpglass_ir::Module, body: &warpglass_ir::Body) {
     body.forget::<Aliasing>();
-    body.forget::<Facts>();
     body.forget::<SoleUsers>();
     body.forget::<Uses>();
     Census::of(module, body);

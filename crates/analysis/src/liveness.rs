@@ -1,7 +1,7 @@
 //! Which values are still needed where, found by walking back from each use to the definition.
 
 use crate::Uses;
-use std::rc::Rc;
+use std::sync::Arc;
 use warpglass_ir::*;
 
 /// The sets can grow with the square of a function's size, so their total is bounded.
@@ -14,7 +14,7 @@ pub struct Liveness {
 
 impl Liveness {
     /// `None` if the sets would be too large.
-    pub fn of(body: &Body) -> Rc<Option<Liveness>> {
+    pub fn of(body: &Body) -> Arc<Option<Liveness>> {
         body.cached(|| Liveness::new(body))
     }
 

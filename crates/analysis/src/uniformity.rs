@@ -8,7 +8,7 @@
 use crate::built_ins::{BuiltIn, built_in};
 use crate::{Memory, Uses};
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 use warpglass_ir::*;
 
 pub struct Uniformity {
@@ -30,7 +30,7 @@ struct Spread<'a> {
 
 impl Uniformity {
     /// For any IR. The parameters of a function that is no kernel vary.
-    pub fn of(module: &Module, function: GlobalId, body: &Body) -> Rc<Uniformity> {
+    pub fn of(module: &Module, function: GlobalId, body: &Body) -> Arc<Uniformity> {
         let (aliasing, flow) = (crate::Aliasing::of(function, body), body.flow());
         let is_common = |inst: Inst| {
             let pointer = flow.cfg.is_reachable(body.block_of(inst)).then(|| body[inst].operands[0]);

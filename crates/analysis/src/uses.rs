@@ -1,13 +1,13 @@
 //! The users of each instruction.
 
-use std::rc::Rc;
+use std::sync::Arc;
 use warpglass_ir::*;
 
 /// Debug records do not count as users.
 pub struct Uses(Lists<Inst, Inst>);
 
 impl Uses {
-    pub fn of(body: &Body) -> Rc<Uses> {
+    pub fn of(body: &Body) -> Arc<Uses> {
         body.cached(|| Uses::new(body))
     }
 
@@ -43,7 +43,7 @@ impl SoleUsers {
     const NONE: u32 = u32::MAX;
     const SEVERAL: u32 = u32::MAX - 1;
 
-    pub fn of(body: &Body) -> Rc<SoleUsers> {
+    pub fn of(body: &Body) -> Arc<SoleUsers> {
         body.cached(|| {
             // The last entry is for all operands that are not instructions.
             let (others, mut users) = (body.inst_capacity(), vec![Self::NONE; body.inst_capacity() + 1]);

@@ -7,7 +7,11 @@ use warpglass_opt::{Pass, Remarks, Run};
 pub(crate) static LOCAL_PARAMETERS: Pass = Pass {
     name: "local-parameters",
     summary: "Turns OpenCL's `local` parameters into shared variables",
-    run: Run::Function(run),
+    run: Run::Module(|module, remarks| {
+        module.definitions().into_iter().try_fold(false, |changed, id| {
+            Ok(changed | module.edit_body(id, |module, body| run(module, id, body, remarks))?)
+        })
+    }),
 };
 
 const SIZE: &str = "warpglass-local-bytes";

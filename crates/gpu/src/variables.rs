@@ -108,17 +108,9 @@ pub(crate) fn own_variable(
     let module = &mut *builder.module;
     let ty = module.types.intern(TypeData::Array { len, element: Type::I32 });
     let initializer = Some(module.constant(ty, contents));
-    let is_same =
-        |global: &Global| global.space == space && global.variable().is_some_and(|it| it.initializer == initializer);
-    let mut name = format!("warpglass.{name}");
-    while module.find_global(&name).is_some_and(|id| !is_same(&module[id])) {
-        name.push('_');
-    }
-    let id = module.find_global(&name).unwrap_or_else(|| {
-        let variable = Variable { initializer, constant: space == AddressSpace::CONSTANT, ..Variable::default() };
-        let global = Global::new(Some(module.symbols.intern(&name)), ty, GlobalKind::Variable(variable));
-        let align = Some(Align::dividing(4));
-        module.add_global(Global { space, linkage: Linkage::Internal, align, span: builder.span, ..global })
-    });
+    let variable = Variable { initializer, constant: space == AddressSpace::CONSTANT, ..Variable::default() };
+    let (global, align) = (Global::new(None, ty, GlobalKind::Variable(variable)), Some(Align::dividing(4)));
+    let global = Global { space, linkage: Linkage::Internal, align, span: builder.span, ..global };
+    let id = module.own_variable(&format!("warpglass.{name}"), global);
     module.address_of(id)
 }

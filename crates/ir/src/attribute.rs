@@ -84,6 +84,10 @@ impl Attributes {
         })
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.sets.len()
+    }
+
     /// An id for a set that names a group (`#0`), whose members the text gives only later.
     pub(crate) fn reserve(&mut self) -> AttrSet {
         self.sets.push(Box::default());

@@ -3,15 +3,36 @@
 
 use crate::{Body, Flow};
 use std::any::{Any, TypeId};
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// Answers that go on being filled in while they are shared. All threads may read one module, hence the lock.
+#[derive(Default)]
+pub struct Memo<T>(Mutex<T>);
+
+impl<T> Memo<T> {
+    pub fn new(answers: T) -> Self {
+        Memo(Mutex::new(answers))
+    }
+
+    #[inline]
+    pub fn lock(&self) -> MutexGuard<'_, T> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Cache {
-    is_stale: Cell<bool>,
-    flow_needs_check: Cell<bool>,
-    flow: RefCell<Option<Rc<Flow>>>,
-    results: RefCell<Vec<(TypeId, Rc<dyn Any>)>>,
+    /// It is outside the lock so that an edit costs one store.
+    is_stale: AtomicBool,
+    kept: Memo<Kept>,
+}
+
+#[derive(Default)]
+struct Kept {
+    flow_needs_check: bool,
+    flow: Option<Arc<Flow>>,
+    results: Vec<(TypeId, Arc<dyn Any + Send + Sync>)>,
 }
 
 /// Some results go on being filled in, so two bodies must not share them.
@@ -24,52 +45,59 @@ impl Clone for Cache {
 impl Cache {
     #[inline]
     pub fn note_edit(&mut self) {
-        self.is_stale.set(true);
+        *self.is_stale.get_mut() = true;
     }
 
-    pub fn drop_stale(&self) {
-        if self.is_stale.take() {
-            self.flow_needs_check.set(true);
-            self.results.borrow_mut().clear();
+    #[inline]
+    pub fn drop_stale(&mut self) {
+        if *self.is_stale.get_mut() {
+            drop(self.current());
         }
+    }
+
+    fn current(&self) -> MutexGuard<'_, Kept> {
+        let mut kept = self.kept.lock();
+        if self.is_stale.load(Relaxed) {
+            self.is_stale.store(false, Relaxed);
+            kept.flow_needs_check = true;
+            kept.results.clear();
+        }
+        kept
+    }
+
+    fn find(&self, wanted: TypeId) -> Option<Arc<dyn Any + Send + Sync>> {
+        self.current().results.iter().find(|it| it.0 == wanted).map(|it| it.1.clone())
     }
 }
 
 impl Body {
     /// The control flow as it is now. Every block needs its terminator.
-    pub fn flow(&self) -> Rc<Flow> {
-        self.cache.drop_stale();
-        let mut flow = self.cache.flow.borrow_mut();
-        if self.cache.flow_needs_check.take() {
-            flow.take_if(|flow| !flow.cfg.describes(self));
+    pub fn flow(&self) -> Arc<Flow> {
+        let mut kept = self.cache.current();
+        if std::mem::take(&mut kept.flow_needs_check) {
+            kept.flow.take_if(|flow| !flow.cfg.describes(self));
         }
-        flow.get_or_insert_with(|| Flow::of(self)).clone()
+        kept.flow.get_or_insert_with(|| Flow::of(self)).clone()
     }
 
     /// Frees what is kept with the body, for when nothing will ask again soon.
     pub fn forget_analyses(&self) {
-        self.cache.flow.take();
-        self.cache.results.take();
+        *self.cache.current() = Kept::default();
     }
 
     pub fn has_cached<T: Any>(&self) -> bool {
-        self.cache.drop_stale();
-        self.cache.results.borrow().iter().any(|it| it.0 == TypeId::of::<T>())
+        self.cache.current().results.iter().any(|it| it.0 == TypeId::of::<T>())
     }
 
     pub fn forget<T: Any>(&self) {
-        self.cache.results.borrow_mut().retain(|it| it.0 != TypeId::of::<T>());
+        self.cache.current().results.retain(|it| it.0 != TypeId::of::<T>());
     }
 
     /// The body's analysis of type `T`, which is computed only if the body was edited since the last time.
-    pub fn cached<T: Any>(&self, compute: impl FnOnce() -> T) -> Rc<T> {
-        self.cache.drop_stale();
-        let wanted = TypeId::of::<T>();
-        let known =
-            self.cache.results.borrow().iter().find(|it| it.0 == wanted).and_then(|it| it.1.clone().downcast().ok());
-        known.unwrap_or_else(|| {
-            let result = Rc::new(compute());
-            self.cache.results.borrow_mut().push((wanted, result.clone()));
+    pub fn cached<T: Any + Send + Sync>(&self, compute: impl FnOnce() -> T) -> Arc<T> {
+        self.cache.find(TypeId::of::<T>()).and_then(|known| known.downcast().ok()).unwrap_or_else(|| {
+            let result = Arc::new(compute());
+            self.cache.current().results.push((TypeId::of::<T>(), result.clone()));
             result
         })
     }

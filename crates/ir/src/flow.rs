@@ -2,25 +2,25 @@
 
 use crate::{Block, Body, Cfg, Dominators, Lists, Loops, PostDominators};
 use std::cell::OnceCell;
-use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
 
 pub struct Flow {
     pub cfg: Cfg,
-    dominators: OnceCell<Dominators>,
-    frontiers: OnceCell<Lists<Block, Block>>,
-    post_dominators: OnceCell<PostDominators>,
-    loops: OnceCell<Loops>,
+    dominators: OnceLock<Dominators>,
+    frontiers: OnceLock<Lists<Block, Block>>,
+    post_dominators: OnceLock<PostDominators>,
+    loops: OnceLock<Loops>,
 }
 
 impl Flow {
-    pub(crate) fn of(body: &Body) -> Rc<Flow> {
+    pub(crate) fn of(body: &Body) -> Arc<Flow> {
         thread_local! {
             /// Most functions are one block, and all of those have the same flow.
-            static STRAIGHT: OnceCell<Rc<Flow>> = const { OnceCell::new() };
+            static STRAIGHT: OnceCell<Arc<Flow>> = const { OnceCell::new() };
         }
         let new = || {
             let (dominators, frontiers, post_dominators, loops) = Default::default();
-            Rc::new(Flow { cfg: Cfg::new(body), dominators, frontiers, post_dominators, loops })
+            Arc::new(Flow { cfg: Cfg::new(body), dominators, frontiers, post_dominators, loops })
         };
         let is_straight = body.block_capacity() == 1 && body.successors(body.entry()).next().is_none();
         if is_straight { STRAIGHT.with(|flow| flow.get_or_init(new).clone()) } else { new() }

@@ -111,6 +111,19 @@ impl Global {
         }
     }
 
+    pub(crate) fn with_empty_body(&self) -> Global {
+        let GlobalKind::Function(function) = &self.kind else { return self.clone() };
+        let body = function.body.as_ref().map(|_| Body::default());
+        let function = Function {
+            attributes: function.attributes.clone(),
+            operands: function.operands.clone(),
+            body,
+            ..**function
+        };
+        let kind = GlobalKind::Function(Box::new(function));
+        Global { qualifiers: self.qualifiers.clone(), placement: self.placement.clone(), kind, ..*self }
+    }
+
     pub fn function(&self) -> Option<&Function> {
         if let GlobalKind::Function(function) = &self.kind { Some(function) } else { None }
     }

@@ -26,6 +26,10 @@ impl<K: EntityRef, V: Hash + Eq> Interner<K, V> {
         self.values.get_index_of(value).map(K::new)
     }
 
+    pub fn count(&self) -> usize {
+        self.values.len()
+    }
+
     pub fn keys(&self) -> impl Iterator<Item = K> + use<K, V> {
         (0..self.values.len()).map(K::new)
     }

@@ -13,3 +13,5 @@ pub const BLOCK_THREADS: u32 = 1024;
 pub const GRID_SIDE: u32 = i32::MAX as u32;
 /// Bytes of one global variable that is compiled or run. Until then a type of any size is only a type.
 pub const VARIABLE_BYTES: u64 = 16 << 20;
+/// Instructions that unrolling may add to a module: a few pragmas can ask for any number.
+pub const UNROLLED_INSTS: u64 = 1 << 20;

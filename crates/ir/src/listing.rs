@@ -56,6 +56,11 @@ impl Listing {
         self.end_line(Span::NONE);
     }
 
+    pub fn followed_by(mut self, other: Listing) -> Listing {
+        self.append(&other);
+        self
+    }
+
     pub fn append(&mut self, other: &Listing) {
         self.text.push_str(&other.text);
         self.origins.extend_from_slice(&other.origins);

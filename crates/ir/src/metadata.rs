@@ -48,7 +48,7 @@ pub struct Metadata {
     pub nodes: PrimaryMap<Md, MdNode>,
     /// `!llvm.ident = !{…}`
     pub named: Vec<(Symbol, Vec<Md>)>,
-    attachments: Interner<Attachments, Box<[(Symbol, Md)]>>,
+    pub(crate) attachments: Interner<Attachments, Box<[(Symbol, Md)]>>,
 }
 
 impl Default for Metadata {

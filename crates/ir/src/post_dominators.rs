@@ -1,12 +1,12 @@
 //! Post-dominators, which are the dominators of the reversed graph, and the control dependences that they give.
 
 use crate::{Block, Cfg, Dominators, EntityRef, Lists};
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 pub struct PostDominators {
     reversed: Cfg,
     tree: Dominators,
-    controllers: OnceCell<Lists<Block, Block>>,
+    controllers: OnceLock<Lists<Block, Block>>,
 }
 
 impl PostDominators {
@@ -29,7 +29,7 @@ impl PostDominators {
             }
         }
         let reversed = cfg.reversed(&ends);
-        PostDominators { tree: Dominators::new(&reversed), reversed, controllers: OnceCell::new() }
+        PostDominators { tree: Dominators::new(&reversed), reversed, controllers: OnceLock::new() }
     }
 
     /// The first block that all paths from `block` go through, unless they meet only by leaving the function.

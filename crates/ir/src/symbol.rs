@@ -3,8 +3,10 @@
 //! LLVM's strings are bytes. We keep each in one canonical spelling, with `\XX` for quotes, backslashes, control
 //! characters and bytes that are not UTF-8, so a symbol is always one harmless line of text.
 
-use crate::{EntityRef, intern::Interner};
+use crate::EntityRef;
+use rustc_hash::FxBuildHasher;
 use std::{fmt::Write, num::NonZeroU32, ops::Index};
+use string_interner::{StringInterner, backend::StringBackend};
 
 /// It counts from one, so that the optional names in an instruction take no more room than a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,13 +24,32 @@ impl EntityRef for Symbol {
     }
 }
 
-#[derive(Clone, Default)]
-pub struct Symbols(Interner<Symbol, Box<str>>);
+impl string_interner::Symbol for Symbol {
+    #[inline]
+    fn try_from_usize(index: usize) -> Option<Self> {
+        Some(Symbol::new(index))
+    }
+
+    #[inline]
+    fn to_usize(self) -> usize {
+        self.index()
+    }
+}
+
+/// All their text is in one string, which is quick to copy.
+#[derive(Clone)]
+pub struct Symbols(StringInterner<StringBackend<Symbol>, FxBuildHasher>);
+
+impl Default for Symbols {
+    fn default() -> Self {
+        Symbols(StringInterner::new())
+    }
+}
 
 impl Symbols {
     /// `text` must be in canonical spelling already.
     pub fn intern(&mut self, text: &str) -> Symbol {
-        self.0.find(text).unwrap_or_else(|| self.0.intern(text.into()))
+        self.0.get_or_intern(text)
     }
 
     pub fn intern_bytes(&mut self, bytes: &[u8]) -> Symbol {
@@ -47,7 +68,11 @@ impl Symbols {
     }
 
     pub fn find(&self, text: &str) -> Option<Symbol> {
-        self.0.find(text)
+        self.0.get(text)
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.0.len()
     }
 }
 
@@ -62,6 +87,6 @@ impl Index<Symbol> for Symbols {
 
     #[inline]
     fn index(&self, symbol: Symbol) -> &str {
-        &self.0[symbol]
+        self.0.resolve(symbol).expect("the symbol is one of these")
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 use warpglass_analysis::effects::Behaviour;
 use warpglass_analysis::{Aliasing, Location};
 use warpglass_ir::*;
@@ -17,8 +17,8 @@ pub(crate) enum Obstacle {
 }
 
 pub(crate) struct Accesses {
-    pub flow: Rc<Flow>,
-    pub aliasing: Rc<Aliasing>,
+    pub flow: Arc<Flow>,
+    pub aliasing: Arc<Aliasing>,
     /// Those that touch memory or may not return, and of these the ones that may change memory.
     all: Vec<Inst>,
     writers: Vec<Inst>,

@@ -1,8 +1,7 @@
-//! What a pass is, and the one place that runs them.
+//! What a pass is, and how one is run.
 
 use crate::dce::Swept;
 use crate::{RemarkKind, Remarks};
-use warpglass_analysis::set_aside;
 use warpglass_ir::text::describe_global;
 use warpglass_ir::*;
 
@@ -18,18 +17,18 @@ type OnFunction = fn(&mut Module, GlobalId, &mut Body, &mut Remarks) -> Result<b
 /// Each form answers whether it changed anything.
 pub enum Run {
     Module(fn(&mut Module, &mut Remarks) -> Result<bool>),
-    /// Runs on each function that has a body.
+    /// Runs on each function that has a body, perhaps in a [`Fork`]: it may neither look into other bodies nor edit a global.
     Function(OnFunction),
 }
 
 impl Pass {
     /// Takes a valid module and leaves one. Debug builds, and so all tests, check that.
     pub fn apply(&self, module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
-        self.apply_within(&module.definitions(), module, remarks)
+        self.apply_as(module, remarks, |module, remarks| self.run_on(&module.definitions(), module, remarks))
     }
 
-    fn apply_within(&self, functions: &[GlobalId], module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
-        self.apply_as(module, remarks, |module, remarks| match self.run {
+    pub(crate) fn run_on(&self, functions: &[GlobalId], module: &mut Module, remarks: &mut Remarks) -> Result<bool> {
+        match self.run {
             Run::Module(run) => {
                 let changed = run(module, remarks)?;
                 // It may have changed what a callee can do, and so which calls are dead.
@@ -38,10 +37,13 @@ impl Pass {
                 Ok(changed)
             }
             Run::Function(run) => {
+                let edits_before = module.global_edits;
                 let on_one = |changed, &id| apply_to(module, id, run, remarks).map(|now| changed | now);
-                functions.iter().try_fold(false, on_one)
+                let changed = functions.iter().try_fold(false, on_one);
+                assert_eq!(module.global_edits, edits_before, "a pass on functions edits no global");
+                changed
             }
-        })
+        }
     }
 
     /// The same with `run` in the place of its own, for a pass that has options.
@@ -58,53 +60,22 @@ impl Pass {
         if changed {
             module.forget_use_orders();
         }
-        match cfg!(debug_assertions)
-            .then(|| verify(module))
-            .and_then(|faults| faults.into_iter().find(|it| it.severity == Severity::Error))
-        {
+        self.check(|| verify(module)).map(|()| changed)
+    }
+
+    /// In a debug build, blames the pass for the first error.
+    pub(crate) fn check(&self, verify: impl FnOnce() -> Vec<Diagnostic>) -> Result<()> {
+        let faults = cfg!(debug_assertions).then(verify).unwrap_or_default();
+        match faults.into_iter().find(|it| it.severity == Severity::Error) {
             Some(fault) => Err(Diagnostic::bug(fault.span, format!("after {}, {}", self.name, fault.message))),
-            None => Ok(changed),
+            None => Ok(()),
         }
     }
-}
-
-/// About as many instructions as stay in a processor's own cache, with their analyses.
-const BATCH: usize = 4096;
-
-/// Applies each of the passes. In a large module, those that work on one function at a time take a few functions all
-/// the way before the next few, which saves fetching every body from memory for every pass. Remarks come pass by pass,
-/// so that is not done when they are wanted.
-pub fn apply_all(passes: &[&Pass], module: &mut Module, remarks: &mut Remarks) -> Result<()> {
-    let is_local = |pass: &Pass| matches!(pass.run, Run::Function(_));
-    for group in passes.chunk_by(|first, second| is_local(first) && is_local(second)) {
-        if !is_local(group[0]) || remarks.are_wanted() {
-            group.iter().try_for_each(|pass| pass.apply(module, remarks).map(drop))?;
-            continue;
-        }
-        let mut rest = &module.definitions()[..];
-        while !rest.is_empty() {
-            // A debug build verifies the whole module after each step, so it takes few steps.
-            let mut room = if cfg!(debug_assertions) { BATCH.max(module.inst_count() / 2) } else { BATCH };
-            let is_full = |&id: &GlobalId| {
-                room = room.saturating_sub(inst_count(module, id));
-                room == 0
-            };
-            let batch;
-            (batch, rest) = rest.split_at(rest.iter().position(is_full).map_or(rest.len(), |last| last + 1));
-            group.iter().try_for_each(|pass| pass.apply_within(batch, module, remarks).map(drop))?;
-            batch.iter().filter_map(|&id| module[id].body()).for_each(|body| set_aside(module, body));
-        }
-    }
-    Ok(())
-}
-
-fn inst_count(module: &Module, id: GlobalId) -> usize {
-    module[id].body().map_or(0, Body::inst_count)
 }
 
 /// A pass that makes no remark of its own on a function that it shrinks gets one that says by how much.
 fn apply_to(module: &mut Module, id: GlobalId, run: OnFunction, remarks: &mut Remarks) -> Result<bool> {
-    let (before, earlier_remarks) = (remarks.are_wanted().then(|| inst_count(module, id)), remarks.count());
+    let (before, earlier_remarks) = (remarks.are_wanted().then(|| module.size_of(id)), remarks.count());
     let changed = module.edit_body(id, |module, body| {
         let outcome = run(module, id, body, remarks);
         if matches!(outcome, Ok(true)) {
@@ -113,7 +84,7 @@ fn apply_to(module: &mut Module, id: GlobalId, run: OnFunction, remarks: &mut Re
         outcome
     })?;
     let sizes =
-        before.filter(|_| changed && remarks.count() == earlier_remarks).map(|before| (before, inst_count(module, id)));
+        before.filter(|_| changed && remarks.count() == earlier_remarks).map(|before| (before, module.size_of(id)));
     if let Some((before, after)) = sizes.filter(|(before, after)| after < before) {
         remarks.applied("smaller", module[id].span, || {
             format!("`{}` went from {before} instructions to {after}", describe_global(module, id))

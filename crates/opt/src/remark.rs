@@ -1,6 +1,7 @@
 //! What passes have to say about their work.
 
 use rustc_hash::FxHashSet;
+use std::sync::Arc;
 use warpglass_ir::text::describe_global;
 use warpglass_ir::*;
 
@@ -24,14 +25,23 @@ pub struct Remark {
 #[derive(Default)]
 pub struct Remarks {
     /// Where each line of the source starts; empty when nobody will read the remarks.
-    line_starts: Vec<u32>,
+    line_starts: Arc<[u32]>,
     collected: Vec<Remark>,
     pass: &'static str,
 }
 
 impl Remarks {
     pub fn about(source: &str) -> Remarks {
-        Remarks { line_starts: LineIndex::new(source).into_starts(), ..Remarks::default() }
+        Remarks { line_starts: LineIndex::new(source).into_starts().into(), ..Remarks::default() }
+    }
+
+    /// For remarks that are made out of turn, until [`append`](Self::append) puts them after these.
+    pub fn continuation(&self, pass: &'static str) -> Remarks {
+        Remarks { line_starts: self.line_starts.clone(), collected: Vec::new(), pass }
+    }
+
+    pub fn append(&mut self, continuation: &mut Remarks) {
+        self.collected.append(&mut continuation.collected);
     }
 
     pub fn are_wanted(&self) -> bool {

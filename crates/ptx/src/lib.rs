@@ -87,16 +87,25 @@ fn fits_constant_bank(module: &Module) -> bool {
 pub fn emit(module: &Module, arch: Arch) -> Result<Listing> {
     let names = AssemblyNames::new(module, |name| matches!(name, "WARP_SZ" | "function_name" | "inlined_at"));
     let program = Program { module, names, has_constant_bank: fits_constant_bank(module) };
-    // One buffer serves all functions, and so stays in the cache.
-    let (mut out, mut buffer) = (Listing::for_lines(2 * module.inst_count()), Vec::new());
+    let mut out = Listing::for_lines(2 * module.inst_count());
     print::header(&program, arch, &mut out)?;
-    for id in module.definitions() {
-        let Some(body) = module[id].body() else { continue };
-        let mut function = select::function(&program, id, body, &mut buffer)?;
+    let shares = threads::shares(module.definitions(), |&id| 2 * module.size_of(id), 0);
+    // The first share goes on from the header, and so need not be copied.
+    let listings = std::iter::once(out).chain(std::iter::repeat_with(Listing::default));
+    let parts =
+        threads::map(shares.iter().zip(listings).collect(), |(share, out)| emit_functions(&program, share, out));
+    Ok(parts.into_iter().collect::<Result<Vec<_>>>()?.into_iter().reduce(Listing::followed_by).unwrap_or_default())
+}
+
+fn emit_functions(program: &Program<'_>, functions: &[GlobalId], mut out: Listing) -> Result<Listing> {
+    // One buffer serves all functions, and so stays in the cache.
+    let mut buffer = Vec::new();
+    for (id, body) in functions.iter().filter_map(|&id| Some((id, program.module[id].body()?))) {
+        let mut function = select::function(program, id, body, &mut buffer)?;
         body.forget_analyses();
         coalesce::coalesce(&mut function.instructions, function.register_count);
         branches::tidy(&mut function.instructions, &function.opcodes);
-        print::function(&program, id, body, &function, &mut out);
+        print::function(program, id, body, &function, &mut out);
     }
     Ok(out)
 }

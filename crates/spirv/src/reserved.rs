@@ -27,18 +27,9 @@ impl Reserved {
 
     /// Declares it, unless another kernel has.
     pub fn address(self, module: &mut Module, span: Span) -> Value {
-        let mut name = self.name().to_owned();
-        while let Some(id) = module.find_global(&name) {
-            let address = module.address_of(id);
-            if Reserved::of(module, address) == Some(self) {
-                return address;
-            }
-            name.push('_');
-        }
-        let (name, words) =
-            (module.symbols.intern(&name), module.types.intern(TypeData::Array { len: 0, element: Type::I32 }));
-        let variable = Global::new(Some(name), words, GlobalKind::Variable(Variable::default()));
-        let id = module.add_global(Global { space: AddressSpace::GLOBAL, span, ..variable });
+        let words = module.types.intern(TypeData::Array { len: 0, element: Type::I32 });
+        let variable = Global::new(None, words, GlobalKind::Variable(Variable::default()));
+        let id = module.own_variable(self.name(), Global { space: AddressSpace::GLOBAL, span, ..variable });
         module.address_of(id)
     }
 }

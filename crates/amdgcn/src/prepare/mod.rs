@@ -13,7 +13,7 @@ mod phis;
 
 pub(crate) use division::{by_magnitudes, divide_magnitudes, divide_words, upper_half_of_product};
 
-use std::rc::Rc;
+use std::sync::Arc;
 use warpglass_analysis::{Facts, Known, Uniformity, Uses};
 use warpglass_ir::*;
 use warpglass_opt::{Pass, Remarks, Run, remove_dead_code};
@@ -31,10 +31,10 @@ struct Preparer<'a> {
     builder: Builder<'a>,
     function: GlobalId,
     remarks: &'a mut Remarks,
-    facts: Rc<Facts>,
+    facts: Facts,
     /// Only where some instruction will ask.
-    uniformity: Option<Rc<Uniformity>>,
-    uses: Rc<Uses>,
+    uniformity: Option<Arc<Uniformity>>,
+    uses: Arc<Uses>,
     /// Whether the function lets `float` denormals be taken for zero.
     flushes: bool,
 }
@@ -45,7 +45,7 @@ fn run(module: &mut Module, function: GlobalId, body: &mut Body, remarks: &mut R
     let Some(&first) = insts.first() else { return false };
     let mode = ["denormal-fp-math-f32", "denormal-fp-math"].map(|key| module.string_attribute(function, key));
     let flushes = mode[0].or(mode[1]).is_some_and(|mode| mode.split(',').all(|part| part == "preserve-sign"));
-    let (facts, uses) = (Facts::of(body), Uses::of(body));
+    let (facts, uses) = (Facts::new(body), Uses::of(body));
     let is_asked = insts.iter().any(|&inst| depends_on_uniformity(module, body, &facts, &body[inst]));
     let uniformity = is_asked.then(|| Uniformity::of(module, function, body));
     let builder = Builder::before(module, body, first);

@@ -45,6 +45,16 @@ impl<'a> Printer<'a> {
         Printer { module, arch, names, out, metadata: Listing::default() }
     }
 
+    /// For functions that [`append`](Self::append) will put after this one's.
+    pub fn continuation(&self) -> Self {
+        Printer { out: Listing::default(), metadata: Listing::default(), ..*self }
+    }
+
+    pub fn append(&mut self, continuation: &Printer<'_>) {
+        self.out.append(&continuation.out);
+        self.metadata.append(&continuation.metadata);
+    }
+
     /// Only a kernel has resources.
     pub fn function(&mut self, number: usize, function: &Function, resources: Option<&Resources>) {
         let (name, span) = (&self.names[function.id], self.module[function.id].span);

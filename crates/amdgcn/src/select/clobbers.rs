@@ -1,6 +1,6 @@
 //! What a kernel may have written so far. The scalar cache does not see those writes, so only the rest can come from it.
 
-use std::rc::Rc;
+use std::sync::Arc;
 use warpglass_analysis::{Aliasing, Location, Overlap};
 use warpglass_ir::*;
 
@@ -9,7 +9,7 @@ const OBJECTS: usize = 16;
 
 pub(super) struct Clobbers {
     pub function: GlobalId,
-    aliasing: Rc<Aliasing>,
+    aliasing: Arc<Aliasing>,
     /// One place in each object that is written. `None` stands for everything.
     written: Option<Vec<Location>>,
     is_noted: SecondaryMap<Block, bool>,

@@ -29,7 +29,7 @@ use crate::arch::Arch;
 use crate::isa::S_TRAP;
 use crate::mir::{Code, Operand, ZERO};
 use crate::native::Native;
-use std::rc::Rc;
+use std::sync::Arc;
 use warpglass_analysis::{Facts, Known, Structure, Uniformity, Uses};
 use warpglass_gpu::is_narrow;
 use warpglass_ir::*;
@@ -46,8 +46,8 @@ struct Selector<'a> {
     abi: &'a Abi,
     convention: &'a Convention,
     uniformity: Uniformity,
-    uses: Rc<Uses>,
-    facts: Rc<Facts>,
+    uses: Arc<Uses>,
+    facts: Facts,
     clobbers: clobbers::Clobbers,
     code: Code,
     /// The block and the place that the next instructions come from.
@@ -82,7 +82,7 @@ pub fn select(
             !abi.is_kernel && body[inst].operands.iter().any(is_param)
         }),
         uses: Uses::of(body),
-        facts: Facts::of(body),
+        facts: Facts::new(body),
         clobbers: clobbers::Clobbers::new(id, body, abi.is_kernel),
         code: Code::default(),
         block: body.entry(),

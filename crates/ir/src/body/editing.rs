@@ -135,6 +135,13 @@ impl Body {
         self.insts.extend(order.into_iter().map(renumber));
     }
 
+    /// Applies `edit`, which says whether it changed anything, to every instruction, in a block or not.
+    pub(crate) fn edit_each(&mut self, edit: impl Fn(&mut InstData) -> bool) {
+        if self.insts.iter_mut().fold(false, |changed, data| changed | edit(data)) {
+            self.cache.note_edit();
+        }
+    }
+
     /// Applies `edit` to each phi of the block.
     pub fn edit_phis(&mut self, block: Block, mut edit: impl FnMut(&mut InstData)) {
         let mut next = self.first_inst(block);

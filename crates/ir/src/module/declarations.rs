@@ -1,4 +1,4 @@
-//! Declaring the functions that passes call.
+//! Declaring the functions that passes call, and the variables that they need.
 
 use crate::*;
 
@@ -11,6 +11,21 @@ impl Module {
             let name = self.symbols.intern(name);
             self.add_global(Global::new(Some(name), signature, GlobalKind::Function(Box::new(function))))
         })
+    }
+
+    /// The variable with this name and the type, space and contents of `wanted`, added first if need be. Where the name is
+    /// taken by something else, it gets underscores.
+    pub fn own_variable(&mut self, name: &str, wanted: Global) -> GlobalId {
+        let essence = |it: &Global| (it.space, it.value_type, it.variable().map(|variable| variable.initializer));
+        let mut name = name.to_owned();
+        while let Some(id) = self.find_global(&name) {
+            if essence(&self[id]) == essence(&wanted) {
+                return id;
+            }
+            name.push('_');
+        }
+        let name = Some(self.symbols.intern(&name));
+        self.add_global(Global { name, ..wanted })
     }
 
     pub fn declare_intrinsic(&mut self, intrinsic: Intrinsic, result: Type, params: &[Type]) -> GlobalId {

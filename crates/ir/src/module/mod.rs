@@ -3,9 +3,12 @@
 mod attributes;
 mod constants;
 mod declarations;
+mod fork;
 mod instructions;
 mod metadata;
+mod renumbering;
 
+pub use fork::Fork;
 pub use instructions::GepTerms;
 
 use crate::intern::Interner;
@@ -35,6 +38,10 @@ pub struct Module {
     pub block_addresses: Vec<(GlobalId, Block)>,
     /// How many instructions unrolling has added, which has a limit.
     pub unrolled_insts: u64,
+    /// While the limit is divided among batches of functions, how far the one at hand may take that count.
+    pub unroll_ceiling: Option<u64>,
+    /// Counts changes to globals other than to their bodies, which a [`Fork`] would lose.
+    pub global_edits: u64,
     /// A shortcut into `constants`.
     recent_integers: [[Option<Const>; 32]; 8],
     /// A shortcut to declarations, by the types of the result and the parameters.
@@ -57,6 +64,7 @@ impl Index<GlobalId> for Module {
 
 impl IndexMut<GlobalId> for Module {
     fn index_mut(&mut self, id: GlobalId) -> &mut Global {
+        self.global_edits += 1;
         &mut self.globals[id]
     }
 }
@@ -71,9 +79,14 @@ impl Module {
         self.order.iter().copied().filter(|&id| self[id].body().is_some()).collect()
     }
 
+    /// How many instructions a function has; none for any other global.
+    pub fn size_of(&self, id: GlobalId) -> usize {
+        self[id].body().map_or(0, Body::inst_count)
+    }
+
     /// Of all bodies together.
     pub fn inst_count(&self) -> usize {
-        self.order.iter().filter_map(|&id| self[id].body()).map(Body::inst_count).sum()
+        self.order.iter().map(|&id| self.size_of(id)).sum()
     }
 
     /// Empty for a numbered global.
@@ -105,6 +118,7 @@ impl Module {
 
     /// Drops the other globals, and the debug records that name them. Only metadata may still refer to them, and it will print `null`.
     pub fn retain_globals(&mut self, keep: impl Fn(GlobalId) -> bool) {
+        self.global_edits += 1;
         self.forget_use_orders();
         for id in self.order.extract_if(.., |&mut id| !keep(id)) {
             let body = self.globals[id].function_mut().and_then(|function| function.body.as_mut());
@@ -123,6 +137,7 @@ impl Module {
 
     /// Changes the order that they are printed in.
     pub fn sort_globals_by_key<K: Ord>(&mut self, key: impl Fn(&Global) -> K) {
+        self.global_edits += 1;
         self.order.sort_by_key(|&id| key(&self.globals[id]));
     }
 
@@ -136,12 +151,13 @@ impl Module {
     /// Lends out a function's body, so that it and the module can be edited together. Until it is returned, the
     /// function appears to have an empty one.
     pub fn take_body(&mut self, id: GlobalId) -> Body {
-        self[id].function_mut().and_then(|function| function.body.as_mut()).map(std::mem::take).unwrap_or_default()
+        let body = self.globals[id].function_mut().and_then(|function| function.body.as_mut());
+        body.map(std::mem::take).unwrap_or_default()
     }
 
-    pub fn return_body(&mut self, id: GlobalId, body: Body) {
+    pub fn return_body(&mut self, id: GlobalId, mut body: Body) {
         body.cache.drop_stale();
-        if let Some(function) = self[id].function_mut() {
+        if let Some(function) = self.globals[id].function_mut() {
             function.body = Some(body);
         }
     }

@@ -85,6 +85,10 @@ pub(super) struct Escapes {
 }
 
 impl Escapes {
+    pub fn are_recovered(&self) -> bool {
+        !self.recoveries.is_empty()
+    }
+
     pub fn check_indices(&self) -> Result<()> {
         self.recoveries.iter().try_for_each(|&(function, index, span)| {
             require(

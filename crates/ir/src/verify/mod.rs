@@ -29,21 +29,12 @@ use typing::Typing;
 
 /// The module's errors and warnings, in the order of the source. There are at most [`limits::ERRORS`] of each.
 pub fn verify(module: &Module) -> Vec<Diagnostic> {
-    let (mut errors, mut warnings) = (Faults::default(), Faults::default());
-    let (mut scopes, mut memory) = (debug_info::Scopes::new(module), Memory::new(module));
-    for &id in module.globals() {
-        warnings.check(|| gpu::check_global(module, id));
-        let is_sound = verify_global(module, id, &mut memory, &mut errors);
-        let Some(body) = module[id].body().filter(|_| is_sound) else { continue };
-        for data in body.all_insts().map(|inst| &body[inst]) {
-            warnings.check(|| gpu::check_instruction(module, body, data));
-            warnings.check(|| scopes.check(id, data));
-        }
-    }
+    let Findings { mut errors, warnings, escapes } =
+        Findings::by_threads(module).unwrap_or_else(|| Findings::of(module, module.globals()));
     errors.check(|| aliases::check(module));
     // An error may have hidden the call that lets the slots escape.
     if errors.0.is_empty() {
-        errors.check(|| memory.escapes.check_indices());
+        errors.check(|| escapes.check_indices());
     }
     errors.check(|| structure::check_references(module));
     errors.check(|| named_metadata::check(module));
@@ -54,10 +45,47 @@ pub fn verify(module: &Module) -> Vec<Diagnostic> {
 }
 
 /// The errors of these globals, in a module whose others may be in any state.
-pub(crate) fn errors_in(module: &Module, globals: &[GlobalId]) -> Vec<Diagnostic> {
+pub fn errors_in(module: &Module, globals: &[GlobalId]) -> Vec<Diagnostic> {
     let (mut errors, mut memory) = (Faults::default(), Memory::new(module));
     globals.iter().for_each(|&id| _ = verify_global(module, id, &mut memory, &mut errors));
     errors.0
+}
+
+/// What some of a module's globals show.
+#[derive(Default)]
+struct Findings {
+    errors: Faults,
+    warnings: Faults,
+    escapes: intrinsics::Escapes,
+}
+
+impl Findings {
+    fn of(module: &Module, globals: &[GlobalId]) -> Findings {
+        let (mut errors, mut warnings) = (Faults::default(), Faults::default());
+        let (mut scopes, mut memory) = (debug_info::Scopes::new(module), Memory::new(module));
+        for &id in globals {
+            warnings.check(|| gpu::check_global(module, id));
+            let is_sound = verify_global(module, id, &mut memory, &mut errors);
+            let Some(body) = module[id].body().filter(|_| is_sound) else { continue };
+            for data in body.all_insts().map(|inst| &body[inst]) {
+                warnings.check(|| gpu::check_instruction(module, body, data));
+                warnings.check(|| scopes.check(id, data));
+            }
+        }
+        Findings { errors, warnings, escapes: memory.escapes }
+    }
+
+    /// Of a large module without errors. Some errors are given only once, so it takes one thread to find those.
+    fn by_threads(module: &Module) -> Option<Findings> {
+        let shares = threads::shares(module.globals().to_vec(), |&id| module.size_of(id), 0);
+        if !threads::ARE_AVAILABLE || shares.len() < 2 {
+            return None;
+        }
+        let parts = threads::map(shares, |share| Findings::of(module, &share));
+        let is_clean = parts.iter().all(|part| part.errors.0.is_empty() && !part.escapes.are_recovered());
+        let warnings = Faults(parts.into_iter().flat_map(|part| part.warnings.0).take(limits::ERRORS).collect());
+        is_clean.then(|| Findings { warnings, ..Findings::default() })
+    }
 }
 
 /// What is carried from one function to the next.

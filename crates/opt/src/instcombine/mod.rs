@@ -64,7 +64,7 @@ pub fn combine(module: &mut Module, body: &mut Body) -> bool {
 
 fn run(module: &mut Module, body: &mut Body, may_use_any_form: bool) -> bool {
     body.commit_replacements();
-    let (flow, facts) = (&*body.flow(), &*Facts::of(body));
+    let (flow, facts) = (&*body.flow(), &Facts::new(body));
     let mut combiner = Combiner { module, body, flow, facts, may_use_any_form };
     let mut changed = false;
     for _ in 0..ROUNDS {

@@ -26,7 +26,7 @@ struct Counters<'a> {
 fn run(module: &mut Module, body: &mut Body, loops: &[Loop<'_>], remarks: &mut Remarks) -> bool {
     let mut changed = loops.iter().filter(|of| merge_twins(module, body, of, remarks)).count() > 0;
     body.commit_replacements();
-    let (uses, facts) = (&*Uses::of(body), Facts::of(body));
+    let (uses, facts) = (&*Uses::of(body), Facts::new(body));
     for of in loops {
         let (trips, span) = (of.trip_count(module, body), span_of(body, of));
         let has_one_exit = of.exits(body).len() == 1;

@@ -29,7 +29,7 @@ struct Selector<'a> {
     parameters: Vec<memory::Parameter>,
     /// The pointers into by-value parameters.
     in_parameters: SecondaryMap<Inst, bool>,
-    sole_users: std::rc::Rc<SoleUsers>,
+    sole_users: std::sync::Arc<SoleUsers>,
     depot: Frame,
     /// For each register, whether anything reads it.
     needed: Vec<bool>,

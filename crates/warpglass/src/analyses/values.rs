@@ -45,7 +45,7 @@ impl Subject<'_> {
 
     pub(super) fn values(&self) -> Vec<ValueFacts> {
         let (module, body) = (self.module, self.body);
-        let (uniformity, facts) = (Uniformity::of(module, self.id, body), Facts::of(body));
+        let (uniformity, facts) = (Uniformity::of(module, self.id, body), Facts::new(body));
         let params = body.params.iter().enumerate().map(|(index, param)| (Value::param(index), param.span));
         let results = self.reachable().into_iter().filter(|&inst| body[inst].ty != Type::VOID);
         let describe = |(value, span)| {

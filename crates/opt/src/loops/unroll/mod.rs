@@ -24,11 +24,10 @@ pub static LOOP_UNROLL_FULL: Pass = Pass {
 };
 
 const ROUNDS: usize = 8;
-/// How many instructions unrolling may add to a module: a few pragmas can ask for any number.
-const GROWTH: u64 = 1 << 20;
 
 fn run(module: &mut Module, function: GlobalId, body: &mut Body, allows_partial: bool, remarks: &mut Remarks) -> bool {
-    let (mut budget, mut unrolled, mut changed) = (GROWTH - module.unrolled_insts, FxHashSet::default(), false);
+    let ceiling = module.unroll_ceiling.unwrap_or(limits::UNROLLED_INSTS);
+    let (mut budget, mut unrolled, mut changed) = (ceiling - module.unrolled_insts, FxHashSet::default(), false);
     for _ in 0..ROUNDS {
         let mut is_worth_another = false;
         changed |= with_loops(module, body, remarks, |module, body, loops, remarks| {
@@ -43,7 +42,7 @@ fn run(module: &mut Module, function: GlobalId, body: &mut Body, allows_partial:
             break;
         }
     }
-    module.unrolled_insts = GROWTH - budget;
+    module.unrolled_insts = ceiling - budget;
     changed
 }
 
@@ -85,7 +84,7 @@ fn unroll_all(module: &mut Module, body: &mut Body, plans: &[(Loop<'_>, plan::Pl
         let (plan::Plan::Full(TripCount { count, .. }) | plan::Plan::Partial { factor: count, .. }) = *plan;
         count as usize * of.blocks().iter().map(|&block| body.insts(block).count()).sum::<usize>()
     };
-    body.reserve(plans.iter().map(added).sum::<usize>().min(GROWTH as usize));
+    body.reserve(plans.iter().map(added).sum::<usize>().min(limits::UNROLLED_INSTS as usize));
     let mut copies = copy::Copies::default();
     plans.iter().for_each(|(of, plan)| copy::unroll(module, body, of, *plan, &mut copies));
     remove_unreachable_blocks(module, body);

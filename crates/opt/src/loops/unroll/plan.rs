@@ -128,7 +128,9 @@ impl Planner<'_> {
         };
         let (Plan::Full(TripCount { count: copies, .. }) | Plan::Partial { factor: copies, .. }) = plan;
         let Some(left) = budget.checked_sub(copies.saturating_mul(all().count() as u64)) else {
-            return refuse("unrolling has added a million instructions already".into());
+            return refuse(
+                "unrolling may add a million instructions to a module, and what is left here is too little".into(),
+            );
         };
         *budget = left;
         Ok(plan)

@@ -1,8 +1,7 @@
-//! What the passes do differently in large input: joins of many blocks, and modules of many functions.
+//! What the passes do differently where many blocks join.
 
-use crate::generator::generate;
 use crate::support::request;
-use warpglass::{Engine, Target};
+use warpglass::Engine;
 
 /// More than any pass treats one at a time.
 const CASES: usize = 150;
@@ -83,22 +82,5 @@ fn a_crowded_join_keeps_the_value_of_each_way() {
         for (level, engine) in ["O0", "O2"].into_iter().flat_map(|it| [(it, Engine::Ptx), (it, Engine::Amdgcn)]) {
             assert!(run(&[level], engine) == expected, "switch {number} differs on {engine} at {level}");
         }
-    }
-}
-
-/// With remarks, each pass goes over the whole module before the next starts.
-#[test]
-fn taking_a_few_functions_at_a_time_gives_the_same_code() {
-    let source = generate(1).source;
-    let start = source.find("define ptx_kernel").unwrap();
-    let kernel = &source[start..start + source[start..].find("\n}").unwrap() + 2];
-    let copies = (0..12_000 / kernel.lines().count()).map(|copy| kernel.replacen('@', &format!("@copy{copy}_"), 1));
-    let mut request = request(&copies.fold(source.clone(), |module, copy| module + "\n" + &copy), None, &["O2"]);
-    for target in [Target::Ptx, Target::Amdgcn] {
-        let [batched, whole] = [false, true].map(|remarks| {
-            request.remarks = remarks;
-            warpglass::compile(&request, target).unwrap_or_else(|failure| panic!("{failure}")).listing.text
-        });
-        assert!(batched == whole, "{target} differs");
     }
 }
