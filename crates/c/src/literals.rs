@@ -1,6 +1,7 @@
 //! The values and types of numbers, characters and strings.
 
 use crate::types::{Int, Kind};
+use warpglass_ir::text::hexadecimal_float;
 
 pub enum Number {
     Integer(u64, Int),
@@ -24,7 +25,9 @@ pub fn number(text: &str) -> Option<Number> {
         let (digits, bits) =
             text.strip_suffix('f').map_or((text.strip_suffix('l').unwrap_or(&text), 64), |it| (it, 32));
         let value = match digits.strip_prefix("0x") {
-            Some(digits) => hexadecimal_float(digits)?,
+            Some(digits) => {
+                hexadecimal_float(digits.as_bytes(), bits).filter(|it| it.1 == digits.len() && digits.contains('p'))?.0
+            }
             None if bits == 32 => digits.parse::<f32>().ok()?.into(),
             None => digits.parse().ok()?,
         };
@@ -46,13 +49,6 @@ pub fn number(text: &str) -> Option<Number> {
     let (bits, is_signed) =
         [(32, true), (32, false), (64, true), (64, false)].into_iter().filter(is_allowed).find(fits)?;
     Some(Number::Integer(value, Int { bits, is_signed, is_twin: longs == 2, enumeration: None }))
-}
-
-fn hexadecimal_float(text: &str) -> Option<f64> {
-    let (digits, exponent) = text.split_once('p')?;
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let significand = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()?;
-    Some(libm::ldexp(significand as f64, exponent.parse::<i32>().ok()?.checked_sub(4 * fraction.len() as i32)?))
 }
 
 /// The bytes between a literal's quotes.

@@ -93,7 +93,10 @@ impl Field {
                 let most = self.precision.unwrap_or(usize::MAX);
                 return Some(self.pad(arguments.string(most as u64)?.into_iter().take(most).collect()));
             }
-            b'p' => ("0x".to_owned(), format!("{:x}", arguments.number(8)?), false),
+            b'p' => match arguments.number(8)? {
+                0 => return Some(self.pad(b"(nil)".to_vec())),
+                address => ("0x".to_owned(), format!("{address:x}"), false),
+            },
             b'd' | b'i' | b'u' | b'x' | b'o' => {
                 let (prefix, digits) = self.integer(arguments.number(u64::from(self.bits.max(32) / 8))?);
                 (prefix.to_owned(), digits, self.precision.is_none())

@@ -69,6 +69,19 @@ static void strings(void) {
   free(copy);
 }
 
+static void hexadecimal(void) {
+  const char *texts[] = {"0x1.8p1", " -0X.Cp-2z", "0xa.", "0x1p", "0x1p+", "0x.p1", "0x", "0x1.2.3", "0x0p99999999999999999999",
+    "0x1.000001p0", "0x1.000003p0", "0x1.00000100000000000000001p0", "0x1.00000000000008p0", "0x1.000000000000080000001p0",
+    "0x1p-150", "0x1.1p-150", "0x1.8p-149", "0x1p-1075", "0x1.01p-1075", "0x1.ffffffp127", "0x1.fffffffffffff8p1023",
+    "0x123456789abcdef0123456789abcdef012p-130", "0x0.00000000000000000000000000000000000003p150"};
+  for (int i = 0; i < sizeof texts / sizeof *texts; i++) {
+    char *end;
+    double wide = strtod(texts[i], &end);
+    printf("%a %a [%s]\n", wide, strtof(texts[i], NULL), end);
+  }
+  printf("%a %a %7p\n", 0x1.00000100000000000000001p0f, 0x123456789abcdef0123456789abcdef012p-130, (void *)0);
+}
+
 static void sorting(void) {
   for (int count = 0; count < 20; count += 3) {
     int values[count + 1];
@@ -86,6 +99,7 @@ static void sorting(void) {
 int main(int argc, char **argv) {
   atexit(farewell);
   strings();
+  hexadecimal();
   sorting();
   srand(4000000000u);
   srand48(seven);

@@ -3,7 +3,7 @@
 use crate::FindingKind;
 use crate::host::calls::{Routine, Served, value};
 use crate::host::machine::{Halting, Machine};
-use std::str::FromStr;
+use warpglass_ir::text::hexadecimal_float;
 
 /// No more of a string is looked at.
 const LONGEST: u64 = 1024;
@@ -17,8 +17,12 @@ fn read(machine: &mut Machine, [start, end]: [u64; 2], parse: impl FnOnce(&[u8])
     stored.and(value(bits))
 }
 
+fn unsigned(text: &[u8]) -> &[u8] {
+    text.strip_prefix(b"-").or(text.strip_prefix(b"+")).unwrap_or(text)
+}
+
 fn integer(text: &[u8], base: i32, is_signed: bool) -> Option<(u64, usize)> {
-    let rest = text.strip_prefix(b"-").or(text.strip_prefix(b"+")).unwrap_or(text);
+    let rest = unsigned(text);
     let (base, rest) = match (base, rest) {
         (0 | 16, [b'0', b'x' | b'X', digit, ..]) if digit.is_ascii_hexdigit() => (16, &rest[2..]),
         (0, [b'0', ..]) => (8, rest),
@@ -37,10 +41,22 @@ fn integer(text: &[u8], base: i32, is_signed: bool) -> Option<(u64, usize)> {
     Some(digits.count()).filter(|&count| count > 0).map(|count| (bits, text.len() - rest.len() + count))
 }
 
-/// The longest start of the text that is a decimal number, an infinity or a NaN.
-fn float<T: FromStr>(text: &[u8], bits: fn(T) -> u64) -> Option<(u64, usize)> {
+/// The longest start of the text that is a number, an infinity or a NaN, as a float of 32 or 64 bits.
+fn float(text: &[u8], bits: u32) -> Option<(u64, usize)> {
+    let (value, length) = hexadecimal(text, bits).or_else(|| decimal(text, bits))?;
+    Some((if bits == 32 { (value as f32).to_bits().into() } else { value.to_bits() }, length))
+}
+
+fn hexadecimal(text: &[u8], bits: u32) -> Option<(f64, usize)> {
+    let [b'0', b'x' | b'X', digits @ ..] = unsigned(text) else { return None };
+    let (size, length) = hexadecimal_float(digits, bits)?;
+    Some((if text.starts_with(b"-") { -size } else { size }, text.len() - digits.len() + length))
+}
+
+fn decimal(text: &[u8], bits: u32) -> Option<(f64, usize)> {
+    let parse = |text: &str| if bits == 32 { text.parse::<f32>().map(f64::from) } else { text.parse() };
     let longest = text.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
-    (1..=longest).rev().find_map(|length| Some((bits(str::from_utf8(&text[..length]).ok()?.parse().ok()?), length)))
+    (1..=longest).rev().find_map(|length| Some((parse(str::from_utf8(&text[..length]).ok()?).ok()?, length)))
 }
 
 pub fn routine(name: &str) -> Option<Routine> {
@@ -48,9 +64,9 @@ pub fn routine(name: &str) -> Option<Routine> {
         "atoi" | "atol" | "atoll" => |it, a| read(it, [a[0], 0], |text| integer(text, 10, true)),
         "strtol" | "strtoll" => |it, a| read(it, [a[0], a[1]], |text| integer(text, a.int(2), true)),
         "strtoul" | "strtoull" => |it, a| read(it, [a[0], a[1]], |text| integer(text, a.int(2), false)),
-        "atof" => |it, a| read(it, [a[0], 0], |text| float(text, f64::to_bits)),
-        "strtod" => |it, a| read(it, [a[0], a[1]], |text| float(text, f64::to_bits)),
-        "strtof" => |it, a| read(it, [a[0], a[1]], |text| float(text, |it: f32| it.to_bits().into())),
+        "atof" => |it, a| read(it, [a[0], 0], |text| float(text, 64)),
+        "strtod" => |it, a| read(it, [a[0], a[1]], |text| float(text, 64)),
+        "strtof" => |it, a| read(it, [a[0], a[1]], |text| float(text, 32)),
         "div" => |it, a| match (a.int(0).checked_div(a.int(1)), a.int(0).checked_rem(a.int(1))) {
             (Some(quotient), Some(rest)) => value(u64::from(rest as u32) << 32 | u64::from(quotient as u32)),
             _ => Err(it.fault(FindingKind::DivisionByZero, "divides by zero")),
