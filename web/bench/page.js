@@ -10,6 +10,7 @@ import { editor, launch, paste, root, serve, shows, tab } from "../tests/support
 const RUNS = 15;
 const COPIES = 4;
 const folder = mkdtempSync(join(tmpdir(), "warpglass-"));
+const command = join(root, "target/release/warpglass");
 const kernels = join(root, "crates/warpglass/tests/kernels");
 const names = readdirSync(kernels).filter((name) => !name.includes(".") && !name.startsWith("cl_"));
 const sourceOf = (name) => readFileSync(join(kernels, name, "cuda.raw.ll"), "utf8");
@@ -17,9 +18,9 @@ const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 
 const shell = (command) => execFileSync("sh", ["-c", command], { cwd: folder, maxBuffer: 1 << 28 });
 const llvm = (tool) => shell(`command -v ${tool}-22 || command -v ${tool}`).toString().trim();
 
-function timeOf(program, ...words) {
+function timeOf(program, words, variables = {}) {
   const start = performance.now();
-  execFileSync(program, words, { cwd: folder });
+  execFileSync(program, words, { cwd: folder, env: { ...process.env, ...variables } });
   return performance.now() - start;
 }
 
@@ -66,10 +67,11 @@ async function wasm() {
   const [source, page] = [readFileSync(join(folder, "large.ll"), "utf8"), await visit()];
   const options = await page.evaluateHandle((text) => ({ source: text }), source);
   for (const target of ["ptx", "amdgcn"]) {
-    const [native, browsed] = [[], []];
+    const [native, alone, browsed] = [[], [], []];
     for (let run = 0; run < RUNS; run++) {
       const words = ["compile", "large.ll", "--target", target, "--remarks", "remarks.json", "-o", "out"];
-      native.push(timeOf(join(root, "target/release/warpglass"), ...words));
+      native.push(timeOf(command, words));
+      alone.push(timeOf(command, words, { WARPGLASS_THREADS: "1" }));
       const time = async ([given, wanted]) => {
         const start = performance.now();
         await warpglass.compile({ ...given, target: wanted });
@@ -77,10 +79,10 @@ async function wasm() {
       };
       browsed.push(await page.evaluate(time, [options, target]));
     }
-    const [ours, theirs] = [median(browsed), median(native)];
-    const lines = source.split("\n").length;
+    const [ours, lines] = [median(browsed), source.split("\n").length];
+    const against = (times) => `${median(times).toFixed(0)} ms, ${(ours / median(times)).toFixed(2)}x`;
     console.log(
-      `${lines} lines to ${target}: wasm ${ours.toFixed(0)} ms, native ${theirs.toFixed(0)} ms, ${(ours / theirs).toFixed(2)}x`,
+      `${lines} lines to ${target}: wasm ${ours.toFixed(0)} ms; native ${against(native)}; on one thread ${against(alone)}`,
     );
   }
   await page.close();
@@ -119,8 +121,8 @@ async function keystrokes(target, title, machine) {
   if (delays.length < RUNS) throw new Error(`only ${delays.length} keys changed the output`);
   const input = join(kernels, name, machine.file);
   const once = () =>
-    timeOf(llvm("opt"), "-O2", input, "-o", "o.bc") +
-    timeOf(llvm("llc"), "-O2", `-mcpu=${machine.cpu}`, "o.bc", "-o", "out");
+    timeOf(llvm("opt"), ["-O2", input, "-o", "o.bc"]) +
+    timeOf(llvm("llc"), ["-O2", `-mcpu=${machine.cpu}`, "o.bc", "-o", "out"]);
   const [ours, theirs] = [median(delays), median(Array.from({ length: RUNS }, once))];
   console.log(
     `A key in ${name} (${lines.length} lines) to ${target}: ${ours.toFixed(1)} ms; opt and llc ${theirs.toFixed(1)} ms;`,

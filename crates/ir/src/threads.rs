@@ -8,8 +8,8 @@ pub const ARE_AVAILABLE: bool = !cfg!(target_family = "wasm");
 
 /// Less work than this, in visits to an instruction, does not pay for waking a thread.
 const LEAST_SHARE: usize = 16_384;
-/// With more, the work that cannot be shared is nearly all that is left.
-const MOST_THREADS: usize = 8;
+/// Each further one takes megabytes for its fork and its heap, and most of the work that is left cannot be shared.
+const MOST_THREADS: usize = 4;
 
 /// The threads besides the caller's. They start when they are first needed, and if they cannot, the caller works alone.
 static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {

@@ -80,7 +80,13 @@ fn main() {
         let theirs = milliseconds(LLVM_RUNS, &mut [&mut opt, &mut llc]);
         println!("  whole process: {taken:.1} ms against LLVM's {theirs:.1} ms, {:.1}x as fast", theirs / taken);
         println!("  {:.1}x the time that one copy takes", taken / tenth);
-        let [peak, llc_peak] = [&ours, &llc].map(|command| cost(1, command).1);
-        println!("  peak memory: {peak:.1} MiB against llc's {llc_peak:.1} MiB, {:.2} of it", peak / llc_peak);
+        let alone = milliseconds(OUR_RUNS, &mut [ours.env("WARPGLASS_THREADS", "1")]);
+        println!("  on one thread, as LLVM is: {alone:.1} ms, {:.1}x as fast", theirs / alone);
+        let llc_peak = cost(1, &llc).1;
+        for threads in ["1", "2", "4"] {
+            let peak = cost(1, ours.env("WARPGLASS_THREADS", threads)).1;
+            let share = peak / llc_peak;
+            println!("  peak memory on {threads}: {peak:.1} MiB against llc's {llc_peak:.1} MiB, {share:.2} of it");
+        }
     }
 }

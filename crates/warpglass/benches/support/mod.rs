@@ -55,6 +55,7 @@ pub fn milliseconds(runs: usize, commands: &mut [&mut Command]) -> f64 {
 pub fn cost(runs: usize, command: &Command) -> (f64, f64) {
     let (report, mut timed) = (tempfile::NamedTempFile::new().unwrap(), Command::new("time"));
     timed.args(["-f", "%M", "-o"]).arg(report.path()).arg(command.get_program()).args(command.get_args());
+    timed.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
     let taken = milliseconds(runs, &mut [&mut timed]);
     (taken, std::fs::read_to_string(report).unwrap().trim().parse::<f64>().unwrap() / 1024.0)
 }
