@@ -43,7 +43,7 @@ function publish(): void {
   for (const glue of [join(site, "page.js"), join(site, "worker.js")]) {
     writeFileSync(glue, transformSync(readFileSync(glue), { minify: true }).code);
   }
-  bundle("web/workers/worker-loader.ts", "worker-loader.js", {});
+  bundle("web/loaders/worker-loader.ts", "worker-loader.js", {});
   const digest = createHash("sha256").update(
     files()
       .map((name) => name + integrity(name))
@@ -62,7 +62,7 @@ function publish(): void {
   writeFileSync(join(site, "index.html"), page);
 
   const hashes = Object.fromEntries(files().map((name) => [name === "index.html" ? "./" : name, integrity(name)]));
-  bundle("web/workers/service-worker.ts", "service-worker.js", {
+  bundle("web/loaders/service-worker.ts", "service-worker.js", {
     define: { VERSION: JSON.stringify(version), FILES: JSON.stringify(hashes) },
   });
 }

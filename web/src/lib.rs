@@ -1,15 +1,12 @@
 //! The messages between the page and its workers.
 
+pub mod worker;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use warpglass::playground::{Exploration, GpuJob, Probe, Progress, Question, Suggestion};
 use warpglass::{Engine, Failure, Output, Request, RunResult, Target};
 use wasm_bindgen::JsValue;
-
-/// It is smaller and quicker than the standard one.
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 /// A worker answers its calls in order, after one first message that says that it is ready. Before it answers
 /// a run it may send [`Report`]s, and its loader may send `{loading}` at any time.
@@ -20,8 +17,8 @@ pub enum Call {
     Inspect(Request, u32, u32),
     Suggest(Request),
     Compile(Request, Target),
-    /// For `window.warpglass`.
-    CompileForScript(Request, Target),
+    /// For `window.warpglass`. The source comes apart from its request, so that it stays out of the page's memory.
+    CompileForScript(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue, Request, Target),
     Run(Request, Engine),
     InitialBuffers(Request),
     CheckPasses(Request, Engine),

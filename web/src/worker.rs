@@ -1,5 +1,6 @@
 //! The worker, where all compiling and simulating happens.
 
+use crate::{Call, Explored, GpuStep, Packed, Prepared, QrCode, Ran, Report, ScriptOutput, to_message};
 use gloo::events::EventListener;
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -9,8 +10,7 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use warpglass::playground::{self, Debugger, GpuJob, Probe, Run, Scene};
 use warpglass::{Engine, Failure, Output, Request, RunResult};
-use warpglass_web::{Call, Explored, GpuStep, Packed, Prepared, QrCode, Ran, Report, ScriptOutput, to_message};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 /// A run looks at the clock after so many instructions, and reports after so many milliseconds.
@@ -111,6 +111,21 @@ fn qr_code(text: &str) -> Option<QrCode> {
     Some(QrCode { size: code.size(), path })
 }
 
+#[wasm_bindgen]
+extern "C" {
+    /// `web_sys` has this only for a text in our own memory.
+    type TextEncoder;
+    #[wasm_bindgen(constructor)]
+    fn new() -> TextEncoder;
+    #[wasm_bindgen(method)]
+    fn encode(this: &TextEncoder, text: &JsValue) -> Vec<u8>;
+}
+
+/// `as_string` copies a character at a time.
+fn long_text(text: &JsValue) -> String {
+    String::from_utf8(TextEncoder::new().encode(text)).expect("the browser writes UTF-8")
+}
+
 /// A large module has thousands of remarks, which travel far quicker as one text than as objects.
 fn for_script(Output { listing, diagnostics, remarks, layout, .. }: Output) -> ScriptOutput {
     let [diagnostics, remarks] =
@@ -146,14 +161,17 @@ fn serve(mut answer: impl FnMut(Call, &DedicatedWorkerGlobalScope) -> JsValue + 
     let _ = scope.post_message(&JsValue::from_str("ready"));
 }
 
-fn main() {
+pub fn start() {
     let (mut programs, mut debugged) = (Programs::default(), None);
     serve(move |call, page| match call {
         Call::Explore(request, question) => to_message(&explore(&request, &question, page)),
         Call::Inspect(request, line, column) => to_message(&playground::symbol_at(&request, line, column)),
         Call::Suggest(request) => to_message(&playground::suggest_launch(&request)),
         Call::Compile(request, target) => to_message(&warpglass::compile(&request, target)),
-        Call::CompileForScript(request, target) => to_message(&warpglass::compile(&request, target).map(for_script)),
+        Call::CompileForScript(source, mut request, target) => {
+            request.source = long_text(&source);
+            to_message(&warpglass::compile(&request, target).map(for_script))
+        }
         Call::Run(request, engine) => to_message(&run(&request, engine, page)),
         Call::InitialBuffers(request) => to_message(&playground::initial_buffers(&request)),
         Call::CheckPasses(request, engine) => to_message(&playground::check_passes(&request, engine)),

@@ -2,7 +2,7 @@
 
 use crate::client::Client;
 use crate::runner::{Machine, execute, flatten};
-use js_sys::{Array, JSON, Object, Promise, Reflect};
+use js_sys::{Array, JSON, JsString, Object, Promise, Reflect};
 use serde::Serialize;
 use warpglass::{Element, ElementType, Request, RunResult};
 use warpglass_web::{Call, ScriptOutput};
@@ -77,8 +77,12 @@ fn launch_text(launch: JsValue) -> Result<String, String> {
     text.ok_or("`launch` cannot be written as JSON".to_owned())
 }
 
-fn request(options: &JsValue) -> Result<Request, String> {
-    let mut request = Request::new(text_option(options, "source")?.ok_or("`source` is missing")?);
+fn source(options: &JsValue) -> Result<JsString, String> {
+    Ok(option(options, "source").ok_or("`source` is missing")?.dyn_into().or(Err("`source` must be a string"))?)
+}
+
+fn request(source: String, options: &JsValue) -> Result<Request, String> {
+    let mut request = Request::new(source);
     request.language = choice(options, "language", "ll", |name| name.parse().ok())?;
     (request.arch, request.kernel) = (text_option(options, "arch")?, text_option(options, "kernel")?);
     request.launch = option(options, "launch").map(launch_text).transpose()?;
@@ -95,9 +99,10 @@ fn plain(value: &impl Serialize) -> JsValue {
 }
 
 async fn compile(client: Client, options: JsValue) -> Result<JsValue, String> {
-    let (mut request, target) = (request(&options)?, choice(&options, "target", "ptx", |name| name.parse().ok())?);
+    let (source, mut request) = (source(&options)?.into(), request(String::new(), &options)?);
+    let target = choice(&options, "target", "ptx", |name| name.parse().ok())?;
     request.remarks = true;
-    let ScriptOutput { text, rest } = flatten(client.call(Call::CompileForScript(request, target)).await)?;
+    let ScriptOutput { text, rest } = flatten(client.call(Call::CompileForScript(source, request, target)).await)?;
     let answer = parse_json(&rest);
     set(&answer, "text", text);
     Ok(answer.into())
@@ -118,7 +123,7 @@ async fn run(client: Client, options: JsValue) -> Result<JsValue, String> {
         gpu_milliseconds,
         warnings,
         ..
-    } = execute(&client, request(&options)?, machine).await?;
+    } = execute(&client, request(source(&options)?.into(), &options)?, machine).await?;
     let (answer, by_name) = (Object::new(), Object::new());
     for buffer in &buffers {
         let convert = |element: Element| match element {

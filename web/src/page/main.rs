@@ -36,6 +36,10 @@ use leptos::prelude::*;
 use model::Model;
 use runner::Runner;
 
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 fn main() {
     api::install();
     leptos::mount::mount_to_body(App);
