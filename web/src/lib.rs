@@ -1,4 +1,4 @@
-//! The messages between the page and its workers.
+//! The messages between the page and its workers, and the [`worker`] that answers them.
 
 pub mod worker;
 

@@ -36,6 +36,7 @@ use leptos::prelude::*;
 use model::Model;
 use runner::Runner;
 
+/// It is smaller than the standard one.
 #[cfg(target_family = "wasm")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
