@@ -96,6 +96,8 @@ test("a launch may be an object, and 64 bits come back whole", async () => {
 
 test("errors reject with the diagnostic's text", async () => {
   await assert.rejects(call("compile", { source: "\ndefine oops" }), /input:2:8: error: expected a type/);
+  await assert.rejects(call("compile", { source: '@"é😀\ud800" = oops' }), /input:1:10: error/);
+  await assert.rejects(call("compile", { source: 7 }), /`source` must be a string/);
   await assert.rejects(call("compile", { source: "", target: "x86" }), /`target` cannot be `x86`/);
   await assert.rejects(call("run", {}), /`source` is missing/);
 });
