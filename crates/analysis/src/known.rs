@@ -133,18 +133,17 @@ impl Known {
         range.0 >= limits.0 && range.1 <= limits.1
     }
 
-    /// Which of `nsw` and `nuw` cannot be broken.
-    pub fn safe_flags(op: BinaryOp, left: Known, right: Known) -> Flags {
-        let flag =
-            |signed: bool, flag: Flags| if Known::cannot_wrap(op, signed, left, right) { flag } else { Flags::empty() };
-        flag(true, Flags::NSW) | flag(false, Flags::NUW)
-    }
-
+    /// Which of `nsw` and `nuw` cannot be broken, of those that are `asked` about.
     #[inline]
-    pub fn cannot_wrap(op: BinaryOp, signed: bool, left: Known, right: Known) -> bool {
-        let limits = if signed { signed_limits(left.width) } else { (0, low_bits(left.width).into()) };
-        let exact = exact_interval(op, left.interval(signed), right.interval(signed));
-        exact.is_some_and(|exact| exact.0 >= limits.0 && exact.1 <= limits.1)
+    pub fn safe_flags(op: BinaryOp, left: Known, right: Known, asked: Flags) -> Flags {
+        let is_safe = |signed: bool| {
+            let limits = if signed { signed_limits(left.width) } else { (0, low_bits(left.width).into()) };
+            let exact = exact_interval(op, left.interval(signed), right.interval(signed));
+            exact.is_some_and(|exact| exact.0 >= limits.0 && exact.1 <= limits.1)
+        };
+        let flag =
+            |signed: bool, flag: Flags| if asked.contains(flag) && is_safe(signed) { flag } else { Flags::empty() };
+        flag(true, Flags::NSW) | flag(false, Flags::NUW)
     }
 
     pub fn compare(predicate: IntPredicate, left: Known, right: Known) -> Option<bool> {
@@ -271,8 +270,11 @@ mod tests {
                 assert!(pairs().all(|(a, b)| holds(known, arith::intrinsic(intrinsic, ty, &[a, b]).unwrap() & 15)));
             }
             for (op, signed) in [Add, Sub, Mul].into_iter().flat_map(|op| [(op, true), (op, false)]) {
-                let is_promised =
-                    Known::safe_flags(op, *left, *right).contains(if signed { Flags::NSW } else { Flags::NUW });
+                let is_promised = Known::safe_flags(op, *left, *right, Flags::all()).contains(if signed {
+                    Flags::NSW
+                } else {
+                    Flags::NUW
+                });
                 let overflows = |(a, b): (u64, u64)| {
                     let widen = |bits: u64| if signed { sign_extend(bits, WIDTH) as u64 } else { bits };
                     let wide = arith::binary(op, arith::Scalar::Int(64), widen(a), widen(b)).unwrap();

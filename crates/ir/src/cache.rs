@@ -11,10 +11,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub struct Memo<T>(Mutex<T>);
 
 impl<T> Memo<T> {
-    pub fn new(answers: T) -> Self {
-        Memo(Mutex::new(answers))
-    }
-
     #[inline]
     pub fn lock(&self) -> MutexGuard<'_, T> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)

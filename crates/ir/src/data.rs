@@ -34,6 +34,12 @@ impl Module {
         Ok(bytes)
     }
 
+    /// Whether a variable's first contents cannot be had as plain bytes, as those with an address in them cannot.
+    pub fn holds_addresses(&self, id: GlobalId) -> bool {
+        let initializer = self[id].variable().and_then(|variable| variable.initializer);
+        initializer.is_some_and(|it| self.constants[it].kind != ConstKind::Zero) && self.initial_bytes(id).is_err()
+    }
+
     /// Makes a variable an array of these bytes, as aligned as it was.
     pub fn set_initial_bytes(&mut self, id: GlobalId, bytes: Vec<u8>) {
         let align = self[id].align.unwrap_or(Align::dividing(self.types.align_of(self[id].value_type)));

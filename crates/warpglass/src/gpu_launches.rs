@@ -6,7 +6,7 @@ use crate::webgpu::{GpuJob, Shader};
 use crate::{Buffer, ElementType, Failure, RunResult};
 use std::collections::BTreeMap;
 use warpglass_analysis::reached_globals;
-use warpglass_ir::{ConstKind, Diagnostic, GlobalId, Module};
+use warpglass_ir::{Diagnostic, GlobalId, Module};
 use warpglass_sim::host::{Host, KernelCall};
 use warpglass_sim::{self as sim, ParameterKind};
 
@@ -31,15 +31,10 @@ fn launch_of(call: &KernelCall, arguments: Vec<Argument>) -> Launch {
     Launch { kernel: None, function: None, shape: call.shape, arguments, globals: Vec::new() }
 }
 
-fn holds_addresses(module: &Module, id: GlobalId) -> bool {
-    let initializer = module[id].variable().and_then(|variable| variable.initializer);
-    initializer.is_some_and(|it| module.constants[it].kind != ConstKind::Zero) && module.initial_bytes(id).is_err()
-}
-
 /// Each shader makes up its own addresses, so those that one leaves in a variable would mislead the next.
 fn refuse_lasting_addresses(module: &Module, kernel: GlobalId) -> warpglass_ir::Result<()> {
     let may_change = |id: GlobalId| module[id].variable().is_some_and(|variable| variable.externally_initialized);
-    match reached_globals(module, [kernel]).into_iter().find(|&id| may_change(id) && holds_addresses(module, id)) {
+    match reached_globals(module, [kernel]).into_iter().find(|&id| may_change(id) && module.holds_addresses(id)) {
         Some(id) => Err(Diagnostic::unsupported(module[id].span, "on WebGPU, an address that lasts between launches")),
         None => Ok(()),
     }
@@ -89,7 +84,7 @@ impl GpuLaunches {
         let Some(shader) = &self.shaders[&variant] else { return Ok(None) };
         let mut resident = |name: &str| {
             let (id, address) = host.resident(name)?;
-            let (start, contents) = host.device_memory(address).filter(|_| !holds_addresses(whole, id))?;
+            let (start, contents) = host.device_memory(address).filter(|_| !whole.holds_addresses(id))?;
             self.sources.push(start);
             Some(argument(Passing::Buffer, contents).contents)
         };

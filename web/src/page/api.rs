@@ -52,8 +52,12 @@ fn option(options: &JsValue, key: &str) -> Option<JsValue> {
     Reflect::get(options, &key.into()).ok().filter(|value| !value.is_undefined() && !value.is_null())
 }
 
+fn string_option(options: &JsValue, key: &str) -> Result<Option<JsString>, String> {
+    option(options, key).map(|value| value.dyn_into().or(Err(format!("`{key}` must be a string")))).transpose()
+}
+
 fn text_option(options: &JsValue, key: &str) -> Result<Option<String>, String> {
-    option(options, key).map(|value| value.as_string().ok_or(format!("`{key}` must be a string"))).transpose()
+    Ok(string_option(options, key)?.map(String::from))
 }
 
 fn choice<T>(options: &JsValue, key: &str, default: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T, String> {
@@ -78,7 +82,7 @@ fn launch_text(launch: JsValue) -> Result<String, String> {
 }
 
 fn source(options: &JsValue) -> Result<JsString, String> {
-    Ok(option(options, "source").ok_or("`source` is missing")?.dyn_into().or(Err("`source` must be a string"))?)
+    Ok(string_option(options, "source")?.ok_or("`source` is missing")?)
 }
 
 fn request(source: String, options: &JsValue) -> Result<Request, String> {

@@ -50,6 +50,11 @@ impl Compiler {
         self.tokens.get(at).map_or("", |token| &token.text)
     }
 
+    /// Whether the word at `at` names a struct's member.
+    pub(super) fn is_member_at(&self, at: usize) -> bool {
+        matches!(self.text_at(at - 1), "." | "->")
+    }
+
     pub(super) fn text(&self) -> &str {
         &self.token().text
     }

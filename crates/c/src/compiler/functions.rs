@@ -81,11 +81,7 @@ impl Compiler {
     }
 
     pub(super) fn declare_function(&mut self, name: &Name, mut function: Function) -> Result<()> {
-        let earlier = if self.scopes.depth() > 0 {
-            self.globals.get(&self.qualified(name)).cloned()
-        } else {
-            self.declared_here(name)
-        };
+        let earlier = if self.scopes.depth() > 0 { self.declared_in_namespace(name) } else { self.declared_here(name) };
         let set = match earlier {
             Some(Binding::Functions(set)) => set,
             Some(Binding::Broken(_)) if self.is_cpp() && !function.marks.is_kernel => return Ok(()),

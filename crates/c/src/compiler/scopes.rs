@@ -131,9 +131,14 @@ impl Compiler {
     pub(super) fn declared_here(&self, name: &Name) -> Option<Binding> {
         match self.scopes.depth() {
             0 if self.scopes.is_library => self.library.get(name)?.clone(),
-            0 => self.globals.get(&self.qualified(name)).cloned(),
+            0 => self.declared_in_namespace(name),
             depth => self.scopes.local(name).filter(|it| it.0 == depth).map(|it| it.1.clone()),
         }
+    }
+
+    /// In the innermost one, whatever blocks are open.
+    pub(super) fn declared_in_namespace(&self, name: &Name) -> Option<Binding> {
+        self.globals.get(&self.qualified(name)).cloned()
     }
 
     pub(super) fn bind(&mut self, name: &Name, binding: Binding) {

@@ -268,10 +268,8 @@ impl Compiler {
             return Ok(object.ty.clone());
         }
         let operand = self.bracketed("(", |this| this.unevaluated(Self::expression))?;
-        let is_reference = is_decltype
-            && operand.place().is_some()
-            && !operand.ty.is_aggregate()
-            && !matches!(self.text_at(self.at - 3), "." | "->");
+        let is_reference =
+            is_decltype && operand.place().is_some() && !operand.ty.is_aggregate() && !self.is_member_at(self.at - 2);
         Ok(if is_reference { Kind::Reference(Rc::new(operand.ty)).into() } else { operand.ty })
     }
 

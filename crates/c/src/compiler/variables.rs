@@ -101,11 +101,8 @@ impl Compiler {
         } else if declared.ty.has_unknown() {
             declared.ty = self.visit(self.at, |this| this.unevaluated(|this| this.deducing_initializer(&declared)))?.1;
         }
-        let earlier = if marks.is_extern && is_local {
-            self.globals.get(&self.qualified(name)).cloned()
-        } else {
-            self.declared_here(name)
-        };
+        let earlier =
+            if marks.is_extern && is_local { self.declared_in_namespace(name) } else { self.declared_here(name) };
         let id = match earlier {
             Some(Binding::Object(old))
                 if let Some(id) =

@@ -136,7 +136,7 @@ impl Combiner<'_> {
         };
         let ((y, first), both) = (self.with_constant(x, inner)?, flags & data.flags);
         let combined = |op: BinaryOp, a: u64, b: u64| {
-            let safe = Known::safe_flags(op, Known::exactly(width, a), Known::exactly(width, b));
+            let safe = Known::safe_flags(op, Known::exactly(width, a), Known::exactly(width, b), Flags::all());
             Some((both & safe, arith::binary(op, Scalar::Int(width), a, b)?))
         };
         let (op, (flags, constant)) = match (inner, op) {
@@ -186,11 +186,7 @@ impl Combiner<'_> {
         let Op::Binary(op @ (Add | Sub | Mul | Shl)) = data.op else { return false };
         let known = || self.known(data.operands[0]).zip(self.known(data.operands[1]));
         let operands = (!data.flags.contains(Flags::NSW | Flags::NUW)).then(known).flatten();
-        let Some((left, right)) = operands else { return false };
-        let mut added = NO_FLAGS;
-        for (flag, signed) in [(Flags::NSW, true), (Flags::NUW, false)] {
-            added.set(flag, !data.flags.contains(flag) && Known::cannot_wrap(op, signed, left, right));
-        }
+        let added = operands.map_or(NO_FLAGS, |(left, right)| Known::safe_flags(op, left, right, !data.flags));
         if !added.is_empty() {
             self.body[inst].flags |= added;
         }

@@ -92,11 +92,10 @@ fn place_variable(machine: &mut Machine, module: &Module, id: GlobalId) -> Halti
         let is_null = global.linkage == Linkage::ExternWeak || NEVER_CALLED.contains(&name);
         return if is_null { Ok(Some(0)) } else { library::variable(machine, name) };
     };
-    let is_zero = variable.initializer.is_some_and(|it| module.constants[it].kind == ConstKind::Zero);
     let side = match global.space {
         AddressSpace::GENERIC => Side::Host,
         // Only a launch can work out the device's addresses in an initialiser.
-        AddressSpace::GLOBAL | AddressSpace::CONSTANT if is_zero || module.initial_bytes(id).is_ok() => {
+        AddressSpace::GLOBAL | AddressSpace::CONSTANT if !module.holds_addresses(id) => {
             if module.attribute(variable.attributes, "managed").is_some() { Side::Managed } else { Side::Device }
         }
         _ => return Ok(None),

@@ -6,8 +6,8 @@ use crate::launch::Launch;
 use crate::pipeline::{Emitted, Pipeline, chosen_passes, lowering};
 use crate::{Failure, Language, Listing, Request, Target, signature};
 use warpglass_c::Step;
+use warpglass_ir::GlobalId;
 use warpglass_ir::text::{Strictness, describe_global};
-use warpglass_ir::{Body, GlobalId};
 use warpglass_offload::GPU_OFFLOAD;
 
 struct Collector<'a> {
@@ -61,7 +61,7 @@ impl Collector<'_> {
             }
         }
         let counted = all.iter().filter(|&&id| chosen.is_none_or(|chosen| chosen == id));
-        let instructions = counted.filter_map(|&id| module[id].body()).map(Body::inst_count).sum();
+        let instructions = counted.map(|&id| module.size_of(id)).sum();
         self.take(self.wants_text().then(|| (pipeline.print(), Syntax::Ir)), instructions);
     }
 

@@ -122,11 +122,6 @@ impl Compiler {
         object.global.is_some_and(|id| self.directives.threadprivate.contains(&id))
     }
 
-    /// Whether the word at `at` names a struct's member.
-    pub(super) fn is_member_at(&self, at: usize) -> bool {
-        matches!(self.text_at(at - 1), "." | "->")
-    }
-
     /// Reads the `firstprivate` scalars before the threads start, so that the originals need not be shared. Spells out a
     /// `default(private)` or `default(firstprivate)`.
     pub(super) fn before_threads(&mut self, directive: &Directive) -> Result<Directive> {

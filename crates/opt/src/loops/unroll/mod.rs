@@ -8,7 +8,7 @@ use super::{close_loops, span_of, with_loops};
 use crate::{Pass, Remarks, Run, remove_dead_code, remove_unreachable_blocks};
 use plan::Planner;
 use rustc_hash::FxHashSet;
-use warpglass_analysis::{Aliasing, Loop, TripCount};
+use warpglass_analysis::{Aliasing, Loop};
 use warpglass_ir::*;
 
 pub static LOOP_UNROLL: Pass = Pass {
@@ -81,8 +81,7 @@ fn unroll_all(module: &mut Module, body: &mut Body, plans: &[(Loop<'_>, plan::Pl
     plans.iter().for_each(|(of, _)| is_chosen[of.header] = true);
     close_loops(module, body, |header| is_chosen[header], &mut Remarks::default());
     let added = |(of, plan): &(Loop<'_>, plan::Plan)| {
-        let (plan::Plan::Full(TripCount { count, .. }) | plan::Plan::Partial { factor: count, .. }) = *plan;
-        count as usize * of.blocks().iter().map(|&block| body.insts(block).count()).sum::<usize>()
+        plan.copies() as usize * of.blocks().iter().map(|&block| body.insts(block).count()).sum::<usize>()
     };
     body.reserve(plans.iter().map(added).sum::<usize>().min(limits::UNROLLED_INSTS as usize));
     let mut copies = copy::Copies::default();

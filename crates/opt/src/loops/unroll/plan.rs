@@ -19,6 +19,13 @@ pub(super) enum Plan {
     Partial { factor: u64, tests: Tests },
 }
 
+impl Plan {
+    pub fn copies(self) -> u64 {
+        let (Plan::Full(TripCount { count, .. }) | Plan::Partial { factor: count, .. }) = self;
+        count
+    }
+}
+
 /// What becomes of the latch's test in all copies but the last.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Tests {
@@ -126,8 +133,7 @@ impl Planner<'_> {
                 Plan::Partial { factor, tests }
             }
         };
-        let (Plan::Full(TripCount { count: copies, .. }) | Plan::Partial { factor: copies, .. }) = plan;
-        let Some(left) = budget.checked_sub(copies.saturating_mul(all().count() as u64)) else {
+        let Some(left) = budget.checked_sub(plan.copies().saturating_mul(all().count() as u64)) else {
             return refuse(
                 "unrolling may add a million instructions to a module, and what is left here is too little".into(),
             );
